@@ -1,0 +1,1 @@
+"""The rules of a study, as plain functions and frozen dataclasses."""

@@ -1,0 +1,55 @@
+"""What a model says about photos."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+PRESENT = 0.5
+"""A concept counts as present from this score."""
+
+
+@dataclass(frozen=True)
+class ModelRun:
+    """One labeller with fixed weights and settings."""
+
+    labeller: str
+    weights_hash: str
+    settings: Mapping[str, Any]
+    """Plain JSON: whatever else decides the scores. Not the device or the batch size."""
+    concepts: tuple[str, ...]
+    """The concepts that it knows, by `Concept.model_name`, in the order of its scores."""
+
+
+@dataclass(frozen=True)
+class Box:
+    """A detection. The edges are fractions of the upright photo."""
+
+    concept: str
+    score: float
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoScores:
+    """One run's answer for one photo."""
+
+    scores: NDArray[np.float32]
+    """In 0–1, never sparsified."""
+    boxes: tuple[Box, ...] = ()
+    embedding: NDArray[np.float32] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreTable:
+    """One run's scores for a list of photos."""
+
+    run: ModelRun
+    scores: NDArray[np.float16]
+    """Photos × `run.concepts`; zero where the photo was not scored."""
+    scored: NDArray[np.bool_]

@@ -1,0 +1,1 @@
+"""Summaries by submodular information measures."""
