@@ -1,0 +1,86 @@
+"""Solve the reconstruction problem on a working set of rows that grows until no other row wants in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from summarizer_core.sparse_selection.problem import Floats, Reconstruction, Rows, row_norms
+from summarizer_core.sparse_selection.updates import admm, update_rows
+
+_FIRST_ROWS = 16
+_MOST_ROUNDS = 100
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The non-zero rows of A. The optimum lies between `objective - gap` and `objective`."""
+
+    rows: Rows
+    weights: Floats
+    objective: float
+    gap: float
+
+    @property
+    def strengths(self) -> Floats:
+        """The norm of each non-zero row, by which items are ranked."""
+        return row_norms(self.weights)
+
+    def coefficients(self, atom_count: int) -> Floats:
+        """All of A."""
+        matrix = np.zeros((atom_count, self.weights.shape[1]))
+        matrix[self.rows] = self.weights
+        return matrix
+
+
+def carry_on() -> None:
+    """The `tick` that never cancels."""
+
+
+def solve(
+    problem: Reconstruction,
+    penalty: ArrayLike,
+    *,
+    method: Literal["rows", "admm"] = "rows",
+    tolerance: float = 1e-9,
+    steps: int = 2000,
+    start: Solution | None = None,
+    tick: Callable[[], None] = carry_on,
+) -> Solution:
+    """Minimize until the duality gap is at most `tolerance` × the objective.
+
+    `penalty` is λ, or one λ a row; 0.3–0.6 of `problem.first_pulls.max()` selects a summary's worth.
+    `steps` limits the sweeps or ADMM steps on each working set. `tick` is called often, and may raise.
+    """
+    penalties = np.broadcast_to(np.asarray(penalty, dtype=np.float64), problem.shape[:1])
+    if not (np.isfinite(penalties) & (penalties > 0)).all():
+        raise ValueError("penalty must be positive and finite")
+    if method not in ("rows", "admm"):
+        raise ValueError(f'method must be "rows" or "admm", not {method!r}')
+    minimize = admm if method == "admm" else update_rows
+    contenders = problem.contenders(penalties)
+    rows = np.arange(0) if start is None else start.rows
+    weights = np.zeros((0, problem.shape[1])) if start is None else start.weights
+    exhausted = False
+    for round_ in range(_MOST_ROUNDS + 1):
+        tick()
+        outside = np.setdiff1d(contenders, rows)
+        pulls = problem.pulls(outside, rows, weights) if len(rows) else problem.first_pulls[outside]
+        violations = pulls / penalties[outside]
+        part = problem.restrict(rows, penalties)
+        objective, gap = part.objective_and_gap(weights, float(np.max(violations, initial=0.0)))
+        entering = np.argsort(-violations, kind="stable")[: max(_FIRST_ROWS, len(rows))]
+        entering = outside[entering[violations[entering] > 1]]
+        if gap <= tolerance * objective or (exhausted and not len(entering)) or round_ == _MOST_ROUNDS:
+            break
+        # While rows still enter, precision is wasted: the next ones will move these.
+        exhausted = not len(entering)
+        goal = tolerance / 2 if exhausted else max(tolerance / 2, 0.003 * gap / objective)
+        rows = np.concatenate([rows, entering])
+        weights = np.vstack([weights, np.zeros((len(entering), problem.shape[1]))])
+        weights = minimize(problem.restrict(rows, penalties), weights, goal, steps, tick)
+        alive = weights.any(axis=1)
+        rows, weights = rows[alive], weights[alive]
+    return Solution(rows, weights, objective, max(gap, 0.0))
