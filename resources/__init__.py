@@ -1,0 +1,1 @@
+"""The concept table, its text vectors and the icon. Installs as `annotator.resources`."""
