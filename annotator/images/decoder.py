@@ -15,7 +15,18 @@ from annotator.errors import UserError, require_extra
 
 MAX_PIXELS = 250_000_000
 HEIF_SUFFIXES = frozenset({".heic", ".heif"})
-SUFFIXES = HEIF_SUFFIXES | {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif"}
+SUFFIXES = HEIF_SUFFIXES | {
+    ".jpg",
+    ".jpeg",
+    ".jpe",
+    ".jfif",
+    ".png",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".gif",
+}
 
 # Pillow's own limit is under what medium-format cameras and phones produce; `opened` applies ours.
 Image.MAX_IMAGE_PIXELS = None

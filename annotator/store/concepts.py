@@ -1,0 +1,44 @@
+"""A project's vocabulary."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+from sqlalchemy import select
+
+from annotator.store.project import Project
+from annotator.store.schema import concepts
+from annotator.study.vocabulary import Vocabulary, standard_vocabulary
+
+AddedKind = Literal["own", "tag"]
+_LISTED = "listed"
+
+
+def vocabulary(project: Project) -> Vocabulary:
+    with project.reading() as connection:
+        rows = connection.execute(select(concepts.c.name, concepts.c.kind).order_by(concepts.c.id)).all()
+    return _build(
+        tuple(name for name, kind in rows if kind == _LISTED),
+        tuple((name, kind) for name, kind in rows if kind != _LISTED),
+    )
+
+
+def set_own_list(project: Project, names: Sequence[str]) -> None:
+    """Make a new project use these concepts in place of the standard ones."""
+    with project.transaction() as connection:
+        connection.execute(concepts.insert(), [{"name": name, "kind": _LISTED} for name in names])
+
+
+def add(project: Project, name: str, kind: AddedKind) -> None:
+    """Add a concept, unless the vocabulary has it under some spelling."""
+    with project.transaction() as connection:
+        if vocabulary(project).find(name) is None:
+            connection.execute(project.insert_new(concepts).values(name=name, kind=kind))
+
+
+@lru_cache(maxsize=8)
+def _build(listed: tuple[str, ...], added: tuple[tuple[str, AddedKind], ...]) -> Vocabulary:
+    built = Vocabulary.from_names(listed) if listed else standard_vocabulary()
+    for name, kind in added:
+        built = built.extended(name, kind)
+    return built

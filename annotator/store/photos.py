@@ -1,0 +1,104 @@
+"""Collections, and the photos in them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
+
+from annotator.store.project import Project
+from annotator.store.schema import collections, images, previews
+from annotator.study.photos import Collection, Photo, SkippedFile
+
+usable = images.c.problem.is_(None) & ~images.c.withdrawn
+"""The condition for a photo to take part in anything."""
+
+
+class FileRecord(NamedTuple):
+    """What a photo's file was like when it was last read."""
+
+    image_id: int
+    path: str
+    hash: str | None
+    size: int | None
+    modified_ns: int | None
+    problem: str | None
+
+
+def all_collections(project: Project) -> list[Collection]:
+    with project.reading() as connection:
+        return [
+            Collection(*row) for row in connection.execute(select(collections).order_by(collections.c.id))
+        ]
+
+
+def add_collection(project: Project, name: str, root: str) -> Collection:
+    with project.transaction() as connection:
+        inserted = collections.insert().values(name=name, root=root).returning(collections.c.id)
+        return Collection(connection.execute(inserted).scalar_one(), name, root)
+
+
+def set_root(project: Project, collection: Collection, root: str) -> Collection:
+    with project.transaction() as connection:
+        connection.execute(collections.update().where(collections.c.id == collection.id).values(root=root))
+    return Collection(collection.id, collection.name, root)
+
+
+def list_photos(project: Project, collection: Collection | None = None) -> list[Photo]:
+    """The usable photos of one collection or of all, by collection and path."""
+    photos: list[Photo] = []
+    for owner in [collection] if collection else all_collections(project):
+        query = select(images.c.path, images.c.id, images.c.hash).where(
+            images.c.collection_id == owner.id, usable
+        )
+        with project.reading() as connection:
+            rows = [tuple(row) for row in connection.execute(query).all()]
+        # Sorted here, because databases differ in their collation.
+        photos += [Photo(image_id, owner, path, digest) for path, image_id, digest in sorted(rows)]
+    return photos
+
+
+def skipped_files(project: Project) -> list[SkippedFile]:
+    query = (
+        select(collections.c.name, images.c.path, images.c.problem)
+        .join_from(images, collections)
+        .where(images.c.problem.is_not(None), ~images.c.withdrawn)
+        .order_by(collections.c.id, images.c.path)
+    )
+    with project.reading() as connection:
+        return [SkippedFile(*row) for row in connection.execute(query)]
+
+
+def skip(project: Project, image_id: int, reason: str) -> None:
+    """Set a photo aside until its folder is next read."""
+    with project.transaction() as connection:
+        connection.execute(images.update().where(images.c.id == image_id).values(problem=reason))
+
+
+def file_records(project: Project, collection: Collection) -> list[FileRecord]:
+    """Every file that the collection has ever listed."""
+    query = select(
+        images.c.id, images.c.path, images.c.hash, images.c.size, images.c.modified_ns, images.c.problem
+    ).where(images.c.collection_id == collection.id)
+    with project.reading() as connection:
+        return [FileRecord(*row) for row in connection.execute(query).all()]
+
+
+def add_paths(project: Project, collection: Collection, paths: Iterable[str]) -> None:
+    if rows := [{"collection_id": collection.id, "path": path} for path in paths]:
+        with project.transaction() as connection:
+            connection.execute(project.insert_new(images), rows)
+
+
+def update_records(project: Project, records: Sequence[FileRecord]) -> None:
+    if records:
+        with project.transaction() as connection:
+            connection.execute(
+                images.update().where(images.c.id == bindparam("image_id")),
+                [record._asdict() for record in records],
+            )
+
+
+def stored_preview(project: Project, digest: str) -> bytes | None:
+    with project.reading() as connection:
+        jpeg: bytes | None = connection.scalar(select(previews.c.jpeg).where(previews.c.hash == digest))
+    return jpeg

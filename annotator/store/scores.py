@@ -1,0 +1,116 @@
+"""Model runs and their scores, by content hash."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Column, select
+
+from annotator.store.project import Project
+from annotator.store.schema import runs, scores
+from annotator.study.photos import Photo
+from annotator.study.scores import Box, ModelRun, PhotoScores, ScoreTable
+
+_VECTOR = np.dtype("<f2")
+# A read holds off every writer of an SQLite file, so long reads go in short steps.
+_PHOTOS_A_QUERY = 1000
+
+
+def latest_runs(project: Project) -> dict[int, ModelRun]:
+    """Each labeller's newest run, by id."""
+    with project.reading() as connection:
+        newest = {row.labeller: row for row in connection.execute(select(runs).order_by(runs.c.id))}
+    return {
+        row.id: ModelRun(row.labeller, row.weights_hash, row.settings, tuple(row.concepts))
+        for row in newest.values()
+    }
+
+
+def start_run(project: Project, run: ModelRun) -> int:
+    """The id under which to store the run's scores: that of the labeller's newest run, if it is the same."""
+    with project.transaction() as connection:
+        for run_id, stored in latest_runs(project).items():
+            if stored == run:
+                return run_id
+        inserted = runs.insert().values(
+            labeller=run.labeller,
+            weights_hash=run.weights_hash,
+            settings=dict(run.settings),
+            concepts=run.concepts,
+            created_at=time.time(),
+        )
+        new_id: int = connection.execute(inserted.returning(runs.c.id)).scalar_one()
+        return new_id
+
+
+def add(project: Project, run_id: int, by_hash: Mapping[str, PhotoScores]) -> None:
+    rows = [
+        {
+            "run_id": run_id,
+            "hash": digest,
+            "scores": result.scores.astype(_VECTOR).tobytes(),
+            "boxes": [astuple(box) for box in result.boxes],
+            "embedding": None if result.embedding is None else result.embedding.astype(_VECTOR).tobytes(),
+        }
+        for digest, result in by_hash.items()
+    ]
+    if rows:
+        with project.transaction() as connection:
+            connection.execute(project.insert_new(scores), rows)
+
+
+def scored_hashes(project: Project, run_id: int) -> set[str]:
+    with project.reading() as connection:
+        return set(connection.scalars(select(scores.c.hash).where(scores.c.run_id == run_id)))
+
+
+def tables(project: Project, photos: Sequence[Photo]) -> list[ScoreTable]:
+    """The full scores of each labeller's newest run, a row for each photo."""
+    found = []
+    for run_id, run in latest_runs(project).items():
+        table = ScoreTable(
+            run, np.zeros((len(photos), len(run.concepts)), np.float16), np.zeros(len(photos), bool)
+        )
+        for rows, vectors in _vectors(project, run_id, photos, scores.c.scores):
+            table.scores[rows] = vectors
+            table.scored[rows] = True
+        found.append(table)
+    return found
+
+
+def embeddings(project: Project, run_id: int, photos: Sequence[Photo]) -> NDArray[np.float16] | None:
+    """A row for each photo, zero where it has none; None if none has one."""
+    matrix = None
+    for rows, vectors in _vectors(project, run_id, photos, scores.c.embedding):
+        if matrix is None:
+            matrix = np.zeros((len(photos), vectors.shape[1]), np.float16)
+        matrix[rows] = vectors
+    return matrix
+
+
+def boxes(project: Project, photo: Photo, run_ids: Sequence[int]) -> list[Box]:
+    query = select(scores.c.boxes).where(scores.c.run_id.in_(run_ids), scores.c.hash == photo.hash)
+    with project.reading() as connection:
+        return [Box(*box) for stored in connection.scalars(query) for box in stored]
+
+
+def _vectors(
+    project: Project, run_id: int, photos: Sequence[Photo], column: Column[Any]
+) -> Iterator[tuple[list[int], NDArray[np.float16]]]:
+    """Positions in `photos`, with the vectors that belong there."""
+    for start in range(0, len(photos), _PHOTOS_A_QUERY):
+        positions = defaultdict(list)
+        for position, photo in enumerate(photos[start : start + _PHOTOS_A_QUERY], start):
+            positions[photo.hash].append(position)
+        query = select(scores.c.hash, column).where(
+            scores.c.run_id == run_id, scores.c.hash.in_(list(positions)), column.is_not(None)
+        )
+        with project.reading() as connection:
+            stored = connection.execute(query).all()
+        if pairs := [(position, blob) for digest, blob in stored for position in positions[digest]]:
+            rows, blobs = zip(*pairs, strict=True)
+            yield list(rows), np.frombuffer(b"".join(blobs), _VECTOR).reshape(len(rows), -1)

@@ -1,0 +1,97 @@
+"""The ledger of human work. Entries are only ever added; undo, history and merging follow from that.
+
+An entry is a person's whole current answer about one thing: a photo, a task, or a subject within either.
+Of the entries about the same thing, work done in Pickset outranks an import, and then the highest of the
+person's sequence numbers counts. The clock decides nothing.
+"""
+
+import time
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import func, select
+
+from annotator.store.project import Project
+from annotator.store.schema import images, people, work
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: str
+    person_id: int
+    body: Mapping[str, Any]
+    image_id: int | None = None
+    task_id: int | None = None
+    subject: str = ""
+    image_hash: str | None = None
+    """The content that the person saw."""
+    imported: bool = False
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """Made with the entry, so that appending it again after a failure stores it once."""
+    created_at: float = field(default_factory=time.time)
+    sequence: int = 0
+    """0 until it is stored."""
+
+
+_FIELDS = tuple(Entry.__dataclass_fields__)
+
+
+def append(project: Project, entries: Sequence[Entry]) -> None:
+    """Store the entries that are new. One without a sequence number gets its person's next."""
+    if not entries:
+        return
+    with project.transaction() as connection:
+        last = {
+            person_id: connection.scalar(
+                select(func.max(work.c.sequence)).where(work.c.person_id == person_id)
+            )
+            or 0
+            for person_id in {entry.person_id for entry in entries}
+        }
+        rows = [{name: getattr(entry, name) for name in _FIELDS} for entry in entries]
+        for row in rows:
+            if not row["sequence"]:
+                row["sequence"] = last[row["person_id"]] = last[row["person_id"]] + 1
+        connection.execute(project.insert_new(work), rows)
+
+
+def history(
+    project: Project,
+    kind: str | None = None,
+    *,
+    person_id: int | None = None,
+    collection_id: int | None = None,
+    image_id: int | None = None,
+    task_id: int | None = None,
+    simulated: bool = True,
+) -> list[Entry]:
+    """Matching entries, each after those that it outranks, without the people who withdrew.
+
+    `collection_id` matches entries about that collection's photos.
+    """
+    query = select(*(work.c[name] for name in _FIELDS)).join(people).where(~people.c.withdrawn)
+    wanted = {"kind": kind, "person_id": person_id, "image_id": image_id, "task_id": task_id}
+    query = query.where(*(work.c[name] == value for name, value in wanted.items() if value is not None))
+    if collection_id is not None:
+        query = query.join(images, images.c.id == work.c.image_id).where(
+            images.c.collection_id == collection_id
+        )
+    if not simulated:
+        query = query.where(~people.c.simulated)
+    with project.reading() as connection:
+        rows = connection.execute(query).all()
+    return sorted(
+        (Entry(*row) for row in rows), key=lambda entry: (not entry.imported, entry.sequence, entry.id)
+    )
+
+
+def counting(entries: Iterable[Entry]) -> list[Entry]:
+    """Of a history, the one entry that counts for each person and thing."""
+    return list(
+        {
+            (entry.kind, entry.person_id, entry.image_id, entry.task_id, entry.subject): entry
+            for entry in entries
+        }.values()
+    )

@@ -1,0 +1,36 @@
+"""What people say about the concepts in a photo. Concepts go by `Concept.name`."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoLabels:
+    """All that one person has said about one photo."""
+
+    image_id: int
+    person_id: int
+    yes: frozenset[str] = frozenset()
+    no: frozenset[str] = frozenset()
+    """Concepts that the person denied one by one, as against those that confirming passed over."""
+    shown: frozenset[str] = frozenset()
+    """What was on the screen, ticked or not."""
+    proposed: frozenset[str] = frozenset()
+    """What came ticked."""
+    confirmed: bool = False
+    """The photo is finished: every concept outside `yes` is a "no"."""
+    seconds: float = 0.0
+
+    def voting(self, concept: str, *, present: bool) -> "PhotoLabels":
+        """With a vote on this concept alone."""
+        if present:
+            return replace(self, yes=self.yes | {concept}, no=self.no - {concept})
+        return replace(self, yes=self.yes - {concept}, no=self.no | {concept})
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """The lead's last word on one label."""
+
+    image_id: int
+    concept: str
+    present: bool

@@ -1,0 +1,87 @@
+"""Which photos a private set bars. Every screen, command and export asks here."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.study.labels import PhotoLabels, Ruling
+from annotator.study.scores import ScoreTable
+from annotator.study.suspicion import screen
+from annotator.study.vocabulary import Concept, Vocabulary
+
+SEVERAL_PEOPLE = 2
+"""This many people who confirmed a photo without a concept clear it, as one explicit "no" does."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known about some photos. The tables' rows follow `image_ids`."""
+
+    image_ids: Sequence[int]
+    vocabulary: Vocabulary
+    tables: Sequence[ScoreTable]
+    labels: Sequence[PhotoLabels]
+    rulings: Sequence[Ruling]
+
+
+@dataclass(frozen=True, eq=False)
+class Barring:
+    """One flag a photo."""
+
+    barred: NDArray[np.bool_]
+    labelled: NDArray[np.bool_]
+    """Barred on a person's word."""
+    suspected: NDArray[np.bool_]
+    """Barred on a model's suspicion. The other barred photos are those that nothing could clear."""
+    checked: NDArray[np.bool_]
+    """People have cleared it of every private concept."""
+    unscreened: tuple[str, ...]
+    """The private concepts that bar some photos only because no model can screen for them."""
+
+
+def bar(evidence: Evidence, private: Sequence[Concept]) -> Barring:
+    """A photo is allowed only when people, or a model that can be trusted to, have cleared it."""
+    barred, labelled, suspected = np.zeros((3, len(evidence.image_ids)), dtype=bool)
+    checked = np.ones_like(barred)
+    unscreened = []
+    for concept in private:
+        covered = evidence.vocabulary.covered(concept)
+        seen, denied = _peoples_word(evidence, concept, covered)
+        model_suspects, model_clears = np.zeros((2, len(barred)), dtype=bool)
+        for table in evidence.tables:
+            screening = screen(table, covered)
+            model_suspects |= screening.suspected
+            model_clears |= screening.cleared
+        unknown = ~(seen | denied | model_suspects | model_clears)
+        labelled |= seen
+        suspected |= model_suspects & ~denied
+        barred |= labelled | suspected | unknown
+        checked &= denied & ~seen
+        if unknown.any():
+            unscreened.append(concept.name)
+    return Barring(barred, labelled, suspected, checked, tuple(unscreened))
+
+
+def _peoples_word(
+    evidence: Evidence, concept: Concept, covered: frozenset[str]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The photos in which someone saw the concept, and those which people cleared of it."""
+    names = {other.name for other in evidence.vocabulary.concepts if other.model_name in covered}
+    overruled = {(ruling.image_id, ruling.concept) for ruling in evidence.rulings if not ruling.present}
+    seen = {ruling.image_id for ruling in evidence.rulings if ruling.present and ruling.concept in names}
+    denied = {image_id for image_id, name in overruled if name == concept.name}
+    # A user's concept may be newer than a confirmation, which then says nothing about it.
+    must_be_shown = concept.kind in {"own", "tag"} or concept.name not in evidence.vocabulary.names
+    confirmations: Counter[int] = Counter()
+    for labels in evidence.labels:
+        if any((labels.image_id, name) not in overruled for name in labels.yes & names):
+            seen.add(labels.image_id)
+        if concept.name in labels.no:
+            denied.add(labels.image_id)
+        elif labels.confirmed and (concept.name in labels.shown or not must_be_shown):
+            confirmations[labels.image_id] += 1
+    denied.update(image_id for image_id, count in confirmations.items() if count >= SEVERAL_PEOPLE)
+    return np.isin(evidence.image_ids, list(seen)), np.isin(evidence.image_ids, list(denied))
