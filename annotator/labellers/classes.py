@@ -1,0 +1,58 @@
+"""From a model's own classes and confidences to concepts on the common scale."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.labellers.catalogue import Family, Model
+from annotator.study.concept_table import ancestor_names, class_concepts
+from annotator.study.scores import ModelRun
+from annotator.study.vocabulary import standard_names
+
+
+def describe(model: Model, weights_hash: str, class_names: Sequence[str]) -> ModelRun:
+    """The run of a model with fixed classes. `class_names` are those in the weights file, if it has any."""
+    if model.family is Family.ULTRALYTICS:
+        standard = standard_names(class_names)
+        classes = [concept or name for concept, name in zip(standard, class_names, strict=True)]
+    elif model.family is Family.PLACES365:
+        classes = list(class_concepts("places365"))
+    else:
+        classes = list(class_concepts("darknet" if model.name == "yolov3" else "coco"))
+    implied = [ancestor for name in classes for ancestor in ancestor_names(name)]
+    settings = {"classes": classes, "present_from": list(model.present_from)}
+    return ModelRun(model.name, weights_hash, settings, tuple(dict.fromkeys(classes + implied)))
+
+
+class ClassScale:
+    """Moves the confidence at which a model's class counts as present to 0.5, keeping the order.
+
+    That confidence is half of the photo's best, within the run's `present_from` bounds. So a timid model
+    still proposes its best guesses, and nothing is proposed for a photo in which it sees nothing.
+    """
+
+    def __init__(self, run: ModelRun) -> None:
+        self.classes: list[str] = run.settings["classes"]
+        self._least, self._most = run.settings["present_from"]
+        self._concept_count = len(run.concepts)
+        position = {name: index for index, name in enumerate(run.concepts)}
+        self._outputs, self._concepts = np.transpose(
+            [
+                (output, position[concept])
+                for output, name in enumerate(self.classes)
+                for concept in (name, *ancestor_names(name))
+            ]
+        )
+
+    def rescale(self, confidences: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Any of one photo's confidences, as long as its best is among them."""
+        threshold = min(max(float(confidences.max()) / 2, self._least), self._most)
+        odds_for = confidences * np.float32(1 - threshold)
+        return odds_for / (odds_for + (1 - confidences) * np.float32(threshold))
+
+    def concept_scores(self, confidences: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From a confidence for each class. A concept scores at least as much as its descendants."""
+        scores = np.zeros(self._concept_count, np.float32)
+        np.maximum.at(scores, self._concepts, self.rescale(confidences)[self._outputs])
+        return scores

@@ -1,0 +1,97 @@
+"""What all object detectors share: the letterbox on the way in, scores and boxes on the way out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from PIL.Image import Image
+from torch import Tensor, nn
+from torch.nn import functional
+from torchvision.ops import batched_nms
+
+from annotator.labellers.classes import ClassScale
+from annotator.labellers.device import Device
+from annotator.study.scores import Box, ModelRun, PhotoScores
+
+_BOXES_FROM = 0.2
+_MOST_CLASSES_BOXED = 20
+_CANDIDATES_A_CLASS = 100
+_SAME_OBJECT_OVERLAP = 0.45
+
+
+@dataclass(frozen=True)
+class Letterboxed:
+    pixels: Tensor
+    photo_area: tuple[int, int, int, int]
+    """Left, top, width and height."""
+
+
+@dataclass(frozen=True)
+class Letterbox:
+    """Fits a photo into a square exactly as the detector's authors do: scores depend on the details."""
+
+    side: int
+    fill: float
+    align_corners: bool
+
+    def __call__(self, photo: Image, precision: torch.dtype) -> Letterboxed:
+        width, height = (max(1, length * self.side // max(photo.size)) for length in photo.size)
+        left, top = (self.side - width) // 2, (self.side - height) // 2
+        # Formats other than JPEG arrive at full size, too large to hold as floats.
+        photo = photo.reduce(max(1, max(photo.size) // (2 * self.side)))
+        source = torch.from_numpy(np.array(photo))[None].permute(0, 3, 1, 2).float()
+        fitted = functional.interpolate(
+            source, (height, width), mode="bilinear", align_corners=self.align_corners
+        )
+        pixels = torch.full((self.side, self.side, 3), self.fill, dtype=precision)
+        pixels[top : top + height, left : left + width] = fitted[0].permute(1, 2, 0) / 255
+        return Letterboxed(pixels, (left, top, width, height))
+
+
+class Detector:
+    """A `Labeller` around a network that returns (photos × boxes × edges, photos × boxes × classes)."""
+
+    def __init__(self, network: nn.Module, letterbox: Letterbox, run: ModelRun, device: Device) -> None:
+        self.run = run
+        # Darknet's sample photos, with which its published scores were made, stay whole at this size.
+        self.input_side = 512
+        self._network = device.take(network)
+        self._letterbox = letterbox
+        self._device = device
+        self._scale = ClassScale(run)
+
+    def prepare(self, photo: Image) -> Letterboxed:
+        return self._letterbox(photo, self._device.precision)
+
+    def score(self, batch: Sequence[Letterboxed]) -> list[PhotoScores]:
+        if self._device.where.type == "cpu":
+            # At these sizes one photo fills the CPU's caches, and a batch only costs memory.
+            return [self._score([photo])[0] for photo in batch]
+        return self._score(batch)
+
+    def _score(self, batch: Sequence[Letterboxed]) -> list[PhotoScores]:
+        boxes, scores = self._network(self._device.stack([photo.pixels for photo in batch]))
+        class_scores = scores.amax(dim=1)
+        classes = class_scores.topk(min(_MOST_CLASSES_BOXED, scores.shape[2])).indices
+        candidates = scores.gather(2, classes[:, None].expand(-1, scores.shape[1], -1))
+        candidates, rows = candidates.transpose(1, 2).topk(min(_CANDIDATES_A_CLASS, scores.shape[1]))
+        edges = boxes.gather(1, rows.flatten(1)[..., None].expand(-1, -1, 4))
+        answers = class_scores.float().cpu(), classes.cpu(), candidates.float().cpu(), edges.float().cpu()
+        return [self._describe(*answer) for answer in zip(batch, *answers, strict=True)]
+
+    def _describe(
+        self, photo: Letterboxed, class_scores: Tensor, classes: Tensor, candidates: Tensor, edges: Tensor
+    ) -> PhotoScores:
+        scores = torch.from_numpy(self._scale.rescale(candidates.flatten().numpy()))
+        shown = scores >= _BOXES_FROM
+        scores, edges = scores[shown], edges[shown]
+        classes = classes.repeat_interleave(candidates.shape[1])[shown]
+        kept = batched_nms(edges, scores, classes, _SAME_OBJECT_OVERLAP)
+        left, top, width, height = photo.photo_area
+        fractions = (edges[kept] - torch.tensor([left, top] * 2)) / torch.tensor([width, height] * 2)
+        found = zip(
+            classes[kept].tolist(), scores[kept].tolist(), fractions.clamp(0, 1).tolist(), strict=True
+        )
+        boxes = tuple(Box(self._scale.classes[index], score, *box) for index, score, box in found)
+        return PhotoScores(self._scale.concept_scores(class_scores.numpy()), boxes)

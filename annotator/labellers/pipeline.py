@@ -1,0 +1,113 @@
+"""From files to scores, inside the worker process.
+
+The work runs in lanes: threads that each decode a batch and then score it. On a CPU every lane runs the
+model on its own cores, which beats sharing each layer among them. On a GPU the lanes take turns at the
+model, and the others decode meanwhile.
+"""
+
+import hashlib
+import pkgutil
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import nullcontext
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+
+from annotator.errors import UserError
+from annotator.images.decoder import UnreadablePhotoError, decode
+from annotator.labellers.device import Device, best_device, is_out_of_memory
+from annotator.labellers.jobs import Job, Outcome, Part
+from annotator.labellers.protocol import Labeller
+from annotator.study.scores import PhotoScores
+
+_MOST_CPU_LANES = 8
+_MOST_GPU_LANES = 16
+
+
+class Pipeline:
+    """The loaded models of a combination. Several threads may call `score` at once."""
+
+    def __init__(self, parts: Sequence[Part], device: Device) -> None:
+        self._labellers: dict[str, Labeller] = {
+            part.name: pkgutil.resolve_name(part.loader)(*part.arguments, device) for part in parts
+        }
+        self._side = max(labeller.input_side for labeller in self._labellers.values())
+        self._batch_size = device.batch_size
+        self._turn = nullcontext() if device.where.type == "cpu" else threading.Lock()
+
+    def score(self, jobs: Sequence[Job]) -> list[Outcome]:
+        inputs: dict[str, dict[str, Any]] = {}
+        unreadable = []
+        for job in jobs:
+            try:
+                inputs[job.hash] = self._prepare(job)
+            except UnreadablePhotoError as error:
+                unreadable.append(Outcome(job.hash, {}, str(error)))
+        scores: dict[str, dict[str, PhotoScores]] = {digest: {} for digest in inputs}
+        for name, labeller in self._labellers.items():
+            batch = {digest: prepared[name] for digest, prepared in inputs.items() if name in prepared}
+            for digest, answer in zip(batch, self._run(labeller, list(batch.values())), strict=True):
+                scores[digest][name] = answer
+        return [*map(Outcome, scores, scores.values()), *unreadable]
+
+    def _prepare(self, job: Job) -> dict[str, Any]:
+        # Scores are stored by hash: those of an edited photo must not pass for the original's.
+        try:
+            with job.file.open("rb") as file:
+                unchanged = hashlib.file_digest(file, "sha256").hexdigest() == job.hash
+        except OSError as error:
+            raise UnreadablePhotoError(f"cannot be read: {str(error.strerror).lower()}") from error
+        if not unchanged:
+            raise UnreadablePhotoError("the file has changed since its folder was read")
+        photo = decode(job.file, shorter_side=self._side)
+        return {name: self._labellers[name].prepare(photo) for name in job.parts}
+
+    def _run(self, labeller: Labeller, inputs: list[Any]) -> list[PhotoScores]:
+        answers: list[PhotoScores] = []
+        while batch := inputs[len(answers) : len(answers) + self._batch_size]:
+            try:
+                with self._turn, torch.inference_mode():
+                    answers += labeller.score(batch)
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
+                    raise
+                if len(batch) == 1:
+                    raise UserError(
+                        f"There is too little memory for {labeller.run.labeller}, even one photo at a time. "
+                        "Close other programs, or choose a smaller model."
+                    ) from error
+                self._batch_size = len(batch) // 2
+        # Not a number is below every threshold, and would pass for "nothing private here".
+        if not all(np.isfinite(answer.scores).all() for answer in answers):
+            raise UserError(f"{labeller.run.labeller} gives scores that are not numbers. Install it again.")
+        return answers
+
+
+def score_jobs(parts: Sequence[Part], jobs: Sequence[Job], at_once: int) -> Iterator[int | list[Outcome]]:
+    """First how many photos will be in progress at a time (up to `at_once`), then batches of outcomes."""
+    cores = torch.get_num_threads()
+    device = best_device()
+    pipeline = Pipeline(parts, device)
+    on_cpu = device.where.type == "cpu"
+    at_once = min(at_once, len(jobs))
+    if on_cpu:
+        lanes = min(cores // -(-cores // _MOST_CPU_LANES), at_once)
+    else:
+        lanes = min(max(2, cores), _MOST_GPU_LANES, at_once)
+    size = min(device.batch_size, at_once // lanes)
+    yield lanes * size
+
+    batches = (jobs[start : start + size] for start in range(0, len(jobs), size))
+    torch.set_num_threads(cores // lanes if on_cpu else 1)  # for each lane
+    pool = ThreadPoolExecutor(lanes)
+    running = {pool.submit(pipeline.score, batch) for batch in islice(batches, lanes)}
+    while running:
+        finished, running = wait(running, return_when=FIRST_COMPLETED)
+        for future in finished:
+            yield future.result()
+            running.update(pool.submit(pipeline.score, batch) for batch in islice(batches, 1))
+    pool.shutdown()

@@ -1,0 +1,65 @@
+"""Random weights in the real architectures and file formats, for where trained ones cannot be had."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torchvision.models import resnet50
+
+from annotator.labellers.darknet import Weights, Yolo3
+
+_BACKBONE_UNITS = 52
+
+
+class _Drawn(Weights):
+    """Draws each layer's numbers as it is built, at sizes that keep the signal alive to the last layer."""
+
+    def __init__(self) -> None:
+        self.drawn: list[Tensor] = []
+        self._random = torch.Generator().manual_seed(0)
+        self._units = 0
+        self._gain = 1.0
+
+    def unit(self, inputs: int, outputs: int, size: int, stride: int = 1) -> nn.Module:
+        self._units += 1
+        ends_residual = 1 < self._units <= _BACKBONE_UNITS and (size, stride) == (3, 1)
+        self._gain = 0.25 if ends_residual else 1.0
+        unit = super().unit(inputs, outputs, size, stride)
+        self._gain = 0.5  # for a head's last layer, which is no unit
+        return unit
+
+    def _take(self, *shape: int) -> Tensor:
+        numbers = torch.randn(shape, generator=self._random)
+        if len(shape) == 4:
+            numbers *= self._gain * (2 / numbers[0].numel()) ** 0.5
+        elif len(shape) == 2:  # bias, scale, mean and variance
+            numbers = numbers * 0.1 + torch.tensor([0.0, 1.0, 0.0, 1.0])[:, None]
+        else:
+            numbers -= 3
+        self.drawn.append(numbers.flatten())
+        return numbers
+
+
+def write_yolov3(file: Path, classes: int = 601) -> Path:
+    weights = _Drawn()
+    Yolo3(weights, classes)
+    with file.open("wb") as out:
+        np.array([0, 2, 0, 0, 0], "<i4").tofile(out)
+        torch.cat(weights.drawn).numpy().tofile(out)
+    return file
+
+
+def write_places365(file: Path) -> Path:
+    """Like the authors' checkpoint: the old format, from a parallel model, without batch counts."""
+    torch.manual_seed(0)
+    state = resnet50(num_classes=365).state_dict()
+    for name, values in state.items():
+        if name.endswith(("running_mean", "running_var")):
+            values += torch.randn_like(values) * 0.1
+        elif name.endswith("bn3.weight"):
+            values *= 0.3
+    saved = {f"module.{name}": values for name, values in state.items() if "num_batches" not in name}
+    checkpoint = {"epoch": 90, "arch": "resnet50", "state_dict": saved, "best_prec1": 0.0}
+    torch.save(checkpoint, file, _use_new_zipfile_serialization=False)
+    return file
