@@ -56,7 +56,7 @@ class NameIndex:
         return self._positions[key] if key in self._positions else self._plural_positions.get(key)
 
     def search(self, text: str, limit: int) -> list[int]:
-        """The exact match, then names that start so, have a word that starts so, or contain it, then typos."""
+        """The exact match, names that start so, have a word that does, or contain it, and then typos."""
         typed = spelling_key(text)
         if not typed:
             return []

@@ -50,7 +50,7 @@ class Vocabulary:
         return len(self.concepts)
 
     def extended(self, name: str, kind: Kind = "own") -> "Vocabulary":
-        """With one more concept at the end. Unless it is a tag, a standard name keeps its standard meaning."""
+        """With one more concept at the end. Unless it is a tag, a standard name keeps its meaning."""
         name = _tidy(name)
         taken = self.find(name)
         # Tags are mostly people: Williams is not the plural of William, nor Ray a fish.

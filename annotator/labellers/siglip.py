@@ -1,0 +1,70 @@
+"""SigLIP 2 as a labeller. It scores every standard concept, and a user's own by name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from PIL import Image
+
+from annotator.labellers import siglip_run
+from annotator.labellers.device import Device
+from annotator.labellers.protocol import Labeller
+from annotator.labellers.siglip_scoring import LOGIT_SCALE, WHOLE, Scorer
+from annotator.labellers.siglip_text import phrase_vectors
+from annotator.labellers.siglip_towers import GRID, IMAGE_SIDE, ImageTower
+from annotator.study.scores import PhotoScores
+
+_REGION_SIDE = 4
+_REGION_STARTS = (0, 3, 7, 10)
+
+
+class WindowEmbedder:
+    """Embeds the windows that `siglip_scoring` names, for little more than the cost of the whole photo."""
+
+    input_side = IMAGE_SIDE
+
+    def __init__(self, folder: Path, device: Device) -> None:
+        self._tower = ImageTower(folder, device)
+        self._windows = _window_masks().to(device.where)
+
+    def prepare(self, photo: Image.Image) -> NDArray[np.uint8]:
+        return np.asarray(photo.resize((IMAGE_SIDE, IMAGE_SIDE), Image.Resampling.BILINEAR))
+
+    @torch.inference_mode()
+    def embed(self, batch: Sequence[NDArray[np.uint8]]) -> torch.Tensor:
+        """Photos × windows × 768."""
+        return self._tower.pool(self._tower.patches(torch.from_numpy(np.stack(batch))), self._windows)
+
+
+class SiglipLabeller(WindowEmbedder):
+    def __init__(self, folder: Path, own: Sequence[str], device: Device) -> None:
+        super().__init__(folder, device)
+        self.run = siglip_run.describe(own)
+        vectors = siglip_run.standard_vectors()
+        if added := self.run.concepts[len(vectors) :]:
+            vectors = np.concatenate([vectors, phrase_vectors(folder, added)])
+        self._scorer = Scorer(vectors, siglip_run.shipped_calibration())
+        self._to_logits = torch.from_numpy(LOGIT_SCALE * vectors.T).to(device.where)
+
+    def score(self, batch: Sequence[NDArray[np.uint8]]) -> list[PhotoScores]:
+        return [
+            PhotoScores(
+                self._scorer.scores((windows @ self._to_logits).cpu().numpy()),
+                embedding=windows[WHOLE].cpu().numpy().copy(),
+            )
+            for windows in self.embed(batch)
+        ]
+
+
+def load(folder: Path, own: Sequence[str], device: Device) -> Labeller:
+    """`folder` holds the model's files as published."""
+    return SiglipLabeller(folder, own, device)
+
+
+def _window_masks() -> torch.Tensor:
+    """Windows × patches."""
+    spans = [torch.isin(torch.arange(GRID), start + torch.arange(_REGION_SIDE)) for start in _REGION_STARTS]
+    regions = torch.stack([torch.outer(rows, columns).flatten() for rows in spans for columns in spans])
+    return torch.cat([torch.ones_like(regions[:1]), regions, torch.eye(GRID * GRID, dtype=torch.bool)])

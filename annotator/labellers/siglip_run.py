@@ -1,0 +1,60 @@
+"""What SigLIP 2 ships with, and the record of a run. No torch: the window reads this."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.study.concept_table import concept_table
+from annotator.study.scores import ModelRun
+
+WEIGHTS_HASH = "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"
+VECTORS_FILE = "siglip2_vectors.npz"
+CALIBRATION_FILE = "siglip2_calibration.json"
+RECIPE = 1
+"""Raise it with any change to the code that changes scores, so that old and new ones are never mixed."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Logistic fits from the model's evidence to probabilities; see `siglip_scoring`."""
+
+    evidence_weights: Sequence[float]
+    commonness_weight: float
+    bias: float
+    offsets: Mapping[str, float]
+    """For the concepts that the calibration photos had true labels of."""
+    phrase_slope: float
+    phrase_bias: float
+    typical_patch: Sequence[float]
+    """The mean embedding of the calibration photos' patches."""
+
+
+def describe(own: Sequence[str]) -> ModelRun:
+    """The run that scores the standard concepts, and then a project's own."""
+    concepts = tuple(dict.fromkeys((*concept_table(), *own)))
+    return ModelRun("siglip2", WEIGHTS_HASH, {"recipe": RECIPE, "resources": _resources_hash()}, concepts)
+
+
+@cache
+def standard_vectors() -> NDArray[np.float32]:
+    """The text vectors of the standard concepts, in the table's order."""
+    with files("annotator.resources").joinpath(VECTORS_FILE).open("rb") as file, np.load(file) as arrays:
+        return np.asarray(arrays["vectors"], np.float32)
+
+
+@cache
+def shipped_calibration() -> Calibration:
+    return Calibration(**json.loads(files("annotator.resources").joinpath(CALIBRATION_FILE).read_bytes()))
+
+
+@cache
+def _resources_hash() -> str:
+    """Of the contents, since a checkout on Windows changes the files' line ends."""
+    facts = repr((shipped_calibration(), [concept.parents for concept in concept_table().values()]))
+    return hashlib.sha256(facts.encode() + standard_vectors().tobytes()).hexdigest()[:12]

@@ -1,0 +1,37 @@
+"""Text vectors for concepts and phrases. This runs in the worker process."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from annotator.labellers.device import best_device
+from annotator.labellers.siglip_phrases import cached_vectors
+from annotator.labellers.siglip_towers import TextTower
+
+_TEMPLATES = ("a photo of a {}.", "{}", "there is a {} in the scene.")
+_PHRASES_A_STEP = 5
+
+
+def phrase_vectors(folder: Path, phrases: Sequence[str]) -> NDArray[np.float32]:
+    """As `encode_phrases`, but the text tower is loaded only for phrases that were never seen before."""
+    return cached_vectors(phrases, lambda missing: encode_phrases(folder, missing))
+
+
+@torch.inference_mode()
+def encode_phrases(folder: Path, phrases: Sequence[str]) -> NDArray[np.float32]:
+    """A unit vector for each phrase: the mean over a few ways of captioning it."""
+    vectors = []
+    for start in range(0, len(phrases), _PHRASES_A_STEP):
+        step = phrases[start : start + _PHRASES_A_STEP]
+        captions = [template.format(phrase) for phrase in step for template in _TEMPLATES]
+        vectors.append(_tower(folder).embed(captions).unflatten(0, (len(step), -1)).mean(dim=1))
+    return torch.nn.functional.normalize(torch.cat(vectors)).cpu().numpy()
+
+
+@cache
+def _tower(folder: Path) -> TextTower:
+    return TextTower(folder, best_device())

@@ -1,0 +1,18 @@
+"""Make the text vectors of the standard concepts. Run it after changing a name or phrase in the table."""
+
+import numpy as np
+
+from annotator.labellers.siglip_run import VECTORS_FILE
+from annotator.labellers.siglip_text import encode_phrases
+from annotator.study.concept_table import concept_table
+from scripts.siglip_files import RESOURCES, siglip_folder
+
+
+def main() -> None:
+    phrases = [concept.phrase for concept in concept_table().values()]
+    vectors = encode_phrases(siglip_folder(), phrases).astype(np.float16)
+    np.savez_compressed(RESOURCES / VECTORS_FILE, phrases=phrases, vectors=vectors)
+
+
+if __name__ == "__main__":
+    main()
