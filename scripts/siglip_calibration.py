@@ -40,8 +40,9 @@ def fit(embeddings: Floats, concepts: Sequence[str], present: NDArray[np.bool_])
     vectors = standard_vectors()
     columns = [standard_vocabulary().index(name) for name in concepts]
     typical_patch = embeddings[:, scoring.PATCHES].mean(axis=1).mean(axis=0)
-    common = scoring.commonness(vectors, typical_patch)
-    evidence = [scoring.evidence(scoring.LOGIT_SCALE * windows @ vectors.T) for windows in embeddings]
+    projection = scoring.projection(vectors)
+    common = scoring.commonness(typical_patch @ projection)
+    evidence = [scoring.evidence(windows @ projection) for windows in embeddings]
     features = np.array([np.vstack([rows, common]).T[columns] for rows in evidence])
     weights, bias, offsets = _logistic_fit(features, present)
 

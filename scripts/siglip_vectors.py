@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from annotator.labellers.siglip_run import VECTORS_FILE
+from annotator.labellers.siglip_run import VECTORS_FILE, shipped_phrases
 from annotator.labellers.siglip_text import encode_phrases
-from annotator.study.concept_table import concept_table
 from scripts.siglip_files import RESOURCES, siglip_folder
 
 
 def main() -> None:
-    phrases = [concept.phrase for concept in concept_table().values()]
+    phrases = shipped_phrases()
     vectors = encode_phrases(siglip_folder(), phrases).astype(np.float16)
     np.savez_compressed(RESOURCES / VECTORS_FILE, phrases=phrases, vectors=vectors)
 

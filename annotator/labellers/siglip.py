@@ -11,7 +11,7 @@ from PIL import Image
 from annotator.labellers import siglip_run
 from annotator.labellers.device import Device
 from annotator.labellers.protocol import Labeller
-from annotator.labellers.siglip_scoring import LOGIT_SCALE, WHOLE, Scorer
+from annotator.labellers.siglip_scoring import WHOLE, Scorer
 from annotator.labellers.siglip_text import phrase_vectors
 from annotator.labellers.siglip_towers import GRID, IMAGE_SIDE, ImageTower
 from annotator.study.scores import PhotoScores
@@ -46,12 +46,12 @@ class SiglipLabeller(WindowEmbedder):
         if added := self.run.concepts[len(vectors) :]:
             vectors = np.concatenate([vectors, phrase_vectors(folder, added)])
         self._scorer = Scorer(vectors, siglip_run.shipped_calibration())
-        self._to_logits = torch.from_numpy(LOGIT_SCALE * vectors.T).to(device.where)
+        self._projection = torch.from_numpy(self._scorer.projection).to(device.where)
 
     def score(self, batch: Sequence[NDArray[np.uint8]]) -> list[PhotoScores]:
         return [
             PhotoScores(
-                self._scorer.scores((windows @ self._to_logits).cpu().numpy()),
+                self._scorer.scores((windows @ self._projection).cpu().numpy()),
                 embedding=windows[WHOLE].cpu().numpy().copy(),
             )
             for windows in self.embed(batch)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from annotator.folders import cache_folder
 from annotator.labellers import siglip_run
 from annotator.labellers.siglip_run import Calibration
-from annotator.labellers.siglip_scoring import LOGIT_SCALE, Floats, baseline, probabilities
+from annotator.labellers.siglip_scoring import LOGIT_SCALE, Floats, baseline, probabilities, projection
 
 _ROWS_A_STEP = 2048
 
@@ -26,10 +26,10 @@ class PhraseScorer:
         self._embeddings = embeddings.astype(np.float32)
         self._seen = self._embeddings.any(axis=1)
         self._baselines = np.zeros(len(embeddings), np.float32)
+        to_logits = projection(siglip_run.standard_vectors())
         for start in range(0, len(embeddings), _ROWS_A_STEP):
             rows = slice(start, start + _ROWS_A_STEP)
-            logits = LOGIT_SCALE * self._embeddings[rows] @ siglip_run.standard_vectors().T
-            self._baselines[rows] = baseline(logits)[:, 0]
+            self._baselines[rows] = baseline(self._embeddings[rows] @ to_logits)[:, 0]
 
     def evidence(self, vector: Floats) -> Floats:
         """How far the phrase stands out, in each photo, from the standard concepts."""
@@ -42,7 +42,7 @@ class PhraseScorer:
 
 
 def cached_vectors(phrases: Sequence[str], encode: Callable[[list[str]], Floats]) -> Floats:
-    """The phrases' text vectors. `encode` is called only if some are not in the cache, and only with those."""
+    """The phrases' text vectors. `encode` is called for those that are not in the cache, if any."""
     known = {}
     for phrase in phrases:
         with suppress(OSError, ValueError, EOFError):  # not cached yet, or damaged

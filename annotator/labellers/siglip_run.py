@@ -18,6 +18,14 @@ VECTORS_FILE = "siglip2_vectors.npz"
 CALIBRATION_FILE = "siglip2_calibration.json"
 RECIPE = 1
 """Raise it with any change to the code that changes scores, so that old and new ones are never mixed."""
+BACKGROUNDS = (
+    *("sky", "cloud", "water", "reflection in water", "snow", "sand", "soil", "rock", "hill", "landscape"),
+    *("grass", "leaves", "branch", "bush", "fur", "feathers", "wood", "metal", "fabric", "text"),
+    *("wall", "brick wall", "stone wall", "roof", "fence", "pole", "road", "pavement"),
+    *("floor", "ceiling", "carpet", "tiles", "light", "shadow"),
+    *("blurred background", "dark background", "white background"),
+)
+"""What fills a photo between the objects. Without these, fur is taken for the nearest concept, human hair."""
 
 
 @dataclass(frozen=True)
@@ -41,11 +49,18 @@ def describe(own: Sequence[str]) -> ModelRun:
     return ModelRun("siglip2", WEIGHTS_HASH, {"recipe": RECIPE, "resources": _resources_hash()}, concepts)
 
 
-@cache
+def shipped_phrases() -> list[str]:
+    """What the shipped text vectors are made from."""
+    return [*(concept.phrase for concept in concept_table().values()), *BACKGROUNDS]
+
+
 def standard_vectors() -> NDArray[np.float32]:
     """The text vectors of the standard concepts, in the table's order."""
-    with files("annotator.resources").joinpath(VECTORS_FILE).open("rb") as file, np.load(file) as arrays:
-        return np.asarray(arrays["vectors"], np.float32)
+    return _shipped_vectors()[: -len(BACKGROUNDS)]
+
+
+def background_vectors() -> NDArray[np.float32]:
+    return _shipped_vectors()[-len(BACKGROUNDS) :]
 
 
 @cache
@@ -54,7 +69,13 @@ def shipped_calibration() -> Calibration:
 
 
 @cache
+def _shipped_vectors() -> NDArray[np.float32]:
+    with files("annotator.resources").joinpath(VECTORS_FILE).open("rb") as file, np.load(file) as arrays:
+        return np.asarray(arrays["vectors"], np.float32)
+
+
+@cache
 def _resources_hash() -> str:
     """Of the contents, since a checkout on Windows changes the files' line ends."""
     facts = repr((shipped_calibration(), [concept.parents for concept in concept_table().values()]))
-    return hashlib.sha256(facts.encode() + standard_vectors().tobytes()).hexdigest()[:12]
+    return hashlib.sha256(facts.encode() + _shipped_vectors().tobytes()).hexdigest()[:12]

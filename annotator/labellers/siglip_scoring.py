@@ -1,7 +1,8 @@
 """From SigLIP 2's logits to scores that count as present from 0.5.
 
 The model ranks captions for a whole photo, so its own probabilities miss nearly every concept. Here each
-concept competes with the others in many windows of the photo, and a logistic fit weighs the results.
+concept competes with its rivals in many windows of the photo, and a logistic fit weighs the results.
+The columns of the logits are the standard concepts, any of a user's own, and last the backgrounds.
 """
 
 from functools import cache
@@ -9,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.labellers.siglip_run import Calibration
+from annotator.labellers.siglip_run import BACKGROUNDS, Calibration, background_vectors
 from annotator.study.concept_table import ancestor_names, class_concepts, concept_table, descendant_names
 
 Floats = NDArray[np.float32]
@@ -20,17 +21,26 @@ WHOLE, REGIONS, PATCHES = 0, slice(1, 17), slice(17, None)
 """The windows: the photo, 16 regions of 4 × 4 patches, and each of the 196 patches."""
 
 _LEADERS_SHARE = 0.6
-# No true labels exist for the next four, so they were set by reading proposed labels.
-_UNMEASURED_OFFSET = -0.5
-_RIVAL_PENALTY = 0.7
-_SCENE_SHARE_WEIGHT = 2.5
+_BEST_PATCHES = 3
+_FAINT_LOG_ODDS = -2.3
+# No true labels exist for the next five, so they were set by reading proposed labels.
+_UNMEASURED_OFFSET = -0.25
+_LAG_PENALTY = 0.8
+_SCENE_OFFSET = 0.75
+_SCENE_SHARE_WEIGHT = 2.0
 _SCENE_SLOPE = 0.6
 
 
+def projection(vectors: Floats) -> Floats:
+    """The matrix that takes embeddings to logits, for concepts with these text vectors."""
+    return LOGIT_SCALE * np.concatenate([vectors, background_vectors()]).T
+
+
 def evidence(logits: Floats) -> Floats:
-    """From windows × concepts to 3 × concepts: how each stands out in the photo, a region and the patches."""
-    relative = logits - baseline(logits[:, _things()])
-    return np.stack([relative[WHOLE], relative[REGIONS].max(axis=0), _log_sum_exp(relative[PATCHES].T)[:, 0]])
+    """From windows × columns to 3 × columns: how each stands out in the photo, a region and a few patches."""
+    relative = logits - baseline(logits[:, _rivals()])
+    best_patches = np.partition(relative[PATCHES], -_BEST_PATCHES, axis=0)[-_BEST_PATCHES:]
+    return np.stack([relative[WHOLE], relative[REGIONS].max(axis=0), best_patches.mean(axis=0)])
 
 
 def baseline(logits: Floats) -> Floats:
@@ -38,10 +48,9 @@ def baseline(logits: Floats) -> Floats:
     return _LEADERS_SHARE * _log_sum_exp(logits) + (1 - _LEADERS_SHARE) * logits.mean(axis=1, keepdims=True)
 
 
-def commonness(vectors: Floats, typical_patch: Floats) -> Floats:
-    """How much more a concept resembles everyday photos than the average object does. It needs no labels."""
-    logits: Floats = LOGIT_SCALE * vectors @ typical_patch
-    return logits - logits[_things()].mean()
+def commonness(typical_logits: Floats) -> Floats:
+    """How much more each column resembles everyday photos than the average does. It needs no labels."""
+    return typical_logits - typical_logits[_rivals()].mean()
 
 
 def probabilities(log_odds: Floats) -> Floats:
@@ -52,39 +61,47 @@ class Scorer:
     """Scores the concepts of `vectors`: the standard ones, then any of a user's own."""
 
     def __init__(self, vectors: Floats, calibration: Calibration) -> None:
+        self.projection = projection(vectors)
         self._weights = np.asarray(calibration.evidence_weights, np.float32)
+        common = commonness(np.asarray(calibration.typical_patch, np.float32) @ self.projection)
         measured = _columns(tuple(calibration.offsets))
-        offsets = np.full(len(vectors), _UNMEASURED_OFFSET, np.float32)
+        offsets = np.full_like(common, _UNMEASURED_OFFSET)
         offsets[measured] = list(calibration.offsets.values())
-        common = commonness(vectors, np.asarray(calibration.typical_patch, np.float32))
         self._biases = calibration.bias + offsets + calibration.commonness_weight * common
-        self._rival_penalties = np.full(len(vectors), _RIVAL_PENALTY, np.float32)
-        self._rival_penalties[measured] = 0
+        # The measured concepts are everyday things. The rest are mostly rarer look-alikes of something.
+        self._lag_penalties = np.full_like(common, _LAG_PENALTY)
+        self._lag_penalties[measured] = 0
 
     def scores(self, logits: Floats) -> Floats:
-        """From one photo's windows × concepts."""
-        log_odds = self._weights @ evidence(logits) + self._biases
-        scenes = _scenes_only()
-        whole = logits[WHOLE : WHOLE + 1]
-        scene_shares = (whole[:, scenes] - _log_sum_exp(whole[:, _columns(class_concepts("places365"))]))[0]
-        as_scenes = _SCENE_SLOPE * (log_odds[scenes] + _SCENE_SHARE_WEIGHT * scene_shares)
-        log_odds -= self._rival_penalties * _shortfall(logits)
-        log_odds[scenes] = as_scenes
+        """From one photo's windows × columns."""
+        fitted = self._weights @ evidence(logits) + self._biases
+        # A look-alike drops out of the labels, but keeps the faint score that privacy screening relies on.
+        faint = -np.logaddexp(-fitted, -_FAINT_LOG_ODDS)
+        log_odds = np.maximum(fitted - self._lag_penalties * _lag(logits), faint)
+        scenes, whole = _scenes_only(), logits[WHOLE]
+        shares = whole[scenes] - _log_sum_exp(whole[_columns(class_concepts("places365"))])
+        log_odds[scenes] = _SCENE_SLOPE * (fitted[scenes] + _SCENE_OFFSET + _SCENE_SHARE_WEIGHT * shares)
         for parent, descendants in _families():
             log_odds[parent] = max(log_odds[parent], log_odds[descendants].max())
-        return probabilities(log_odds)
+        return probabilities(log_odds[: -len(BACKGROUNDS)])
 
 
-def _shortfall(logits: Floats) -> Floats:
-    """How far each concept stays behind the leader where it comes closest: a falcon's lag behind an eagle."""
-    wide = logits[: REGIONS.stop]
-    lag: Floats = wide[:, _things()].max(axis=1, keepdims=True) - wide
-    return lag.min(axis=0).clip(min=0)
+def _lag(logits: Floats) -> Floats:
+    """How far each column trails the leading rival, as a falcon does an eagle.
+
+    It is the lag in the wide window where it comes closest, plus that in the patches where it is strongest.
+    """
+    rivals = logits[:, _rivals()]
+    behind = (rivals.max(axis=1, keepdims=True) - logits).clip(min=0)
+    strength = (logits - baseline(rivals))[PATCHES]
+    focus = np.exp(strength - strength.max(axis=0))
+    lag: Floats = behind[: REGIONS.stop].min(axis=0) + np.average(behind[PATCHES], axis=0, weights=focus)
+    return lag
 
 
 def _log_sum_exp(logits: Floats) -> Floats:
-    top = logits.max(axis=1, keepdims=True)
-    total: Floats = top + np.log(np.exp(logits - top).sum(axis=1, keepdims=True))
+    top = logits.max(axis=-1, keepdims=True)
+    total: Floats = top + np.log(np.exp(logits - top).sum(axis=-1, keepdims=True))
     return total
 
 
@@ -95,12 +112,14 @@ def _columns(names: tuple[str, ...]) -> NDArray[np.intp]:
 
 
 @cache
-def _things() -> NDArray[np.intp]:
-    """The rivals in a window: objects, and scenes that are objects too. A windmill then explains its sails."""
+def _rivals() -> NDArray[np.intp]:
+    """Objects, scenes that are objects too (a windmill), and backgrounds. A kitchen is no rival of an oven.
+
+    Nor are a user's own concepts rivals, so adding one changes no other score.
+    """
     table = concept_table()
-    return np.flatnonzero(
-        [any(table[each].kind == "object" for each in (name, *ancestor_names(name))) for name in table]
-    )
+    things = [any(table[each].kind == "object" for each in (name, *ancestor_names(name))) for name in table]
+    return np.concatenate([np.flatnonzero(things), np.arange(-len(BACKGROUNDS), 0)])
 
 
 @cache

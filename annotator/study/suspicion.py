@@ -1,14 +1,29 @@
-"""What one model run can say about a private group of concepts."""
+"""What one model run can say about a private concept. docs/benchmarks/labels.md has the measurements."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.study.concept_table import concept_table, covered_names
 from annotator.study.scores import ScoreTable
 
-MEASURED_THRESHOLDS = {"siglip2": 0.1}
-UNMEASURED_THRESHOLD = 0.1
+UNMEASURED_THRESHOLD = 0.25
+"""Where a run that can clear nothing still suspects: half way to present."""
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The scores that catch about 98 % of the photos with a concept."""
+
+    person: float
+    """People are in so many photos that no score for them is ever near zero."""
+    single: float
+    growth: float
+    """The best of n faint scores is higher than one is, so a group's threshold is `single * n**growth`."""
+
+
+MEASURED = {"siglip2": Thresholds(person=0.2, single=0.003, growth=0.4)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +35,22 @@ class Screening:
 
 
 def screen(table: ScoreTable, covered: frozenset[str]) -> Screening:
-    """Screen for one private concept, given as `Vocabulary.covered`."""
-    from annotator.study.concept_table import concept_table
+    """Screen for one private concept, given as `Vocabulary.covered`.
 
-    columns = [at for at, name in enumerate(table.run.concepts) if name in covered]
-    threshold = MEASURED_THRESHOLDS.get(table.run.labeller)
-    evidence = table.scores[:, columns].astype(np.float32).max(axis=1, initial=0)
-    suspected = table.scored & (evidence >= (threshold or UNMEASURED_THRESHOLD))
-    vouches = threshold is not None and len(columns) == len(covered) and covered <= concept_table().keys()
-    return Screening(suspected, table.scored & ~suspected & vouches)
+    Only a measured labeller that knows the whole group clears photos. Nothing was measured for a user's
+    own concepts.
+    """
+    thresholds = MEASURED.get(table.run.labeller)
+    if not (thresholds and covered and covered <= concept_table().keys() & set(table.run.concepts)):
+        return Screening(_reaches(table, covered, UNMEASURED_THRESHOLD), np.zeros_like(table.scored))
+    suspected = _reaches(table, covered, thresholds.single * len(covered) ** thresholds.growth)
+    if covered <= (people := covered_names("person")):
+        # A photo without a person has no child and no face in it either.
+        suspected &= _reaches(table, people, thresholds.person)
+    return Screening(suspected, table.scored & ~suspected)
+
+
+def _reaches(table: ScoreTable, group: frozenset[str], threshold: float) -> NDArray[np.bool_]:
+    columns = [column for column, name in enumerate(table.run.concepts) if name in group]
+    # Worded so that a score which is not a number counts as suspect.
+    return table.scored & ~(table.scores[:, columns] < threshold).all(axis=1)
