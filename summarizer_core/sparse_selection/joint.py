@@ -35,7 +35,7 @@ def solve_jointly(
     tolerance: float = 1e-4,
     tick: Callable[[], None] = carry_on,
 ) -> JointSolution:
-    """Alternate from R = D and the extractive solution. Every step is a descent, so the objective never rises."""
+    """Alternate from R = D and the extractive solution. Each step descends: the objective never rises."""
     if not word_penalty >= 0:
         raise ValueError("word_penalty must not be negative")
     items, originals = sparse.csr_array(problem.items), sparse.csr_array(problem.atoms)
@@ -47,7 +47,9 @@ def solve_jointly(
         step = Reconstruction(
             items, atoms=atoms, diagonal=problem.diagonal, dissimilarity=problem.dissimilarity
         )
-        selection = solve(step, penalty, tolerance=tolerance, steps=24, start=selection, tick=tick)
+        selection = solve(
+            step, penalty, method="rows", tolerance=tolerance, steps=25, start=selection, tick=tick
+        )
         objectives.append(selection.objective + word_penalty * float(atoms.sum()))
         if round_ and objectives[-2] - objectives[-1] <= tolerance * objectives[-1]:
             break

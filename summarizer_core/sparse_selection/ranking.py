@@ -18,6 +18,8 @@ from summarizer_core.sparse_selection.problem import (
 from summarizer_core.sparse_selection.solver import Solution, carry_on, solve
 
 FIRST_FRACTION = 0.5
+CHOICE = 2
+"""λ falls until the selected rows would fill the summary this many times."""
 _FRACTION_STEP = 0.6
 _LEAST_FRACTION = 0.005
 _MOST_ACTIVE = 200
@@ -30,7 +32,7 @@ _TWIN_COSINE = 0.98
 
 @dataclass(frozen=True)
 class Ranking:
-    """Items from first to last, each with the norm of its row of A (0 if the solver left it out)."""
+    """Items from first to last, each with the norm that its row of A had left; 0 for one that was kept."""
 
     indices: tuple[int, ...]
     strengths: tuple[float, ...]
@@ -69,18 +71,53 @@ def solve_until(
     solution = None
     while True:
         penalties = fraction * ceiling * prices
-        solution = solve(problem, penalties, tolerance=1e-4, steps=24, start=solution, tick=tick)
+        solution = solve(problem, penalties, tolerance=1e-4, steps=15, start=solution, tick=tick)
         fraction *= _FRACTION_STEP
         if enough(solution.rows) or len(solution.rows) >= _MOST_ACTIVE or fraction < _LEAST_FRACTION:
             return solution, penalties
 
 
-def order_rows(problem: Reconstruction, solution: Solution, penalties: Floats) -> tuple[Rows, Floats]:
-    """Every row from first to last, and every row's strength. Rows at zero follow by how near they came."""
-    strengths = np.zeros(problem.shape[0])
-    strengths[solution.rows] = solution.strengths
-    pulls = problem.pulls(np.arange(problem.shape[0]), solution.rows, solution.weights)
-    return np.lexsort((-pulls / penalties, -strengths)), strengths
+def pick_rows(
+    problem: Reconstruction,
+    solution: Solution,
+    penalties: Floats,
+    costs: Floats,
+    budget: float,
+    *,
+    given: int = 0,
+    twin_cosine: float = _TWIN_COSINE,
+) -> dict[int, float]:
+    """Spend the budget on unit-length atoms, by the norm of their rows of A. Gives each pick's norm.
+
+    Similar atoms share one job between them, so an item counts less once a pick resembles it.
+    Rows at zero follow by how near they came to entering, and near-copies of picks come last.
+    The first `given` atoms count as picked already.
+    """
+    everything = np.arange(problem.shape[0])
+    nearness = problem.pulls(everything, solution.rows, solution.weights) / penalties
+    squares = solution.weights**2
+    unexplained = np.ones(problem.shape[1])
+    is_twin = np.zeros(len(everything), dtype=bool)
+    is_free = np.ones(len(everything), dtype=bool)
+
+    def take(row: int) -> None:
+        atom = dense(problem.atoms[[row]])[0]
+        np.minimum(unexplained, 1 - np.minimum(problem.items @ atom, 1.0), out=unexplained)
+        is_twin[problem.atoms @ atom > twin_cosine] = True
+        is_free[row] = False
+
+    for row in range(given):
+        take(row)
+    picks: dict[int, float] = {}
+    strengths = np.zeros(len(everything))
+    while len(rows := everything[is_free & (costs <= budget)]):
+        strengths[solution.rows] = np.sqrt(squares @ unexplained**2)
+        rows = rows if is_twin[rows].all() else rows[~is_twin[rows]]
+        best = int(rows[np.argmax((strengths if strengths[rows].any() else nearness)[rows])])
+        picks[best] = float(strengths[best])
+        budget -= costs[best]
+        take(best)
+    return picks
 
 
 def rank_rows(
@@ -109,35 +146,12 @@ def rank_rows(
     targets = sample(everything, _MOST_TARGETS)
     atoms = unit_rows(matrix[candidates])
     problem = Reconstruction(unit_rows(matrix[targets]), atoms=atoms, diagonal=positions(candidates, targets))
-    is_given = np.arange(len(candidates)) < len(given)
-    wanted = min(max(0, k - len(kept)), len(free))
-
-    def enough(rows: Rows) -> bool:
-        return len(_without_twins(atoms, rows[~is_given[rows]], len(given), wanted)) >= wanted
-
-    order, strengths = order_rows(
-        problem, *solve_until(problem, enough, np.where(is_given, _KEPT_DISCOUNT, 1))
-    )
-    order = order[~is_given[order]]
-    picks = list(dict.fromkeys([*_without_twins(atoms, order, len(given), wanted), *order.tolist()]))[:wanted]
-    picks = [*np.searchsorted(given, kept).tolist(), *picks][:k]
-    return Ranking(tuple(candidates[picks].tolist()), tuple(strengths[picks].tolist()))
-
-
-def _without_twins(atoms: Matrix, order: Rows, given: int, wanted: int) -> list[int]:
-    """The first `wanted` of `order` that copy neither each other nor the first `given` atoms.
-
-    Copies rebuild each other perfectly, so the solver likes to select both.
-    """
-    picks: list[int] = []
-    is_twin = (dense(atoms @ atoms[:given].T) > _TWIN_COSINE).any(axis=1)
-    for row in order.tolist():
-        if len(picks) == wanted:
-            break
-        if not is_twin[row]:
-            picks.append(row)
-            is_twin |= atoms @ dense(atoms[[row]])[0] > _TWIN_COSINE
-    return picks
+    prices = np.where(np.arange(len(candidates)) < len(given), _KEPT_DISCOUNT, 1.0)
+    wanted = max(0, k - len(kept))
+    solved = solve_until(problem, lambda rows: len(rows) >= len(given) + CHOICE * wanted, prices)
+    picks = pick_rows(problem, *solved, np.ones(len(candidates)), wanted, given=len(given))
+    strengths = dict.fromkeys(kept[:k], 0.0) | {int(candidates[row]): norm for row, norm in picks.items()}
+    return Ranking(tuple(strengths), tuple(strengths.values()))
 
 
 def _checked(rows: Iterable[int], everything: Rows, name: str) -> dict[int, None]:

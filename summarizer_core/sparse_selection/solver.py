@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from summarizer_core.sparse_selection.problem import Floats, Reconstruction, Rows, row_norms
-from summarizer_core.sparse_selection.updates import admm, update_rows
+from summarizer_core.sparse_selection.updates import admm, rows_then_admm, update_rows
 
+_METHODS = {"auto": rows_then_admm, "rows": update_rows, "admm": admm}
 _FIRST_ROWS = 16
 _MOST_ROUNDS = 100
 
@@ -43,8 +44,8 @@ def solve(
     problem: Reconstruction,
     penalty: ArrayLike,
     *,
-    method: Literal["rows", "admm"] = "rows",
-    tolerance: float = 1e-9,
+    method: Literal["auto", "rows", "admm"] = "auto",
+    tolerance: float = 1e-7,
     steps: int = 2000,
     start: Solution | None = None,
     tick: Callable[[], None] = carry_on,
@@ -57,9 +58,8 @@ def solve(
     penalties = np.broadcast_to(np.asarray(penalty, dtype=np.float64), problem.shape[:1])
     if not (np.isfinite(penalties) & (penalties > 0)).all():
         raise ValueError("penalty must be positive and finite")
-    if method not in ("rows", "admm"):
-        raise ValueError(f'method must be "rows" or "admm", not {method!r}')
-    minimize = admm if method == "admm" else update_rows
+    if method not in _METHODS:
+        raise ValueError(f"method must be one of {', '.join(_METHODS)}, not {method!r}")
     contenders = problem.contenders(penalties)
     rows = np.arange(0) if start is None else start.rows
     weights = np.zeros((0, problem.shape[1])) if start is None else start.weights
@@ -80,7 +80,7 @@ def solve(
         goal = tolerance / 2 if exhausted else max(tolerance / 2, 0.003 * gap / objective)
         rows = np.concatenate([rows, entering])
         weights = np.vstack([weights, np.zeros((len(entering), problem.shape[1]))])
-        weights = minimize(problem.restrict(rows, penalties), weights, goal, steps, tick)
+        weights = _METHODS[method](problem.restrict(rows, penalties), weights, goal, steps, tick)
         alive = weights.any(axis=1)
         rows, weights = rows[alive], weights[alive]
     return Solution(rows, weights, objective, max(gap, 0.0))

@@ -7,7 +7,8 @@ import numpy as np
 
 from summarizer_core.sparse_selection.problem import Floats, Restriction, project, row_norms
 
-_SWEEPS_A_CHECK = 4
+_SWEEPS_A_CHECK = 5
+_SWEEPS_BEFORE_ADMM = 15
 _STEPS_A_CHECK = 10
 _RESIDUAL_IMBALANCE = 3.0
 
@@ -23,6 +24,7 @@ def update_rows(
     others = part.gram - np.diag(part.gram.diagonal())
     constants = part.gram.diagonal().tolist(), part.diagonal.tolist(), part.penalties.tolist()
     rows = list(zip(weights, part.linear, others, *constants, strict=True))
+    trail = [weights.copy()]
     for sweep in range(1, limit + 1):
         for row, linear, coupling, curvature, own, penalty in rows:
             pull = linear - coupling @ weights
@@ -31,11 +33,26 @@ def update_rows(
                 pull[own] = 0.0
             norm = math.sqrt(pull @ pull)
             np.multiply(pull, (1 - penalty / norm) / curvature if norm > penalty else 0.0, out=row)
+        trail.append(weights.copy())
         if sweep % _SWEEPS_A_CHECK == 0:
             tick()
-            if part.is_solved(weights, tolerance):
+            objective, gap = part.objective_and_gap(weights)
+            if gap <= tolerance * objective or sweep + _SWEEPS_A_CHECK > limit:
                 break
+            leap = project(_extrapolate(trail), part.diagonal)
+            if part.objective_and_gap(leap)[0] < objective:
+                weights[:] = leap
+            trail = [weights.copy()]
     return weights
+
+
+def _extrapolate(trail: list[Floats]) -> Floats:
+    """Anderson's guess at where the sweeps are heading. Between near-copies they only creep."""
+    points = np.array(trail).reshape(len(trail), -1)
+    moves = np.diff(points, axis=0)
+    gram = moves @ moves.T
+    shares = np.linalg.solve(gram + (1e-12 * gram.trace() + 1e-300) * np.eye(len(gram)), np.ones(len(gram)))
+    return np.asarray((shares / shares.sum()) @ points[1:]).reshape(trail[0].shape)
 
 
 def admm(part: Restriction, start: Floats, tolerance: float, limit: int, tick: Callable[[], None]) -> Floats:
@@ -64,3 +81,13 @@ def admm(part: Restriction, start: Floats, tolerance: float, limit: int, tick: C
             rho *= change
             u /= change
     return z
+
+
+def rows_then_admm(
+    part: Restriction, start: Floats, tolerance: float, limit: int, tick: Callable[[], None]
+) -> Floats:
+    """Row updates finish in a few sweeps unless the rows are much alike, and then ADMM is faster."""
+    weights = update_rows(part, start, tolerance, min(limit, _SWEEPS_BEFORE_ADMM), tick)
+    if limit <= _SWEEPS_BEFORE_ADMM or part.is_solved(weights, tolerance):
+        return weights
+    return admm(part, weights, tolerance, limit - _SWEEPS_BEFORE_ADMM, tick)

@@ -1,0 +1,164 @@
+"""Quality and speed of the text summaries, on Opinosis.
+
+    python -m benchmarks.documents quality|settings|speed|solver|scale FOLDER
+
+FOLDER holds data.jsonl, a topic a line: {"id", "sentences", "references"}. The topics are those of
+Ganesan, Zhai and Han, COLING 2010 (Apache-2.0; github.com/kavgan/opinosis-summarization).
+`quality` and `speed` need `pip install sumy`, and `quality` and `scale` need the parser.
+"""
+
+import argparse
+import json
+import random
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from itertools import product
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from benchmarks import sparse_solver
+from summarizer_core.text import Settings, rouge, summarize_sentences
+from summarizer_core.text.sentences import tidy
+
+WORDS = 25
+SUMY = {
+    "SumBasic": "sum_basic",
+    "LexRank": "lex_rank",
+    "TextRank": "text_rank",
+    "KL": "kl",
+    "Lsa": "lsa",
+    "Luhn": "luhn",
+}
+GRIDS = {
+    "coverage": {
+        "pair_weight": (1, 2),
+        "function_word_weight": (0.1, 0.3, 1),
+        "cost_exponent": (0.5, 0.75, 1),
+    },
+    "FL": {"measure_cost_exponent": (0, 0.3, 0.6, 1)},
+    "SpOpt": {"fraction": (0.3, 0.45, 0.6)},
+    "SpOpt-delta": {"dissimilarity": (0.0003, 0.001, 0.003)},
+}
+
+System = Callable[[list[str]], str]
+
+
+def ours(sentences: list[str], **options: object) -> str:
+    return summarize_sentences(sentences, WORDS, **options).text
+
+
+def cut(sentences: list[str]) -> str:
+    """Baselines have no word budget. They fill it to the last word, which can only raise their recall."""
+    return " ".join(tidy(" ".join(sentences[:WORDS])).split()[:WORDS])
+
+
+def sumy(name: str, sentences: list[str]) -> str:
+    from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
+    from sumy.nlp.stemmers import Stemmer
+    from sumy.utils import get_stop_words
+
+    # The sentences are given, so sumy needs only a word tokenizer, and this one is faster than NLTK's.
+    tokenizer = SimpleNamespace(to_words=re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*").findall)
+    document = ObjectDocumentModel([Paragraph([Sentence(sentence, tokenizer) for sentence in sentences])])
+    summarizer = getattr(import_module(f"sumy.summarizers.{SUMY[name]}"), f"{name}Summarizer")(
+        Stemmer("english")
+    )
+    summarizer.stop_words = get_stop_words("english")
+    ranked: list[str] = []
+
+    def best_first(infos: list) -> list:
+        ranked.extend(str(info.sentence) for info in infos)
+        return infos
+
+    summarizer(document, best_first)
+    return cut(ranked)
+
+
+def recalls(system: System, topics: list[dict]) -> np.ndarray:
+    """Topics × (ROUGE-1, -2, -SU4 recall, ROUGE-1 F, words)."""
+    rows = []
+    for topic in topics:
+        summary = system(topic["sentences"])
+        assert len(summary.split()) <= WORDS
+        scores = rouge(summary, topic["references"])
+        percents = [100 * score.recall for score in scores.values()] + [100 * scores["ROUGE-1"].f]
+        rows.append([*percents, len(summary.split())])
+    return np.array(rows)
+
+
+def table_row(name: str, scores: np.ndarray) -> str:
+    margins = 1.96 * scores.std(axis=0, ddof=1) / np.sqrt(len(scores))
+    cells = [f"{mean:.1f} ± {margin:.1f}" for mean, margin in zip(scores.mean(axis=0), margins, strict=True)]
+    return f"| {name} | {' | '.join(cells[:-1])} | {scores[:, -1].mean():.1f} |"
+
+
+def quality(topics: list[dict]) -> None:
+    """Every system with its shipped settings, on the two thirds of the topics that did not choose them."""
+    systems: dict[str, System] = {
+        "lead": cut,
+        "random": lambda sentences: cut(random.Random(0).sample(sentences, len(sentences))),
+        **{f"sumy {name}": partial(sumy, name) for name in SUMY},
+        **{name: partial(ours, method=name) for name in (*GRIDS, "GC", "LogDet")},
+        **{f"{name}, compressed": partial(ours, method=name, compress=True) for name in GRIDS},
+    }
+    held_out = [topic for place, topic in enumerate(topics) if place % 3]
+    print("| system | ROUGE-1 | ROUGE-2 | ROUGE-SU4 | ROUGE-1 F | words |\n" + "| --- " * 6 + "|")
+    for name, system in systems.items():
+        print(table_row(name, recalls(system, held_out)), flush=True)
+
+
+def settings(topics: list[dict]) -> None:
+    """Choose on each third of the topics by ROUGE-1 + 2 × ROUGE-2. The first third's choice is shipped."""
+    thirds = np.arange(len(topics)) % 3
+    for method, grid in GRIDS.items():
+        choices = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+        scores = np.array(
+            [
+                recalls(partial(ours, method=method, settings=replace(Settings(), **c)), topics)
+                for c in choices
+            ]
+        )
+        merit = scores[..., 0] + 2 * scores[..., 1]
+        print(method, "on the first third:", choices[merit[:, thirds == 0].mean(axis=1).argmax()])
+        best = np.array([merit[:, thirds != third].mean(axis=1).argmax() for third in thirds])
+        print(table_row(f"{method}, cross-validated", scores[best, np.arange(len(topics))]), flush=True)
+
+
+def speed(topics: list[dict]) -> None:
+    """From sentences to a summary, over all topics, once the imports are done."""
+    systems: dict[str, System] = {f"sumy {name}": partial(sumy, name) for name in ("LexRank", "SumBasic")}
+    systems |= {name: partial(ours, method=name) for name in GRIDS}
+    seconds = {}
+    for name, system in systems.items():
+        system(topics[0]["sentences"])
+        started = time.perf_counter()
+        for topic in topics:
+            system(topic["sentences"])
+        seconds[name] = time.perf_counter() - started
+        print(
+            f"| {name} | {seconds[name]:.2f} s | {seconds['sumy LexRank'] / seconds[name]:.1f}× |", flush=True
+        )
+
+
+def main() -> None:
+    parts = {
+        part.__name__: part for part in (quality, settings, speed, sparse_solver.solver, sparse_solver.scale)
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("folder", type=Path)
+    arguments = parser.parse_args()
+    lines = (arguments.folder / "data.jsonl").read_text(encoding="utf-8").splitlines()
+    parts[arguments.part]([json.loads(line) for line in lines])
+
+
+if __name__ == "__main__":
+    main()

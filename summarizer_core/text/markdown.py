@@ -1,0 +1,63 @@
+"""Find the sentences of Markdown: its prose, without marks, code, tables or front matter."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from summarizer_core.text.sentences import Sentence, sentence_spans, tidy
+
+_MARKS = re.compile(r"^(?:#{1,6} \S|```)|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t\r]*\n[\w-]+ ?[:=].*?\n\1[ \t\r]*$", re.DOTALL | re.MULTILINE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
+_LEFTOVERS = re.compile(r"^\[[ xX]\] |^\[![A-Z]+\]|^\[\^\w+\]:|\[\^\w+\]")
+_WORD = re.compile(r"[^\W_]+")
+_OPENERS = "\"'“‘«([*_`$€£"
+_TAIL = re.compile(r"(?:\]\([^\s)]*\)|[^\w\s])*")
+
+
+def looks_like_markdown(source: str) -> bool:
+    """For text that has no file name to tell by."""
+    return _MARKS.search(source) is not None
+
+
+def split_markdown(source: str) -> list[Sentence]:
+    front_matter = _FRONT_MATTER.match(source)
+    body = front_matter.end() if front_matter else 0
+    line_starts = list(accumulate(map(len, _LINE.findall(source, body)), initial=body))
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(source[body:])
+    sentences = []
+    for opening, inline in zip(tokens, tokens[1:], strict=False):
+        if opening.type not in ("paragraph_open", "heading_open") or opening.map is None:
+            continue
+        prose = _LEFTOVERS.sub("", "".join(_visible(inline)))
+        cursor, limit = (line_starts[line] for line in opening.map)
+        for first, last in sentence_spans(prose, 0, len(prose)):
+            start, cursor = _locate(prose[first:last], source, cursor, limit)
+            sentences.append(Sentence(tidy(prose[first:last]), start, cursor, opening.type == "heading_open"))
+    return sentences
+
+
+def _visible(inline: Token) -> Iterator[str]:
+    is_struck = False  # the writer took these words back
+    for child in inline.children or ():
+        if child.type in ("s_open", "s_close"):
+            is_struck = child.type == "s_open"
+        elif child.type in ("softbreak", "hardbreak") or child.content.startswith("<br"):
+            yield "\n"
+        elif child.type in ("text", "code_inline") and not is_struck:
+            yield child.content
+
+
+def _locate(sentence: str, source: str, cursor: int, limit: int) -> tuple[int, int]:
+    """The parser tells only a block's lines, so follow the sentence's words through them."""
+    earliest, starts = cursor, []
+    for word in _WORD.findall(sentence):
+        if (found := source.find(word, cursor, limit)) >= 0:
+            starts.append(found)
+            cursor = found + len(word)
+    lead = source[earliest : min(starts, default=cursor)].rstrip(_OPENERS)
+    tail = _TAIL.match(source, cursor, limit)
+    return earliest + len(lead), tail.end() if tail else cursor

@@ -1,0 +1,74 @@
+"""The submodular measures on sentences, through `Summarizer` with words as costs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from summarizer_core import Measure, Summarizer
+from summarizer_core.measures.cover import ConceptObjective
+from summarizer_core.sparse_selection.problem import Matrix, Rows
+from summarizer_core.sparse_selection.ranking import sample
+from summarizer_core.text.pool import Pool, Settings
+from summarizer_core.text.terms import frequencies
+
+_MOST_CONDITIONING = 200
+
+
+@dataclass(frozen=True)
+class Steering:
+    """Words or phrases to be about, to keep away from, and to bar."""
+
+    query: Sequence[str] = ()
+    avoid: Sequence[str] = ()
+    private: Sequence[str] = ()
+    eta: float = 1.0
+    nu: float = 1.0
+
+
+def pick_by_coverage(pool: Pool, words: int, settings: Settings) -> list[int]:
+    """Set cover of words and word pairs, each worth the root of how many other sentences have it."""
+    terms = pool.terms
+    pairs, stems = terms.pairs
+    concepts = sparse.hstack([terms.counts, pairs], format="csr").sign()
+    is_content = np.concatenate([terms.is_content, terms.is_content[stems].any(axis=1)])
+    weights = np.sqrt(frequencies(concepts) - 1) * np.where(is_content, 1.0, settings.function_word_weight)
+    weights[len(terms.columns) :] *= settings.pair_weight
+    weights[concepts[pool.seen].indices] = 0
+    useful = np.flatnonzero(weights) if weights.any() else np.arange(len(weights))
+    summary = Summarizer(concepts[pool.candidates][:, useful]).summarize(
+        model=Measure("SC", concept_weights=weights[useful].tolist()),
+        costs=pool.costs[pool.candidates],
+        budget=words,
+        cost_exponent=settings.cost_exponent,
+    )
+    return [int(pool.candidates[row]) for row in summary.indices]
+
+
+def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering, settings: Settings) -> list[int]:
+    """Any measure by name. Those on similarities compare tf-idf rows; those on concepts count stems."""
+    measure, terms = Measure(name, eta=steering.eta, nu=steering.nu), pool.terms
+    on_concepts = issubclass(measure.traits.objective, ConceptObjective)
+    features = terms.tf_idf.sign() if on_concepts else terms.tf_idf
+    shunned = terms.mentioning(steering.avoid)
+    allowed = _prefer(pool.candidates, terms.touching(steering.query))
+    if steering.nu >= 1:  # a sentence in P then gains nothing, and must not slip in as filler
+        allowed = _prefer(allowed, np.setdiff1d(allowed, shunned))
+    avoid: Matrix = terms.indicators([*steering.avoid, *steering.private])
+    summary = Summarizer(features).summarize(
+        model=measure,
+        query=terms.indicators(steering.query),
+        avoid=avoid if on_concepts else sparse.vstack([avoid, features[sample(shunned, _MOST_CONDITIONING)]]),
+        seen=sample(pool.seen, _MOST_CONDITIONING),
+        exclude=np.setdiff1d(np.arange(len(pool.texts)), allowed),
+        costs=np.maximum(pool.costs, 1),
+        budget=words,
+        cost_exponent=settings.measure_cost_exponent,
+    )
+    return summary.indices
+
+
+def _prefer(rows: Rows, preferred: Rows) -> Rows:
+    both = np.intersect1d(rows, preferred)
+    return both if len(both) else rows

@@ -1,0 +1,50 @@
+"""The sentences that a method chooses among, and the methods' settings."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from summarizer_core.sparse_selection.problem import Floats, Rows
+from summarizer_core.text.terms import Terms, count_words
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults were chosen on a third of Opinosis's topics; see docs/benchmarks/documents.md."""
+
+    pair_weight: float = 2.0
+    """Coverage: what two neighbouring words are worth beside one word."""
+    function_word_weight: float = 0.3
+    """Coverage: what "the" and "of the" are worth beside other words."""
+    cost_exponent: float = 1.0
+    """Coverage: a sentence's gain is divided by its length to this power."""
+    measure_cost_exponent: float = 0.3
+    """The same for the other measures. To them a sentence covers itself, however little it says."""
+    fraction: float = 0.45
+    """SpOpt: λ, as a share of the least λ that selects nothing."""
+    dissimilarity: float = 0.001
+    """SpOpt-delta: μ."""
+    word_penalty: float = 0.05
+    """Compression: λ₂, as a share of λ."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    """All of `texts` say what the text is about. Only `candidates` may be picked; `seen` are already read."""
+
+    texts: tuple[str, ...]
+    terms: Terms
+    costs: Floats
+    candidates: Rows
+    seen: Rows
+
+    @classmethod
+    def of(cls, texts: tuple[str, ...], candidates: Rows, seen: Rows) -> Self:
+        return cls(
+            texts, Terms(texts), np.array([count_words(text) for text in texts], float), candidates, seen
+        )
+
+    def within(self, words: int) -> Self:
+        """Without the candidates that are longer than `words`."""
+        return replace(self, candidates=self.candidates[self.costs[self.candidates] <= words])

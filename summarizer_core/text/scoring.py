@@ -1,0 +1,54 @@
+"""ROUGE-1, -2 and -SU4 (Lin, 2004), with Porter stemming and no words left out."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from summarizer_core.text.terms import fold, stem
+
+_TOKEN = re.compile(r"[^\W_]+")
+_LONGEST_SKIP = 4
+_LONGEST_UNSTEMMED = 3
+
+
+@dataclass(frozen=True)
+class Rouge:
+    """Each is in 0–1, and the mean over the references."""
+
+    recall: float
+    precision: float
+    f: float
+
+
+def rouge(summary: str, references: Sequence[str]) -> dict[str, Rouge]:
+    """The scores under the names "ROUGE-1", "ROUGE-2" and "ROUGE-SU4"."""
+    if isinstance(references, str) or not references:
+        raise ValueError("references must be a list of at least one summary")
+    found = _units(summary)
+    wanted = [_units(reference) for reference in references]
+    return {
+        name: Rouge(*map(fmean, zip(*(_compare(units, each[name]) for each in wanted), strict=True)))
+        for name, units in found.items()
+    }
+
+
+def _units(text: str) -> dict[str, Counter[tuple[str, ...]]]:
+    words = _TOKEN.findall(fold(text))
+    stems = [
+        word if len(word) <= _LONGEST_UNSTEMMED else stemmed
+        for word, stemmed in zip(words, stem(words, "porter"), strict=True)
+    ]
+    singles: Counter[tuple[str, ...]] = Counter((word,) for word in stems)
+    pairs: list[Counter[tuple[str, ...]]] = [
+        Counter(zip(stems, stems[skip + 1 :], strict=False)) for skip in range(_LONGEST_SKIP + 1)
+    ]
+    return {"ROUGE-1": singles, "ROUGE-2": pairs[0], "ROUGE-SU4": sum(pairs, singles)}
+
+
+def _compare(found: Counter[tuple[str, ...]], wanted: Counter[tuple[str, ...]]) -> tuple[float, float, float]:
+    shared = (found & wanted).total()
+    if not shared:
+        return 0.0, 0.0, 0.0
+    return shared / wanted.total(), shared / found.total(), 2 * shared / (wanted.total() + found.total())

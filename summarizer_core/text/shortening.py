@@ -1,0 +1,43 @@
+"""Compress some sentences of a pool, with the word scores of the joint optimization."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from summarizer_core.sparse_selection.problem import Floats, Matrix, Rows, dense
+from summarizer_core.text.compression import BigramScore, Compression, compress
+from summarizer_core.text.parser import parse
+from summarizer_core.text.pool import Pool
+from summarizer_core.text.terms import frequencies
+
+_THRESHOLD = 0.01
+
+
+def shorten(
+    pool: Pool, rows: Rows, scores: Matrix, protected: Sequence[int], tick: Callable[[], None]
+) -> dict[int, Compression]:
+    """Row i of `scores` is R for sentence `rows[i]`. Words in the `protected` columns always stay."""
+    bigram = _bigram_score(pool)
+    columns_in = cache(pool.terms.columns_in)
+    shortened = {}
+    for place, tree in enumerate(parse([pool.texts[row] for row in rows])):
+        tick()
+        column_scores: Floats = dense(scores[[place]])[0]
+        threshold = _THRESHOLD * float(np.linalg.norm(column_scores))
+        column_scores[list(protected)] = threshold * len(tree)
+        by_node = [float(column_scores[columns_in(node.text)].sum()) for node in tree]
+        shortened[int(rows[place])] = compress(tree, by_node, threshold, bigram)
+    return shortened
+
+
+def _bigram_score(pool: Pool) -> BigramScore:
+    """In how many other sentences two words are neighbours. Punctuation follows and precedes anything."""
+    counts, stems = pool.terms.pairs
+    repeated = np.flatnonzero(frequencies(counts) > 1)
+    table = dict(zip(map(tuple, stems[repeated].tolist()), frequencies(counts)[repeated] - 1, strict=True))
+
+    def score(first: str, second: str) -> float:
+        return float(table.get(tuple(pool.terms.columns_in(f"{first} {second}")), 0.0))
+
+    return score

@@ -1,0 +1,139 @@
+"""From sentences and a budget of words to a summary."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from summarizer_core.sparse_selection.solver import carry_on
+from summarizer_core.text.compression import LONGEST_TREE, Compression, Piece
+from summarizer_core.text.markdown import looks_like_markdown, split_markdown
+from summarizer_core.text.measures import Steering
+from summarizer_core.text.methods import Method, method_name
+from summarizer_core.text.parser import require_parser
+from summarizer_core.text.pool import Pool, Settings
+from summarizer_core.text.privacy import barred_sentences
+from summarizer_core.text.reconstruction import word_scores
+from summarizer_core.text.sentences import Sentence, split_plain, tidy
+from summarizer_core.text.shortening import shorten
+from summarizer_core.text.summary import Pick, TextSummary
+from summarizer_core.text.terms import count_words, words_of
+
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_SHORTEST_SENTENCE = 4
+_SHORTLIST_WORDS = 150
+
+
+def split_sentences(source: str, *, markdown: bool | None = None) -> list[Sentence]:
+    """The sentences and headings of plain text or Markdown. By default, Markdown is known by its marks."""
+    is_markdown = looks_like_markdown(source) if markdown is None else markdown
+    return split_markdown(source) if is_markdown else split_plain(source)
+
+
+def summarize_sentences(
+    sentences: Sequence[str],
+    words: int,
+    *,
+    method: str | None = None,
+    compress: bool = False,
+    query: Sequence[str] = (),
+    avoid: Sequence[str] = (),
+    private: Sequence[str] = (),
+    seen: Sequence[str] = (),
+    eta: float = 1.0,
+    nu: float = 1.0,
+    settings: Settings | None = None,
+    tick: Callable[[], None] = carry_on,
+) -> TextSummary:
+    """A summary of at most `words` words.
+
+    `query`, `avoid` and `private` hold words or phrases, and `seen` holds sentences already read.
+    A sentence with a private term is taken out before any method sees it. `tick` may raise to cancel.
+    """
+    lists = {"sentences": sentences, "query": query, "avoid": avoid, "private": private, "seen": seen}
+    for name, value in lists.items():
+        if isinstance(value, str):
+            raise ValueError(f"{name} must be a list of strings, not one string")
+    if words < 1:
+        raise ValueError("words must be 1 or more")
+    steering = Steering(query, avoid, private, eta, nu)
+    chosen = Method(
+        method_name(method, steering, has_seen=bool(seen)), steering, settings or Settings(), tick
+    )
+    if compress:
+        require_parser()
+    barred = barred_sentences(sentences, private)
+    notices = [f"Private terms bar {len(barred):,} of the {len(sentences):,} sentences."] if private else []
+    places = [place for place in range(len(sentences)) if place not in barred]
+    pool = _pool([tidy(sentences[place]) for place in places], seen)
+    unknown = [phrase for phrase in (*query, *avoid) if not len(pool.terms.touching([phrase]))]
+    notices += [f"No sentence mentions “{phrase}”." for phrase in unknown]
+    rows: list[int] = []
+    shortened: dict[int, Compression] = {}
+    if not len(pool.candidates):
+        notices.append("No sentence is left to summarize. Give more text.")
+    elif query and set(unknown).issuperset(query):
+        notices.append("Try another query.")
+    elif pool.costs[pool.candidates].sum() <= words and not (query or avoid):
+        rows = pool.candidates.tolist()
+        notices.append(f"The text fits in {words:,} words, so nothing had to go.")
+    else:
+        if compress:
+            pool, shortened = _compressed(pool, words, chosen)
+        rows = chosen.pick(_informative(pool, words), words)
+        if not rows:
+            shortest = int(pool.costs[pool.candidates].min())
+            notices.append(f"No sentence fits in {words:,} words. Ask for at least {shortest:,}.")
+    picks = tuple(
+        Pick(
+            places[row],
+            pool.texts[row],
+            shortened[row].pieces if row in shortened else (Piece(pool.texts[row]),),
+        )
+        for row in sorted(rows)
+    )
+    return TextSummary(picks, chosen.name, tuple(notices))
+
+
+def _pool(sentences: list[str], seen: Sequence[str]) -> Pool:
+    """Repeated sentences all count towards what the text is about, but only the first can be picked."""
+    texts = (*sentences, *seen)
+    first: dict[tuple[str, ...], int] = {(): len(texts)}
+    for row in [*range(len(sentences), len(texts)), *range(len(sentences))]:
+        first.setdefault(tuple(words_of(texts[row])), row)
+    candidates = np.array([row for row in first.values() if row < len(sentences)], dtype=np.intp)
+    return Pool.of(texts, candidates, np.arange(len(sentences), len(texts)))
+
+
+def _informative(pool: Pool, words: int) -> Pool:
+    """Without the scraps, which are cheap and say nothing, if others fit."""
+    rows = [row for row in pool.within(words).candidates.tolist() if not _is_scrap(pool.texts[row])]
+    return replace(pool, candidates=np.array(rows)) if rows else pool
+
+
+def _is_scrap(text: str) -> bool:
+    """Very short, or a lead-in such as "As follows:", or mostly numbers and symbols."""
+    length = count_words(text)
+    return length < _SHORTEST_SENTENCE or text.endswith(":") or 2 * len(_LETTERS.findall(text)) < length
+
+
+def _compressed(pool: Pool, words: int, method: Method) -> tuple[Pool, dict[int, Compression]]:
+    """Shorten the sentences that the method likes best, and leave it those to choose from."""
+    likely = _informative(pool, min(2 * words, LONGEST_TREE)).within(LONGEST_TREE)
+    rows = np.union1d(method.pick(likely, 2 * words + _SHORTLIST_WORDS), method.pick(likely, words))
+    rows = rows.astype(np.intp)
+    if not len(rows):
+        return pool, {}
+    scores = word_scores(pool, rows, method.settings, method.mu, method.tick)
+    asked = pool.terms.indicators(method.steering.query).indices.tolist()
+    shortened = {
+        row: compression
+        for row, compression in shorten(pool, rows, scores, asked, method.tick).items()
+        if not barred_sentences(
+            [compression.text], method.steering.private
+        )  # a cut may join a private phrase
+    }
+    texts = tuple(shortened[row].text if row in shortened else text for row, text in enumerate(pool.texts))
+    distinct = {texts[row]: row for row in rows[::-1].tolist()}
+    return Pool.of(texts, np.array(sorted(distinct.values())), pool.seen), shortened
