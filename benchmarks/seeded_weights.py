@@ -63,3 +63,15 @@ def write_places365(file: Path) -> Path:
     checkpoint = {"epoch": 90, "arch": "resnet50", "state_dict": saved, "best_prec1": 0.0}
     torch.save(checkpoint, file, _use_new_zipfile_serialization=False)
     return file
+
+
+def write_siglip(folder: Path) -> Path:
+    """Both networks at their real sizes, but for the text one's table of tokens."""
+    from transformers import SiglipConfig, SiglipModel
+
+    torch.manual_seed(0)
+    SiglipModel(SiglipConfig()).save_pretrained(folder)
+    return folder
+
+
+WRITERS = {"yolov3": write_yolov3, "places365": write_places365, "siglip2": write_siglip}

@@ -81,8 +81,8 @@ MODELS = {
             1_535 * _MB,
             "google/siglip2-base-patch16-224",
         ),
-        _darknet("yolov3-coco", "80 objects", "yolov3", 248_007_048, 80, (0.5, 0.5)),
-        _darknet("yolov3-tiny", "80 objects, fast and rough", "yolov3-tiny", 35_434_956, 80, (0.5, 0.5)),
+        _darknet("yolov3-coco", "80 objects", "yolov3", 248_007_048, 80, (0.25, 0.25)),
+        _darknet("yolov3-tiny", "80 objects, fast and rough", "yolov3-tiny", 35_434_956, 80, (0.15, 0.15)),
         _ultralytics("yolov3u", "80 objects", 208, 80),
         _ultralytics("yolov8n-oiv7", "601 objects, nano", 7, 601),
         _ultralytics("yolov8s-oiv7", "601 objects, small", 23, 601),
@@ -98,7 +98,7 @@ def own_model(name: str, size: int = 0) -> Model:
     if not re.fullmatch(r"\w[\w.-]{0,79}", name):
         raise UserError(f'"{name}" cannot name a model. Use up to 80 letters, digits, dots and dashes.')
     return Model(
-        name.lower(), Family.ULTRALYTICS, "Your own", "AGPL-3.0", size, "", 0, _ULTRALYTICS_CONFIDENCE
+        name.lower(), Family.ULTRALYTICS, "Your own classes", "AGPL-3.0", size, "", 0, _ULTRALYTICS_CONFIDENCE
     )
 
 

@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from annotator.labellers.catalogue import Family, Model
 from annotator.study.concept_table import ancestor_names, class_concepts
-from annotator.study.scores import ModelRun
+from annotator.study.scores import PRESENT, ModelRun
 from annotator.study.vocabulary import standard_names
+
+_KEPT_FROM = 0.51
 
 
 def describe(model: Model, weights_hash: str, class_names: Sequence[str]) -> ModelRun:
@@ -26,7 +28,7 @@ def describe(model: Model, weights_hash: str, class_names: Sequence[str]) -> Mod
 
 
 class ClassScale:
-    """Moves the confidence at which a model's class counts as present to 0.5, keeping the order.
+    """Lifts the confidence at which a class counts as present to 0.5. Higher ones stay the model's own.
 
     That confidence is half of the photo's best, within the run's `present_from` bounds. So a timid model
     still proposes its best guesses, and nothing is proposed for a photo in which it sees nothing.
@@ -48,8 +50,8 @@ class ClassScale:
     def rescale(self, confidences: NDArray[np.float32]) -> NDArray[np.float32]:
         """Any of one photo's confidences, as long as its best is among them."""
         threshold = min(max(float(confidences.max()) / 2, self._least), self._most)
-        odds_for = confidences * np.float32(1 - threshold)
-        return odds_for / (odds_for + (1 - confidences) * np.float32(threshold))
+        scores = np.interp(confidences, [0, threshold, _KEPT_FROM, 1], [0, PRESENT, _KEPT_FROM, 1])
+        return scores.astype(np.float32)
 
     def concept_scores(self, confidences: NDArray[np.float32]) -> NDArray[np.float32]:
         """From a confidence for each class. A concept scores at least as much as its descendants."""

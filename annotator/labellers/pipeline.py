@@ -6,6 +6,7 @@ model, and the others decode meanwhile.
 """
 
 import hashlib
+import math
 import pkgutil
 import threading
 from collections.abc import Iterator, Sequence
@@ -29,7 +30,7 @@ _MOST_GPU_LANES = 16
 
 
 class Pipeline:
-    """The loaded models of a combination. Several threads may call `score` at once."""
+    """The loaded models of a combination."""
 
     def __init__(self, parts: Sequence[Part], device: Device) -> None:
         self._labellers: dict[str, Labeller] = {
@@ -37,9 +38,27 @@ class Pipeline:
         }
         self._side = max(labeller.input_side for labeller in self._labellers.values())
         self._batch_size = device.batch_size
-        self._turn = nullcontext() if device.where.type == "cpu" else threading.Lock()
+        on_cpu = device.where.type == "cpu"
+        self._turn = nullcontext() if on_cpu else threading.Lock()
+        self._cores = torch.get_num_threads() if on_cpu else 1
+        self._lanes = _lane_count(torch.get_num_threads(), on_cpu)
+        self.most_at_once = self._lanes * device.batch_size
 
-    def score(self, jobs: Sequence[Job]) -> list[Outcome]:
+    def stream(self, jobs: Sequence[Job], at_once: int) -> Iterator[list[Outcome]]:
+        """Outcomes as they are ready. Only the first `at_once` unfinished photos are ever in progress."""
+        lanes = min(self._lanes, at_once)
+        size = at_once // lanes
+        batches = (jobs[start : start + size] for start in range(0, len(jobs), size))
+        torch.set_num_threads(max(1, self._cores // lanes))  # for each lane
+        with ThreadPoolExecutor(lanes) as pool:
+            running = {pool.submit(self._score, batch) for batch in islice(batches, lanes)}
+            while running:
+                finished, running = wait(running, return_when=FIRST_COMPLETED)
+                for future in finished:
+                    yield future.result()
+                    running.update(pool.submit(self._score, batch) for batch in islice(batches, 1))
+
+    def _score(self, jobs: Sequence[Job]) -> list[Outcome]:
         inputs: dict[str, dict[str, Any]] = {}
         unreadable = []
         for job in jobs:
@@ -87,27 +106,15 @@ class Pipeline:
         return answers
 
 
-def score_jobs(parts: Sequence[Part], jobs: Sequence[Job], at_once: int) -> Iterator[int | list[Outcome]]:
-    """First how many photos will be in progress at a time (up to `at_once`), then batches of outcomes."""
-    cores = torch.get_num_threads()
-    device = best_device()
-    pipeline = Pipeline(parts, device)
-    on_cpu = device.where.type == "cpu"
-    at_once = min(at_once, len(jobs))
+def _lane_count(cores: int, on_cpu: bool) -> int:
     if on_cpu:
-        lanes = min(cores // -(-cores // _MOST_CPU_LANES), at_once)
-    else:
-        lanes = min(max(2, cores), _MOST_GPU_LANES, at_once)
-    size = min(device.batch_size, at_once // lanes)
-    yield lanes * size
+        return cores // math.ceil(cores / _MOST_CPU_LANES)
+    return min(max(2, cores), _MOST_GPU_LANES)
 
-    batches = (jobs[start : start + size] for start in range(0, len(jobs), size))
-    torch.set_num_threads(cores // lanes if on_cpu else 1)  # for each lane
-    pool = ThreadPoolExecutor(lanes)
-    running = {pool.submit(pipeline.score, batch) for batch in islice(batches, lanes)}
-    while running:
-        finished, running = wait(running, return_when=FIRST_COMPLETED)
-        for future in finished:
-            yield future.result()
-            running.update(pool.submit(pipeline.score, batch) for batch in islice(batches, 1))
-    pool.shutdown()
+
+def score_jobs(parts: Sequence[Part], jobs: Sequence[Job], at_once: int) -> Iterator[int | list[Outcome]]:
+    """Once the models are loaded, how many photos will be in progress at a time. Then the outcomes."""
+    pipeline = Pipeline(parts, best_device())
+    at_once = min(at_once, len(jobs), pipeline.most_at_once)
+    yield at_once
+    yield from pipeline.stream(jobs, at_once)

@@ -86,7 +86,7 @@ def identify(model: Model, file: Path, waiting: Callable[[], None]) -> Identity:
         return Identity(**json.loads(note.read_bytes()))
     except (OSError, ValueError):
         identity = Identity(sha256(file, waiting), _check(model, file, waiting))
-    if model.family is Family.SIGLIP and identity.sha256 != siglip_run.describe([]).weights_hash:
+    if model.family is Family.SIGLIP and identity.sha256 != siglip_run.WEIGHTS_HASH:
         raise WrongWeightsError("its checksum differs")
     note.write_text(json.dumps(vars(identity)), encoding="utf-8")
     return identity

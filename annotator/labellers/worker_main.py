@@ -5,6 +5,7 @@ import os
 import pickle
 import pkgutil
 import queue
+import signal
 import sys
 import threading
 import traceback
@@ -15,6 +16,7 @@ from annotator.errors import UserError
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     # The pipes move to private descriptors, where no library can print into them. On Windows, a thread
     # that waits on standard input would also block the loading of DLLs.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

@@ -18,20 +18,24 @@ from annotator.progress import Progress, silent
 from annotator.store import settings
 from annotator.store.project import Project
 
+COLUMNS = ("Model", "Knows", "Size", "Licence", "State")
+
 
 @dataclass(frozen=True)
 class ModelState:
     model: Model
     location: Path | None
 
-    @property
-    def size(self) -> str:
+    def cells(self) -> tuple[str, ...]:
+        """Under `COLUMNS`."""
         megabytes = self.model.size / 1e6
-        return f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes:.0f} MB"
+        size = f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes:.0f} MB"
+        state = "installed" if self.location else "not installed"
+        return self.model.name, self.model.about, size, self.model.licence, state
 
-    @property
-    def state(self) -> str:
-        return "installed" if self.location else "not installed"
+    def as_json(self) -> dict[str, object]:
+        facts = {key: getattr(self.model, key) for key in ("name", "about", "size", "licence", "source")}
+        return {**facts, "installed": self.location is not None}
 
 
 def list_models() -> list[ModelState]:
@@ -50,10 +54,12 @@ def project_models(project: Project) -> list[str]:
     return settings.labellers(project) or model_names(default_labeller())
 
 
-def get(labeller: str, *, progress: Progress = silent) -> list[Path]:
+def get(labeller: str, *, progress: Progress = silent) -> dict[str, Path]:
     """Download whatever "NAME+NAME" lacks. Weights that are there but damaged are replaced."""
     found = [weights.find_model(name) for name in model_names(labeller)]
-    return [_sound_location(model, progress) or installing.download(model, progress) for model in found]
+    return {
+        each.name: _sound_location(each, progress) or installing.download(each, progress) for each in found
+    }
 
 
 def add(name: str, file: Path, *, progress: Progress = silent) -> Path:

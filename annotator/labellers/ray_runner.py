@@ -1,0 +1,38 @@
+"""Scoring on a Ray cluster. Ray's driver lives in the worker process, and ends with it."""
+
+import socket
+from collections.abc import Callable, Generator, Sequence
+from urllib.parse import urlsplit
+
+from annotator.errors import UserError, require_extra
+from annotator.labellers.jobs import Job, Outcome, Part, Runner
+from annotator.labellers.worker import Worker
+
+
+def ray_runner(address: str) -> Runner:
+    """For a running cluster: "auto" on one of its machines, or its head's HOST:PORT."""
+    require_extra("cluster", "ray", "pyarrow", purpose="Ray")
+    if address != "auto":
+        _knock(address)
+
+    def run(
+        parts: Sequence[Part], jobs: Sequence[Job], waiting: Callable[[], None]
+    ) -> Generator[list[Outcome], None, None]:
+        with Worker() as worker:
+            job = "annotator.labellers.ray_data:score_jobs"
+            yield from worker.stream(job, address, parts, jobs, waiting=waiting)
+
+    return run
+
+
+def _knock(address: str) -> None:
+    """Ray itself keeps trying a wrong address for minutes."""
+    try:
+        head = urlsplit(f"//{address}")
+        if not (head.hostname and head.port):
+            raise ValueError(address)
+        socket.create_connection((head.hostname, head.port), timeout=5).close()
+    except ValueError as error:
+        raise UserError(f'"{address}" is no Ray address. Give the head\'s HOST:PORT, or auto.') from error
+    except OSError as error:
+        raise UserError(f"No Ray cluster answers at {address}. Start one with: ray start --head") from error
