@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.labellers import parts, siglip_run
+from annotator.labellers import parts, siglip_run, weights
 from annotator.labellers.jobs import Job
 from annotator.labellers.local_runner import run_locally
 from annotator.labellers.siglip_phrases import PhraseScorer
@@ -51,7 +51,7 @@ def detector_scores(name: str, photos: list[Path]) -> ScoreTable:
     part = parts.prepare(name, [], silent)
     run = parts.describe(name, [], silent)
     assert run
-    jobs = [Job(photo.name, photo, (name,)) for photo in photos]
+    jobs = [Job(weights.sha256(photo, lambda: None), photo, (name,)) for photo in photos]
     outcomes = {each.hash: each for batch in run_locally([part], jobs, lambda: None) for each in batch}
     scores = np.array([outcomes[job.hash].scores[name].scores for job in jobs], np.float16)
     return ScoreTable(run, scores, np.ones(len(jobs), bool))

@@ -16,6 +16,8 @@ from annotator.labellers.siglip_run import Calibration
 from annotator.labellers.siglip_scoring import LOGIT_SCALE, Floats, baseline, probabilities, projection
 
 _ROWS_A_STEP = 2048
+_PHRASES_A_SAVE = 50
+"""So that cancelling in a long list of concepts loses a few seconds at most."""
 
 
 class PhraseScorer:
@@ -47,8 +49,10 @@ def cached_vectors(phrases: Sequence[str], encode: Callable[[list[str]], Floats]
     for phrase in phrases:
         with suppress(OSError, ValueError, EOFError):  # not cached yet, or damaged
             known[phrase] = np.load(_vector_file(phrase))
-    if missing := [phrase for phrase in dict.fromkeys(phrases) if phrase not in known]:
-        for phrase, vector in zip(missing, encode(missing), strict=True):
+    missing = [phrase for phrase in dict.fromkeys(phrases) if phrase not in known]
+    for start in range(0, len(missing), _PHRASES_A_SAVE):
+        step = missing[start : start + _PHRASES_A_SAVE]
+        for phrase, vector in zip(step, encode(step), strict=True):
             known[phrase] = vector
             _save(vector, _vector_file(phrase))
     return np.array([known[phrase] for phrase in phrases], np.float32)

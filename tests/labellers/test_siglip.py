@@ -1,0 +1,83 @@
+"""SigLIP 2 with its trained weights."""
+
+import numpy as np
+import pytest
+
+from annotator.images.decoder import decode
+from annotator.labellers import catalogue, demo_album, installing, siglip_run
+from annotator.labellers.siglip_phrases import PhraseScorer
+from annotator.labellers.siglip_scoring import LOGIT_SCALE
+from annotator.labellers.worker import Worker
+from annotator.progress import silent
+from annotator.study.scores import PRESENT
+from support.demo_truth import photo_name
+
+torch = pytest.importorskip("torch")
+from annotator.labellers import siglip, siglip_text  # noqa: E402
+from annotator.labellers.device import PLAIN_CPU  # noqa: E402
+from annotator.labellers.siglip_towers import TextTower  # noqa: E402
+
+pytestmark = pytest.mark.models
+
+WINDMILL, FISH, MEERKATS, EIFFEL_TOWER = map(photo_name, (11, 12, 71, 98))
+NAMES = [WINDMILL, FISH, MEERKATS]
+OWN = ["Meerkat", "espresso machine"]
+
+
+def photo(name):
+    return decode(demo_album.photo_folder() / name, shorter_side=224)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PICKSET_HOME", str(tmp_path_factory.mktemp("home")))
+        yield installing.ensure(catalogue.MODELS["siglip2"], silent)
+
+
+@pytest.fixture(scope="module")
+def answers(folder):
+    labeller = siglip.load(folder, OWN, PLAIN_CPU)
+    assert labeller.run == siglip_run.describe(OWN)
+    return dict(zip(NAMES, labeller.score([labeller.prepare(photo(name)) for name in NAMES]), strict=True))
+
+
+def test_both_towers_match_the_transformers_library(folder, answers):
+    from transformers import GemmaTokenizer, SiglipImageProcessor, SiglipModel
+
+    texts = ["A Sunset over water", "très long " * 50]
+    tokenizer = GemmaTokenizer.from_pretrained(folder, add_bos_token=False, add_eos_token=True)
+    lowered = [text.lower() for text in texts]
+    tokens = tokenizer(lowered, padding="max_length", padding_side="right", max_length=64, truncation=True)
+    pixels = SiglipImageProcessor(resample=2)(photo(FISH), return_tensors="pt").pixel_values
+    with torch.inference_mode():
+        model = SiglipModel.from_pretrained(folder)
+        expected = model(input_ids=torch.tensor(tokens.input_ids), pixel_values=pixels)
+        np.testing.assert_allclose(TextTower(folder, PLAIN_CPU).embed(texts), expected.text_embeds, atol=1e-4)
+        assert model.logit_scale.exp().item() == pytest.approx(LOGIT_SCALE, abs=0.01)
+    assert answers[FISH].embedding @ expected.image_embeds[0].numpy() > 0.9999
+
+
+def test_the_shipped_scores_and_vectors_are_what_the_model_gives(folder, answers):
+    run, shipped = demo_album.shipped_scores()
+    for name, answer in answers.items():
+        np.testing.assert_allclose(answer.scores[: len(run.concepts)], shipped[name].scores, atol=0.08)
+    (vector,) = siglip_text.encode_phrases(folder, ["windmill"])
+    assert vector @ siglip_run.standard_vectors()[run.concepts.index("windmill")] > 0.999
+
+
+def test_own_concepts_are_scored_by_name(answers):
+    present = {name: (answer.scores[-len(OWN) :] >= PRESENT).tolist() for name, answer in answers.items()}
+    assert present == {WINDMILL: [False, False], FISH: [False, False], MEERKATS: [True, False]}
+
+
+def test_a_free_phrase_finds_its_photo_through_the_worker(folder):
+    with Worker() as worker:
+        job = "annotator.labellers.siglip_text:encode_phrases"
+        found, absent = worker.call(job, folder, ["an iron tower in Paris", "children playing football"])
+    _, shipped = demo_album.shipped_scores()
+    scorer = PhraseScorer(np.array([answer.embedding for answer in shipped.values()]))
+    scores = dict(zip(shipped, scorer.scores(found), strict=True))
+    assert max(scores, key=scores.get) == EIFFEL_TOWER
+    assert scores[EIFFEL_TOWER] >= PRESENT > scores[FISH]
+    assert scorer.scores(absent).max() < PRESENT

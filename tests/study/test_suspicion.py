@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from annotator.study.concept_table import class_concepts, concept_table, covered_names
+from annotator.study.scores import ModelRun, ScoreTable
+from annotator.study.suspicion import screen
+
+
+def table(*photos, labeller="siglip2", concepts=None):
+    """A photo is a dict of its scores above zero, or None if it was not scored."""
+    concepts = tuple(concepts or concept_table())
+    scores = np.array([[(photo or {}).get(name, 0) for name in concepts] for photo in photos], np.float16)
+    scored = np.array([photo is not None for photo in photos])
+    return ScoreTable(ModelRun(labeller, "", {}, concepts), scores, scored)
+
+
+def outcomes(scores, private):
+    screening = screen(scores, covered_names(private))
+    assert not (screening.suspected & screening.cleared).any()
+    return np.select([screening.suspected, screening.cleared], ["suspected", "cleared"], "unknown").tolist()
+
+
+def test_a_faint_score_of_any_descendant_is_suspect():
+    scores = table({"goldfish": 0.05}, {"castle": 0.9}, None)
+    assert outcomes(scores, "animal") == ["suspected", "cleared", "unknown"]
+
+
+def test_a_face_or_a_hand_is_a_person():
+    scores = table({"human hand": 0.3}, {"human face": 0.3}, {"person": 0.1})
+    assert outcomes(scores, "person") == ["suspected", "suspected", "cleared"]
+
+
+def test_a_large_group_tolerates_more_noise_than_one_of_its_members():
+    scores = table({"dog": 0.01})
+    assert (outcomes(scores, "dog"), outcomes(scores, "animal")) == (["suspected"], ["cleared"])
+
+
+def test_a_photo_cleared_of_people_is_cleared_of_men():
+    scores = table({"man": 0.02, "person": 0.1}, {"man": 0.02, "person": 0.9})
+    assert outcomes(scores, "man") == ["cleared", "suspected"]
+
+
+def test_a_score_that_is_not_a_number_clears_nothing():
+    assert outcomes(table({"dog": np.nan}), "animal") == ["suspected"]
+
+
+@pytest.mark.parametrize(
+    ("labeller", "concepts", "private"),
+    [
+        ("yolov3", class_concepts("darknet"), "dog"),
+        ("siglip2", class_concepts("coco"), "animal"),
+        ("siglip2", ("dog", "Rex"), "Rex"),
+    ],
+    ids=["no measured threshold", "knows part of the group", "a user's own concept"],
+)
+def test_a_run_that_cannot_vouch_may_suspect_but_never_clears(labeller, concepts, private):
+    scores = table({"dog": 0.6, "Rex": 0.6}, {}, labeller=labeller, concepts=concepts)
+    assert outcomes(scores, private) == ["suspected", "unknown"]
+
+
+def test_a_tag_is_unknown_to_every_model():
+    assert outcomes(table({"person": 0.9}, {}), "Anna") == ["unknown", "unknown"]
