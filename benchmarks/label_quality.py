@@ -93,7 +93,7 @@ def label_counts(table: ScoreTable) -> str:
 
 
 def _shows(truth: TrueLabels, name: str) -> NDArray[np.bool_]:
-    return truth.present[:, [each in covered_names(name) for each in truth.concepts]].any(axis=1)
+    return np.asarray(truth.present[:, [each in covered_names(name) for each in truth.concepts]].any(axis=1))
 
 
 def main() -> None:

@@ -45,12 +45,13 @@ def evidence(logits: Floats) -> Floats:
 
 def baseline(logits: Floats) -> Floats:
     """For each row, the level that a concept must pass: between that of its leaders and its mean."""
-    return _LEADERS_SHARE * _log_sum_exp(logits) + (1 - _LEADERS_SHARE) * logits.mean(axis=1, keepdims=True)
+    mean: Floats = logits.mean(axis=1, keepdims=True)
+    return mean + _LEADERS_SHARE * (_log_sum_exp(logits) - mean)
 
 
 def commonness(typical_logits: Floats) -> Floats:
     """How much more each column resembles everyday photos than the average does. It needs no labels."""
-    return typical_logits - typical_logits[_rivals()].mean()
+    return typical_logits - np.float32(typical_logits[_rivals()].mean())
 
 
 def probabilities(log_odds: Floats) -> Floats:

@@ -28,7 +28,7 @@ def encode_phrases(folder: Path, phrases: Sequence[str]) -> NDArray[np.float32]:
     for start in range(0, len(phrases), _PHRASES_A_STEP):
         step = phrases[start : start + _PHRASES_A_STEP]
         captions = [template.format(phrase) for phrase in step for template in _TEMPLATES]
-        vectors.append(_tower(folder).embed(captions).unflatten(0, (len(step), -1)).mean(dim=1))
+        vectors.append(_tower(folder).embed(captions).reshape(len(step), len(_TEMPLATES), -1).mean(dim=1))
     return torch.nn.functional.normalize(torch.cat(vectors)).cpu().numpy()
 
 

@@ -5,6 +5,7 @@ Importing transformers would take longer than labelling a small folder. The test
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -28,13 +29,19 @@ class _Tower:
 
     def __init__(self, folder: Path, prefix: str, device: Device) -> None:
         self._device = device
-        self._file = safe_open(folder / "model.safetensors", "pt")
+        self._file: Any = safe_open(folder / "model.safetensors", "pt")
         names = self._file.keys()
         self._weights: dict[str, Tensor] = {
             name.removeprefix(prefix): self._file.get_tensor(name).to(device.where, device.precision)
             for name in names
             if name.startswith(prefix) and name != _TOKEN_TABLE
         }
+        # In bfloat16 on a CPU, PyTorch's own choice of kernels takes a third longer than oneDNN's below.
+        self._tuned_for_cpu = device.where.type == "cpu" and device.precision == torch.bfloat16
+        if self._tuned_for_cpu:
+            for name, weight in self._weights.items():
+                if name.endswith((".fc1.weight", ".fc2.weight", "_proj.weight", "head.weight")):
+                    self._weights[name] = torch.ops.mkldnn._reorder_linear_weight(weight, GRID * GRID)
 
     def _encode(self, tokens: Tensor) -> Tensor:
         tokens = tokens + self._weights["embeddings.position_embedding.weight"]
@@ -45,15 +52,24 @@ class _Tower:
 
     def _attend(self, tokens: Tensor, name: str) -> Tensor:
         query, key, value = (_split_heads(self._linear(tokens, f"{name}.{part}_proj")) for part in "qkv")
-        mixed = functional.scaled_dot_product_attention(query, key, value)
+        if self._tuned_for_cpu:
+            mixed = (query / query.shape[-1] ** 0.5 @ key.mT).softmax(dim=-1) @ value
+        else:
+            mixed = functional.scaled_dot_product_attention(query, key, value)
         return self._linear(_join_heads(mixed), f"{name}.out_proj")
 
     def _mlp(self, tokens: Tensor, name: str) -> Tensor:
-        hidden = functional.gelu(self._linear(tokens, f"{name}.fc1"), approximate="tanh")
-        return self._linear(hidden, f"{name}.fc2")
+        return self._linear(self._linear(tokens, f"{name}.fc1", gelu=True), f"{name}.fc2")
 
-    def _linear(self, tokens: Tensor, name: str) -> Tensor:
-        return functional.linear(tokens, *self._weight_and_bias(name))
+    def _linear(self, tokens: Tensor, name: str, *, gelu: bool = False) -> Tensor:
+        if self._tuned_for_cpu:
+            activation = ("gelu", [], "tanh") if gelu else ("none", [], "")
+            fused: Tensor = torch.ops.mkldnn._linear_pointwise(
+                tokens, *self._weight_and_bias(name), *activation
+            )
+            return fused
+        product = functional.linear(tokens, *self._weight_and_bias(name))
+        return functional.gelu(product, approximate="tanh") if gelu else product
 
     def _norm(self, tokens: Tensor, name: str) -> Tensor:
         return functional.layer_norm(tokens, (WIDTH,), *self._weight_and_bias(name), eps=1e-6)
@@ -108,7 +124,7 @@ class TextTower(_Tower):
 
 
 def _split_heads(tokens: Tensor) -> Tensor:
-    return tokens.unflatten(-1, (_HEADS, -1)).transpose(1, 2)
+    return tokens.reshape(len(tokens), -1, _HEADS, WIDTH // _HEADS).transpose(1, 2)
 
 
 def _join_heads(tokens: Tensor) -> Tensor:

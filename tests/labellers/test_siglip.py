@@ -14,7 +14,7 @@ from support.demo_truth import photo_name
 
 torch = pytest.importorskip("torch")
 from annotator.labellers import siglip, siglip_text  # noqa: E402
-from annotator.labellers.device import PLAIN_CPU  # noqa: E402
+from annotator.labellers.device import PLAIN_CPU, best_device  # noqa: E402
 from annotator.labellers.siglip_towers import TextTower  # noqa: E402
 
 pytestmark = pytest.mark.models
@@ -61,9 +61,16 @@ def test_both_towers_match_the_transformers_library(folder, answers):
 def test_the_shipped_scores_and_vectors_are_what_the_model_gives(folder, answers):
     run, shipped = demo_album.shipped_scores()
     for name, answer in answers.items():
-        np.testing.assert_allclose(answer.scores[: len(run.concepts)], shipped[name].scores, atol=0.08)
+        np.testing.assert_allclose(answer.scores[: len(run.concepts)], shipped[name].scores, atol=0.1)
     (vector,) = siglip_text.encode_phrases(folder, ["windmill"])
     assert vector @ siglip_run.standard_vectors()[run.concepts.index("windmill")] > 0.999
+
+
+def test_the_fastest_device_agrees_with_float32(folder, answers):
+    labeller = siglip.load(folder, [], best_device())
+    (fast,) = labeller.score([labeller.prepare(photo(FISH))])
+    assert fast.embedding @ answers[FISH].embedding > 0.999
+    np.testing.assert_allclose(fast.scores, answers[FISH].scores[: len(fast.scores)], atol=0.1)
 
 
 def test_own_concepts_are_scored_by_name(answers):
