@@ -13,3 +13,15 @@ def require_extra(extra: str, *modules: str, purpose: str) -> None:
         raise UserError(
             f'{purpose} needs the {extra} extra. In Pickset\'s folder, run: pip install ".[{extra}]"'
         )
+
+
+def describe(error: BaseException) -> str | None:
+    """The line to show for something that a user can cure; None for a fault of the program."""
+    if isinstance(error, UserError):
+        return " ".join(str(error).splitlines())
+    if isinstance(error, OSError):
+        subject = f"Cannot use {error.filename}" if error.filename else "A file could not be read or written"
+        return f"{subject}: {(error.strerror or str(error)).lower()}. Check the name and the drive."
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Close other programs, or work on a smaller collection."
+    return None

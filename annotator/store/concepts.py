@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from annotator.store.project import Project
 from annotator.store.schema import concepts
-from annotator.study.vocabulary import Vocabulary, standard_vocabulary
+from annotator.study.vocabulary import Concept, Vocabulary, standard_vocabulary
 
 AddedKind = Literal["own", "tag"]
 _LISTED = "listed"
@@ -29,11 +29,12 @@ def set_own_list(project: Project, names: Sequence[str]) -> None:
         connection.execute(concepts.insert(), [{"name": name, "kind": _LISTED} for name in names])
 
 
-def add(project: Project, name: str, kind: AddedKind) -> None:
-    """Add a concept, unless the vocabulary has it under some spelling."""
+def add(project: Project, name: str, kind: AddedKind) -> Concept:
+    """Add a concept. A name that the vocabulary already has is refused."""
     with project.transaction() as connection:
-        if vocabulary(project).find(name) is None:
-            connection.execute(project.insert_new(concepts).values(name=name, kind=kind))
+        added = vocabulary(project).extended(name, kind).concepts[-1]
+        connection.execute(concepts.insert().values(name=added.name, kind=kind))
+    return added
 
 
 @lru_cache(maxsize=8)

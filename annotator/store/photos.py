@@ -91,11 +91,11 @@ def add_paths(project: Project, collection: Collection, paths: Iterable[str]) ->
 
 def update_records(project: Project, records: Sequence[FileRecord]) -> None:
     if records:
+        update = images.update().where(images.c.id == bindparam("image_id"))
         with project.transaction() as connection:
-            connection.execute(
-                images.update().where(images.c.id == bindparam("image_id")),
-                [record._asdict() for record in records],
-            )
+            # Paths are unique, and photos may have swapped theirs. No real path starts with a slash.
+            connection.execute(update, [{"image_id": r.image_id, "path": f"/{r.image_id}"} for r in records])
+            connection.execute(update, [record._asdict() for record in records])
 
 
 def stored_preview(project: Project, digest: str) -> bytes | None:

@@ -81,6 +81,7 @@ class Project:
         return postgresql.insert(table).on_conflict_do_nothing()
 
     def close(self) -> None:
+        """Let go of the connections. A later query opens a new one."""
         self.engine.dispose()
 
     def __enter__(self) -> Self:

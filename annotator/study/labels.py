@@ -34,3 +34,13 @@ class Ruling:
     image_id: int
     concept: str
     present: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """The labels of one photo on which people have agreed."""
+
+    present: frozenset[str]
+    absent: frozenset[str]
+    complete: bool
+    """Every other concept is absent too. Otherwise the model's scores stand for the others."""

@@ -33,3 +33,6 @@ class SkippedFile:
     collection: str
     file: str
     reason: str
+
+    def __str__(self) -> str:
+        return f"{self.collection}/{self.file}: {self.reason}"

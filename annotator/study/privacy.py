@@ -74,7 +74,7 @@ def _peoples_word(
     seen = {ruling.image_id for ruling in evidence.rulings if ruling.present and ruling.concept in names}
     denied = {image_id for image_id, name in overruled if name == concept.name}
     # A user's concept may be newer than a confirmation, which then says nothing about it.
-    must_be_shown = concept.kind in {"own", "tag"} or concept.name not in evidence.vocabulary.names
+    must_be_shown = concept.kind in {"own", "tag"}
     confirmations: Counter[int] = Counter()
     for labels in evidence.labels:
         if any((labels.image_id, name) not in overruled for name in labels.yes & names):

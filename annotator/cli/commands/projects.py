@@ -1,0 +1,100 @@
+"""pickset new, add, relink and status."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from annotator.cli.arguments import JsonOption, ProjectArgument, opened
+from annotator.cli.console import notice, progress_bar, result, result_json
+
+if TYPE_CHECKING:
+    from annotator.store.project import Project
+
+commands = typer.Typer()
+Folders = Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Each becomes a collection.")]
+
+
+@commands.command()
+def new(
+    project: Annotated[Path, typer.Argument(metavar="PROJECT", help="The .pickset file to create.")],
+    folders: Folders,
+    concepts: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own concepts, in place of the standard 955.")
+    ] = None,
+    protocol: Annotated[
+        Literal["solo", "paper"],
+        typer.Option(case_sensitive=False, help="One person does everything, or a team as in the paper."),
+    ] = "solo",
+) -> None:
+    """Create a project from folders of photos."""
+    from annotator.study.people import PROTOCOLS
+    from annotator.workflows.projects import create_project
+
+    with create_project(project, folders, concept_list=concepts, protocol=PROTOCOLS[protocol]) as created:
+        _read_and_report(created)
+
+
+@commands.command()
+def add(project: ProjectArgument, folders: Folders) -> None:
+    """Add folders to a project, and pick up changes in those it has."""
+    from annotator.workflows.folders import add_folders
+
+    with opened(project) as current:
+        add_folders(current, folders)
+        _read_and_report(current)
+
+
+@commands.command()
+def relink(project: ProjectArgument, collection: str, folder: Path) -> None:
+    """Say where a collection's folder has moved."""
+    from annotator.workflows import folders, projects
+
+    with opened(project) as current:
+        with progress_bar() as progress:
+            folders.relink(current, projects.find_collection(current, collection), folder, progress)
+        _read_and_report(current)
+
+
+@commands.command()
+def status(project: ProjectArgument, as_json: JsonOption = False) -> None:
+    """Show a project's photos, labels and skipped files."""
+    from annotator.workflows import projects
+
+    with opened(project) as current:
+        _refresh(current)
+        state = projects.status(current)
+    if as_json:
+        result_json(asdict(state))
+        return
+    result(f"Photos      {state.images:,}")
+    result(f"Labelled    {state.labelled:,}" + (f" by {state.labeller}" if state.labeller else ""))
+    result(f"Concepts    {state.concepts:,}")
+    result(f"Protocol    {state.protocol}")
+    for name, count in state.collections.items():
+        result(f"Collection  {name}: {count:,}")
+    for skipped in state.skipped:
+        result(f"Skipped     {skipped}")
+
+
+def _refresh(project: "Project") -> None:
+    from annotator.workflows import folders
+
+    with progress_bar() as progress:
+        folders.refresh(project, progress)
+    for moved in folders.unreachable(project):
+        notice(f'The folder of "{moved.name}" is not at {moved.root}. Plug it in, or use pickset relink.')
+
+
+def _read_and_report(project: "Project") -> None:
+    from annotator.study.wording import counted
+    from annotator.workflows.projects import status
+
+    _refresh(project)
+    state = status(project)
+    for skipped in state.skipped:
+        notice(f"Skipped {skipped}")
+    result(
+        f"{project.location}: {counted(state.images, 'photo')} in {counted(len(state.collections), 'collection')}"
+    )

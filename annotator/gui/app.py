@@ -1,0 +1,44 @@
+"""Starting the window."""
+
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from annotator.errors import UserError
+from annotator.gui.display import has_display
+
+if TYPE_CHECKING:
+    from annotator.gui.main_window import MainWindow
+
+
+def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
+    """Show the window, call `start` with it, and return when it is closed."""
+    if not has_display():
+        raise UserError("There is no display for the window. pickset summarize and pickset demo need none.")
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise UserError(
+            f"Qt cannot start ({error}). In Pickset's folder, ./run names what to install."
+        ) from error
+
+    from annotator.gui.background import explain
+    from annotator.gui.main_window import MainWindow
+    from annotator.gui.theme import apply_theme, icon
+
+    application = QApplication(["Pickset"])
+    apply_theme(application)
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
+    application.setWindowIcon(icon("image-multiple"))
+    # Painting waits its turn behind busy background threads; Python's default turn is 5 ms.
+    sys.setswitchinterval(0.001)
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: window.activity.fail(explain(error))
+    signal.signal(signal.SIGINT, lambda number, frame: window.close())
+    window.show()
+    if start:
+        start(window)
+    gc.freeze()
+    application.exec()

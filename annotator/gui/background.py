@@ -1,0 +1,116 @@
+"""Work off the window's thread, with answers delivered back on it."""
+
+import gc
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+import shiboken6
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from annotator.errors import describe
+
+T = TypeVar("T")
+OnError = Callable[[str], None]
+
+
+class _Courier(QObject):
+    """Lives on the window's thread, and outlives every widget."""
+
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pool = ThreadPoolExecutor(8, thread_name_prefix="pickset")
+        self.unanswered = 0
+        self.posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
+        # Python collects garbage on whichever thread is running, and Qt objects must die on their own.
+        gc.disable()
+        self._collector = QTimer(self, interval=500)
+        self._collector.timeout.connect(self._collect)
+        self._collector.start()
+
+    def _run(self, call: Callable[[], None]) -> None:
+        call()
+
+    def _collect(self) -> None:
+        due = [age for age in range(3) if gc.get_count()[age] > gc.get_threshold()[age]]
+        if due:
+            gc.collect(due[-1])
+
+
+@cache
+def courier() -> _Courier:
+    """The first call must come from the window's thread."""
+    return _Courier()
+
+
+def post(owner: QObject, call: Callable[[], object]) -> None:
+    """From any thread: make the call on the window's thread, unless `owner` is gone by then."""
+    courier().posted.emit(lambda: shiboken6.isValid(owner) and call())
+
+
+def explain(error: BaseException) -> str:
+    if message := describe(error):
+        return message
+    traceback.print_exception(error)
+    return f"Pickset met a fault of its own ({type(error).__name__}: {error}). Saved work is safe."
+
+
+def in_background(
+    owner: QObject, work: Callable[[], T], on_done: Callable[[T], object], on_error: OnError
+) -> "Future[T]":
+    """Run `work`, which must touch no widget, on another thread."""
+    carrier = courier()
+
+    def answer(future: "Future[T]") -> None:
+        carrier.unanswered -= 1
+        if not shiboken6.isValid(owner):
+            return
+        if error := future.exception():
+            on_error(explain(error))
+        else:
+            on_done(future.result())
+
+    carrier.unanswered += 1
+    future = carrier.pool.submit(work)
+    future.add_done_callback(lambda done: carrier.posted.emit(lambda: answer(done)))
+    return future
+
+
+class Latest(QObject, Generic[T]):
+    """Runs one piece of work at a time; of those that wait, only the newest. Answers come in order.
+
+    An answer that a newer request has overtaken is dropped, unless `every_answer`: a moving slider wants
+    each answer that it can get, a change of collection only the last.
+    """
+
+    def __init__(
+        self, owner: QObject, on_done: Callable[[T], object], on_error: OnError, *, every_answer: bool = False
+    ) -> None:
+        super().__init__(owner)
+        self._on_done, self._on_error, self._every_answer = on_done, on_error, every_answer
+        self._waiting: Callable[[], T] | None = None
+        self.busy = False
+
+    def request(self, work: Callable[[], T]) -> None:
+        if self.busy:
+            self._waiting = work
+            return
+        self.busy = True
+        in_background(
+            self,
+            work,
+            lambda value: self._answered(self._on_done, value),
+            lambda message: self._answered(self._on_error, message),
+        )
+
+    def _answered(self, deliver: Callable[[Any], object], value: object) -> None:
+        self.busy = False
+        waiting, self._waiting = self._waiting, None
+        if waiting:
+            self.request(waiting)
+        if self._every_answer or not waiting:
+            deliver(value)

@@ -1,0 +1,111 @@
+"""One person's open project: what the workspaces share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from annotator.gui.activity import Activity, Job
+from annotator.gui.photo_loader import PhotoLoader
+from annotator.gui.writes import WriteQueue
+from annotator.progress import Progress
+from annotator.store import concepts, photos
+from annotator.store.project import Project
+from annotator.study.people import Person
+from annotator.study.photos import Collection
+from annotator.study.vocabulary import Vocabulary
+from annotator.study.wording import counted
+from annotator.workflows import folders
+from annotator.workflows.projects import previews_of
+
+
+class Session(QObject):
+    changed = Signal(object)
+    """Something in the project changed. Carries the workspace that did it, or None."""
+    collection_chosen = Signal()
+    workspace_requested = Signal(str)
+
+    def __init__(self, project: Project, person: Person, activity: Activity, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.person = person
+        self.activity = activity
+        self.loader = PhotoLoader(previews_of(project), self)
+        self.writes = WriteQueue(self)
+        self.writes.refused.connect(activity.fail)
+        self.vocabulary: Vocabulary = concepts.vocabulary(project)
+        self.collections: list[Collection] = photos.all_collections(project)
+        self.collection: Collection = self.collections[0]
+        self.labelling: Job | None = None
+
+    def choose_collection(self, collection: Collection) -> None:
+        if collection != self.collection:
+            self.collection = collection
+            self.collection_chosen.emit()
+
+    def show_workspace(self, name: str) -> None:
+        self.workspace_requested.emit(name)
+
+    def announce_change(self, source: QObject | None = None) -> None:
+        """Have every workspace but `source` read the project again, when it is next shown."""
+        self.changed.emit(source)
+
+    def reload(self) -> None:
+        """After a change to the collections, the photos or the vocabulary."""
+        self.vocabulary = concepts.vocabulary(self.project)
+        self.collections = photos.all_collections(self.project)
+        self.collection = next(each for each in self.collections if each.id == self.collection.id)
+        self.loader.forget_problems()
+        self.announce_change()
+
+    def check_folders(self) -> None:
+        """Pick up photos that were added, renamed or edited while the project was closed."""
+        self.activity.run_job(
+            self,
+            "Checking photos",
+            lambda progress: folders.refresh(self.project, progress),
+            lambda changed: changed and self.reload(),
+        )
+
+    def add_folders(self, paths: Sequence[Path]) -> None:
+        def show_and_label(added: list[Collection]) -> None:
+            self.collection = added[0]
+            self.reload()
+            self.label_photos()
+
+        self.activity.run_job(
+            self,
+            "Adding photos",
+            lambda progress: folders.add_folders(self.project, paths, progress),
+            show_and_label,
+        )
+
+    def label_photos(self, labeller: str | None = None) -> None:
+        """Read the folders, then label what is new."""
+        if self.labelling:
+            self.activity.notify("Photos are being labelled already. Label the rest when that has finished.")
+            return
+
+        def work(progress: Progress) -> int:
+            from annotator.workflows.labelling import label
+
+            folders.refresh(self.project, progress)
+            label(self.project, labeller, progress=progress, notify=self.activity.notify)
+            return len(photos.skipped_files(self.project))
+
+        def report(skipped: int) -> None:
+            if skipped:
+                self.activity.notify(f"{counted(skipped, 'file')} skipped. Project ▸ Skipped files says why.")
+
+        def end() -> None:
+            self.labelling = None
+            self.reload()
+
+        self.labelling = self.activity.run_job(self, "Labelling", work, report, on_end=end)
+        self.announce_change()
+
+    def close(self) -> None:
+        self.blockSignals(True)
+        self.loader.close()
+        self.project.close()
+        self.deleteLater()

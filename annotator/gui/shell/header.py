@@ -1,0 +1,97 @@
+"""Above the workspace: which project, which collection, and who is working."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from annotator.gui.background import in_background
+from annotator.gui.session import Session
+from annotator.gui.theme import GAP, icon
+from annotator.gui.widgets.basics import STRETCH, column, label, row
+from annotator.gui.widgets.dialogs import choose_folder
+from annotator.gui.widgets.guidance import Banner
+from annotator.study.people import Person, Role
+from annotator.study.photos import Collection
+from annotator.workflows import folders, identity
+
+
+class Header(QWidget):
+    person_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._session: Session | None = None
+        self._people: list[Person] = []
+        self.name = label(role="heading")
+        self.collections, self.people = (
+            QComboBox(
+                accessibleName=name, toolTip=name, focusPolicy=Qt.FocusPolicy.TabFocus, maximumWidth=320
+            )
+            for name in ("Collection", "Working as")
+        )
+        for box in (self.collections, self.people):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.moved = Banner()
+        layout = column(row(self.name, self.collections, STRETCH, self.people, spacing=2 * GAP), self.moved)
+        layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, 0)
+        self.setLayout(layout)
+        self.collections.activated.connect(self._choose_collection)
+        self.people.activated.connect(lambda place: self.person_chosen.emit(self._people[place]))
+        self.follow(None)
+
+    def follow(self, session: Session | None) -> None:
+        self._session = session
+        self.setVisible(session is not None)
+        if session:
+            session.changed.connect(self._refresh)
+            session.collection_chosen.connect(self._refresh)
+            self._refresh()
+
+    def step_collection(self, by: int) -> None:
+        self._choose_collection((self.collections.currentIndex() + by) % self.collections.count())
+
+    def relink(self) -> None:
+        if not (session := self._session):
+            return
+        collection = session.collection
+
+        def point_at(folder: Path) -> None:
+            session.activity.run_job(
+                session,
+                "Relinking",
+                lambda progress: folders.relink(session.project, collection, folder, progress),
+                on_end=session.reload,
+            )
+
+        choose_folder(self, f"Where is {collection.name} now?", point_at)
+
+    def _choose_collection(self, place: int) -> None:
+        if self._session:
+            self._session.choose_collection(self._session.collections[place])
+
+    def _refresh(self) -> None:
+        if not (session := self._session):
+            return
+        self.name.setText(session.project.name)
+        self.collections.clear()
+        for collection in session.collections:
+            self.collections.addItem(icon("folder-image"), collection.name)
+        self.collections.setCurrentIndex(session.collections.index(session.collection))
+        in_background(
+            session,
+            lambda: (identity.selectable_people(session.project), folders.unreachable(session.project)),
+            lambda found: self._show(session, *found),
+            session.activity.fail,
+        )
+
+    def _show(self, session: Session, people: list[Person], unreachable: list[Collection]) -> None:
+        self._people = people
+        self.people.clear()
+        for place, person in enumerate(people):
+            self.people.addItem(icon("account-outline"), person.name)
+            if person.id == session.person.id:
+                self.people.setCurrentIndex(place)
+        self.people.setVisible(len(people) > 1 or Role.LEAD not in session.person.roles)
+        moved = f"The folder {session.collection.root} has moved or is unplugged. No work is lost."
+        self.moved.say(moved if session.collection in unreachable else "", ("Find it…", self.relink))

@@ -1,0 +1,123 @@
+"""The menus, declared once, so that they, their keys and `?` agree."""
+
+import pkgutil
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from PySide6.QtGui import QAction
+
+from annotator.gui.widgets.dialogs import Dialog, choose_file, choose_folder, text_table
+from annotator.gui.workspace import key_sequences
+from annotator.store import photos
+from annotator.study.people import Role
+
+if TYPE_CHECKING:
+    from annotator.gui.main_window import MainWindow
+
+
+class Command(NamedTuple):
+    text: str
+    key: str
+    run: Callable[["MainWindow"], object]
+    needs: Literal["nothing", "project", "lead"] = "nothing"
+
+
+def open_folder(window: "MainWindow") -> None:
+    choose_folder(window, "Choose a folder of photos", lambda folder: window.open_location(str(folder)))
+
+
+def open_project(window: "MainWindow") -> None:
+    choose_file(
+        window, "Open a project", "Pickset projects (*.pickset)", lambda file: window.open_location(str(file))
+    )
+
+
+def new_project(window: "MainWindow") -> None:
+    from annotator.gui.shell.new_project_dialog import NewProjectDialog
+
+    NewProjectDialog(window, lambda create: window.open_in_background(create, label=True)).open()
+
+
+def open_demo(window: "MainWindow") -> None:
+    from annotator.workflows import demo
+
+    window.open_in_background(demo.open_demo)
+
+
+def _add_folder(window: "MainWindow") -> None:
+    choose_folder(window, "Add a folder of photos", lambda folder: window.open_session.add_folders([folder]))
+
+
+def _show_skipped(window: "MainWindow") -> None:
+    skipped = photos.skipped_files(window.open_session.project)
+    rows = [(each.collection, each.file, each.reason) for each in skipped]
+    table = text_table("Skipped files", ["Collection", "File", "Reason"], rows)
+    dialog = Dialog(window, "Skipped files" if rows else "No file was skipped", (table, 1))
+    dialog.resize(800, 400)
+    dialog.open()
+
+
+def _dialog(name: str) -> Callable[["MainWindow"], object]:
+    """Opens a dialog that takes the session and its parent."""
+    return lambda window: pkgutil.resolve_name(f"annotator.gui.{name}")(window.session, window).open()
+
+
+def _stop(window: "MainWindow") -> None:
+    window.footer.dismiss()
+    for job in window.activity.jobs:
+        job.cancel()
+
+
+MENUS = {
+    "&File": (
+        Command("Open a folder…", "Ctrl+Shift+O", open_folder),
+        Command("Open a project or packet…", "Ctrl+O", open_project),
+        Command("New project…", "Ctrl+N", new_project),
+        Command("Open the demo", "Ctrl+Shift+D", open_demo),
+        None,
+        Command("Models…", "Ctrl+M", _dialog("models_dialog:ModelsDialog")),
+        None,
+        Command("Close the project", "Ctrl+W", lambda window: window.close_project(), "project"),
+        Command("Quit", "Ctrl+Q", lambda window: window.close()),
+    ),
+    "&Project": (
+        Command("Add a folder…", "Ctrl+Shift+A", _add_folder, "lead"),
+        Command("Label new photos", "Ctrl+L", lambda window: window.open_session.label_photos(), "lead"),
+        Command("Relink this collection…", "Ctrl+Shift+L", lambda window: window.header.relink(), "project"),
+        Command("Skipped files", "Ctrl+Shift+K", _show_skipped, "project"),
+        None,
+        Command("Next collection", "Ctrl+]", lambda window: window.header.step_collection(1), "project"),
+        Command("Previous collection", "Ctrl+[", lambda window: window.header.step_collection(-1), "project"),
+        Command("Cancel or dismiss", "Ctrl+.", _stop),
+    ),
+    "&Help": (Command("Instructions and keys", "? | F1", lambda window: window.show_help()),),
+}
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self.actions: dict[Command, QAction] = {}
+        for title, commands in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                    continue
+                action = self.actions[command] = menu.addAction(command.text)
+                action.setShortcuts(key_sequences(command.key))
+                action.triggered.connect(partial(self._run, command))
+
+    def follow_session(self) -> None:
+        session = self._window.session
+        allowed = {
+            "nothing": True,
+            "project": bool(session),
+            "lead": bool(session and Role.LEAD in session.person.roles),
+        }
+        for command, action in self.actions.items():
+            action.setEnabled(allowed[command.needs])
+
+    def _run(self, command: Command, checked: bool = False) -> None:
+        command.run(self._window)

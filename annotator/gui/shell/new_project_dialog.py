@@ -1,0 +1,70 @@
+"""The form for a new project."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QListWidget, QWidget
+
+from annotator.gui.widgets.basics import STRETCH, button, column, row
+from annotator.gui.widgets.dialogs import Dialog, choose_file, choose_folder, choose_new_file
+from annotator.store.opening import SUFFIX
+from annotator.store.project import Project
+from annotator.study.people import PAPER, PROTOCOLS, SOLO
+from annotator.workflows.projects import create_project
+
+
+class NewProjectDialog(Dialog):
+    def __init__(self, parent: QWidget, create: Callable[[Callable[[], Project]], object]) -> None:
+        """`create` gets the work that makes the project."""
+        form = QFormLayout()
+        super().__init__(parent, "New project", form, action="Create")
+        self.folders = QListWidget(accessibleName="Folders", maximumHeight=120)
+        self.file = QLineEdit(accessibleName="Project file", placeholderText=f"study{SUFFIX}")
+        self.concepts = QLineEdit(accessibleName="Concept list", placeholderText="The standard 955")
+        self.protocol = QComboBox(accessibleName="Protocol")
+        self.protocol.addItem("Solo: I do everything myself", SOLO.name)
+        self.protocol.addItem("Paper: 5 annotators, 10 summarizers, 3 verifiers", PAPER.name)
+        add = button("Add…", lambda: choose_folder(self, "Add a folder of photos", self.add_folder))
+        remove = button("Remove", self._remove_folder)
+        save_as = partial(
+            choose_new_file, self, "Project file", f"study{SUFFIX}", lambda file: self.file.setText(str(file))
+        )
+        pick_list = partial(
+            choose_file,
+            self,
+            "Concept list",
+            "Text (*.txt *.csv *.tsv)",
+            lambda file: self.concepts.setText(str(file)),
+        )
+        form.addRow("Folders", row((self.folders, 1), column(add, remove, STRETCH)))
+        form.addRow("Project file", row((self.file, 1), button("Choose…", save_as)))
+        form.addRow("Protocol", self.protocol)
+        form.addRow("Concepts", row((self.concepts, 1), button("Choose…", pick_list)))
+        self.file.textChanged.connect(self._check)
+        self.accepted.connect(lambda: create(self._work()))
+        self.setMinimumWidth(620)
+        self._check()
+
+    def add_folder(self, folder: Path) -> None:
+        self.folders.addItem(str(folder))
+        if not self.file.text():
+            self.file.setText(f"{folder}{SUFFIX}")
+        self._check()
+
+    def _remove_folder(self) -> None:
+        self.folders.takeItem(max(0, self.folders.currentRow()))
+        self._check()
+
+    def _check(self) -> None:
+        self.action_button.setEnabled(self.folders.count() > 0 and bool(self.file.text().strip()))
+
+    def _work(self) -> Callable[[], Project]:
+        listed = self.concepts.text().strip()
+        return partial(
+            create_project,
+            Path(self.file.text().strip()).expanduser(),
+            [Path(self.folders.item(place).text()) for place in range(self.folders.count())],
+            concept_list=Path(listed).expanduser() if listed else None,
+            protocol=PROTOCOLS[self.protocol.currentData()],
+        )

@@ -1,0 +1,76 @@
+"""The window with no project open."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from annotator.gui.preferences import recent_projects
+from annotator.gui.theme import GAP, icon
+from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, tooltip
+from annotator.gui.workspace import Workspace
+
+
+class StartScreen(Workspace):
+    def __init__(
+        self, actions: dict[str, Callable[[], object]], open_recent: Callable[[str], object]
+    ) -> None:
+        """`actions` has "folder", "demo", "new" and "open"."""
+        super().__init__()
+        self.choose_folder = button("Choose a folder…", actions["folder"], primary=True, tip="Ctrl+Shift+O")
+        self.demo = button("Try the demo", actions["demo"], tip="Ctrl+Shift+D")
+        self.choose_folder.setAutoDefault(True)
+        picture = label()
+        picture.setPixmap(icon("image-multiple-outline").pixmap(64, 64))
+        invitation = (
+            picture,
+            label("Drop a folder of photos here", "heading"),
+            label(
+                "Pickset labels them on this computer and shows a summary. It never changes a photo.",
+                "faint",
+                wrap=True,
+            ),
+        )
+        for each in invitation:
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        drop = column(
+            *invitation, row(STRETCH, self.choose_folder, self.demo, STRETCH), margin=4 * GAP, spacing=2 * GAP
+        )
+        self.recent = QListWidget(accessibleName="Recent projects", maximumHeight=24 * GAP)
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.itemActivated.connect(lambda item: open_recent(item.data(Qt.ItemDataRole.UserRole)))
+        self._recent_heading = label("Recent projects", "section")
+        projects = row(
+            self._recent_heading,
+            STRETCH,
+            button("New project…", actions["new"], tip="Ctrl+N"),
+            button("Open a project or packet…", actions["open"], tip="Ctrl+O"),
+        )
+        middle = panel(
+            column(
+                STRETCH,
+                label("Pickset", "title"),
+                panel(drop, "card"),
+                projects,
+                self.recent,
+                STRETCH,
+                spacing=2 * GAP,
+            )
+        )
+        middle.setFixedWidth(76 * GAP)
+        self.setLayout(row(STRETCH, middle, STRETCH, margin=GAP))
+        self.setFocusProxy(self.choose_folder)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.recent.clear()
+        for location in recent_projects():
+            item = QListWidgetItem(
+                icon("folder-image"), f"{Path(location).stem}      {location}", self.recent
+            )
+            item.setData(Qt.ItemDataRole.UserRole, location)
+            item.setToolTip(tooltip(location))
+        self.recent.setVisible(self.recent.count() > 0)
+        self._recent_heading.setVisible(self.recent.count() > 0)

@@ -1,0 +1,129 @@
+"""The look: neutral surroundings, one accent colour, an 8 px rhythm, light or dark."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+GAP = 8
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    canvas: str
+    """Behind photos."""
+    field: str
+    button: str
+    line: str
+    text: str
+    faint: str
+    accent: str
+    on_accent: str
+    tint: str
+    """The accent, washed out enough to carry text."""
+    danger: str
+
+
+LIGHT = Colours(
+    "#f6f6f7", "#e9eaec", "#ffffff", "#ffffff", "#cfd1d6", "#1b1c1f", "#5f636b", "#1f66d6", "#ffffff",
+    "#dbe7fb", "#b3261e",
+)  # fmt: skip
+DARK = Colours(
+    "#242528", "#18191b", "#1b1c1e", "#34363a", "#43464c", "#ececee", "#a2a6ae", "#6ba5ff", "#0c1524",
+    "#263a59", "#ff8a80",
+)  # fmt: skip
+
+_STYLE = """
+QLabel[role="title"] {{ font-size: 22px; font-weight: 600; }}
+QLabel[role="heading"] {{ font-size: 15px; font-weight: 600; }}
+QLabel[role="section"] {{ color: {faint}; font-weight: 600; }}
+QLabel[role="faint"] {{ color: {faint}; }}
+QLabel[role="danger"] {{ color: {danger}; }}
+QFrame[role="card"] {{ background: {field}; border: 1px solid {line}; border-radius: 8px; }}
+QFrame[role="banner"] {{ background: {tint}; border-radius: 6px; }}
+QPushButton {{ background: {button}; border: 1px solid {line}; border-radius: 6px; padding: 6px 14px; }}
+QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
+QPushButton:pressed, QPushButton:checked {{ background: {tint}; border-color: {accent}; }}
+QPushButton[role="primary"] {{ background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600; }}
+QPushButton[role="primary"]:focus {{ border-color: {text}; }}
+QPushButton[role="chip"] {{ background: {tint}; border-color: {tint}; border-radius: 11px; padding: 3px 10px; }}
+QPushButton[role="chip"]:focus, QPushButton[role="chip"]:hover {{ border-color: {accent}; }}
+QPushButton:disabled {{ background: {window}; color: {faint}; border-color: {line}; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px; }}
+QToolButton:hover {{ background: {canvas}; }}
+QToolButton:focus {{ border-color: {accent}; }}
+QToolButton:checked {{ background: {tint}; }}
+QLineEdit {{ background: {field}; border: 1px solid {line}; border-radius: 6px; padding: 5px 8px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QLineEdit:disabled {{ background: {window}; }}
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
+QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
+QListView, QTableView, QTreeView, QTextEdit, QPlainTextEdit {{ border: 1px solid {line}; border-radius: 6px; }}
+QListView::item, QTreeView::item {{ padding: 4px; }}
+QAbstractItemView::item:selected {{ background: {tint}; color: {text}; }}
+QHeaderView::section {{
+    background: {field}; color: {faint}; border: none; border-bottom: 1px solid {line}; padding: 4px 8px;
+}}
+QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
+QTabBar::tab {{ padding: 7px 14px; color: {faint}; border-bottom: 2px solid transparent; }}
+QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
+QProgressBar {{ background: {line}; border: none; border-radius: 3px; min-height: 6px; max-height: 6px; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 3px; min-width: 24px; min-height: 24px; }}
+QScrollBar::handle:hover {{ background: {faint}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QSplitter::handle {{ background: {window}; }}
+QToolTip {{ background: {field}; color: {text}; border: 1px solid {line}; padding: 4px; }}
+#rail {{ border-right: 1px solid {line}; }}
+#footer {{ border-top: 1px solid {line}; }}
+"""
+
+
+def colours() -> Colours:
+    """Those in use now. Ask when painting, so that a change of theme reaches every widget."""
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply_theme(application: QApplication, *, dark: bool | None = None) -> None:
+    """Follows the system unless told."""
+    if dark is None:
+        dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if dark else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.button), QColor(chosen.window))
+    for colour, roles in (
+        (chosen.field, (role.Base, role.ToolTipBase)),
+        (chosen.window, (role.AlternateBase,)),
+        (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (chosen.faint, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Accent, role.Link)),
+        (chosen.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText, role.Highlight, role.Accent):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(_NEUTRAL))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE.format(**asdict(chosen)))
+
+
+_NEUTRAL = "#858a93"
+
+
+@cache
+def icon(name: str) -> QIcon:
+    """A Material Design icon, in a grey that shows on both themes."""
+    import qtawesome
+
+    made: QIcon = qtawesome.icon(
+        f"mdi6.{name}", color=_NEUTRAL, color_on=DARK.accent if colours() is DARK else LIGHT.accent
+    )
+    return made

@@ -1,0 +1,111 @@
+"""Labels, buttons and layouts in the house style. Text stays text in all of them."""
+
+import html
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from annotator.gui.theme import GAP, icon
+
+STRETCH = None
+"""In `row` and `column`, room that grows."""
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+_Box = TypeVar("_Box", bound=QBoxLayout)
+
+
+def label(
+    text: str = "",
+    role: Literal["", "title", "heading", "section", "faint", "danger"] = "",
+    *,
+    wrap: bool = False,
+) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Qt reads tooltips as HTML when they look like it, so users' text goes through here."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons, tabs and menus, which take `&` as the mark of a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, call: Callable[[], object], *, primary: bool = False, tip: str = "") -> QPushButton:
+    made = QPushButton(literal(text), toolTip=tooltip(tip), autoDefault=False)
+    made.setProperty("role", "primary" if primary else "")
+    made.clicked.connect(lambda: call())
+    return made
+
+
+def icon_button(icon_name: str, name: str, call: Callable[[], object]) -> QToolButton:
+    made = QToolButton(toolTip=tooltip(name), accessibleName=name)
+    made.setIcon(icon(icon_name))
+    made.clicked.connect(lambda: call())
+    return made
+
+
+def row(*items: Item, margin: int = 0, spacing: int = GAP) -> QHBoxLayout:
+    """An item may be `(widget, stretch)`."""
+    return _fill(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = GAP) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, margin, spacing)
+
+
+def panel(layout: QLayout, role: Literal["", "card", "banner"] = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    return made
+
+
+def clear(layout: QLayout) -> None:
+    """Delete the layout's widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def ask(parent: QWidget, question: str, detail: str, action: str, then: Callable[[], object]) -> QMessageBox:
+    """Call `then` if the user chooses `action` over Cancel."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Pickset", f"{question}\n\n{detail}", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.addButton(literal(action), QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.accepted.connect(then)
+    box.open()
+    return box
+
+
+def _fill(layout: _Box, items: tuple[Item, ...], margin: int, spacing: int) -> _Box:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        child, stretch = item if isinstance(item, tuple) else (item, 0)
+        if child is None:
+            layout.addStretch(1)
+        elif isinstance(child, QWidget):
+            layout.addWidget(child, stretch)
+        else:
+            layout.addLayout(child, stretch)
+    return layout

@@ -1,0 +1,75 @@
+"""Dialogs that leave the window running: each opens, returns at once, and calls back."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QPushButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from annotator.gui.theme import GAP
+from annotator.gui.widgets.basics import Item, column, label, literal
+
+Chosen = Callable[[Path], object]
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, then: Chosen) -> QFileDialog:
+    dialog = QFileDialog(parent, title, "", kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _open(dialog, then)
+
+
+def choose_folder(parent: QWidget, title: str, then: Chosen) -> QFileDialog:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _open(dialog, then)
+
+
+def choose_new_file(parent: QWidget, title: str, suggestion: str, then: Chosen) -> QFileDialog:
+    """If the file exists, the user has agreed to replace it. A suggestion with no suffix names a folder."""
+    suffix = Path(suggestion).suffix
+    dialog = QFileDialog(parent, title, "", f"*{suffix}" if suffix else "")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(suggestion)
+    return _open(dialog, then)
+
+
+def _open(dialog: QFileDialog, then: Chosen) -> QFileDialog:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+    return dialog
+
+
+class Dialog(QDialog):
+    """A title, some content, and either `action` with Cancel, or Close."""
+
+    def __init__(self, parent: QWidget, title: str, *content: Item, action: str = "") -> None:
+        super().__init__(parent, windowTitle=title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Cancel if action else standard.Close)
+        self.action_button = QPushButton(literal(action), default=True)
+        self.action_button.setProperty("role", "primary")
+        if action:
+            buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(label(title, "heading"), *content, buttons, margin=2 * GAP, spacing=2 * GAP))
+
+
+def text_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> QTreeWidget:
+    table = QTreeWidget(accessibleName=name, rootIsDecorated=False, uniformRowHeights=True)
+    table.setHeaderLabels(list(header))
+    table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
+    for place in range(len(header)):
+        table.resizeColumnToContents(place)
+    return table

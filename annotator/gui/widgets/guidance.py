@@ -1,0 +1,66 @@
+"""Telling the user what to do next, with the button for it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from annotator.gui.theme import GAP
+from annotator.gui.widgets.basics import STRETCH, button, column, label, literal, row
+
+Step = tuple[str, Callable[[], object]]
+"""A button's text, and what it does."""
+
+
+class EmptyState(QWidget):
+    """Fills a screen that has nothing to show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading = label(role="title", wrap=True)
+        self.detail = label(role="faint", wrap=True)
+        self._call: Callable[[], object] = lambda: None
+        self.button = button("", lambda: self._call(), primary=True)
+        self.button.setAutoDefault(True)
+        self.button.hide()
+        for text in (self.heading, self.detail):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        middle = column(
+            STRETCH, self.heading, self.detail, row(STRETCH, self.button, STRETCH), STRETCH, spacing=2 * GAP
+        )
+        self.setLayout(row(STRETCH, (middle, 2), STRETCH))
+        self.setFocusProxy(self.button)
+
+    def say(self, heading: str, detail: str = "", step: Step | None = None) -> None:
+        self.heading.setText(heading)
+        self.detail.setText(detail)
+        self.button.setVisible(step is not None)
+        if step:
+            self.button.setText(literal(step[0]))
+            self._call = step[1]
+
+
+class Banner(QFrame):
+    """A line above a screen's content. Hidden while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "banner")
+        self.text = label(wrap=True)
+        self._steps: tuple[Step, ...] = ()
+        self.buttons = [button("", partial(self._take, place)) for place in range(2)]
+        self.setLayout(row((self.text, 1), *self.buttons, margin=GAP))
+        self.hide()
+
+    def say(self, text: str, *steps: Step) -> None:
+        """With up to two buttons."""
+        self._steps = steps
+        self.text.setText(text)
+        for place, each in enumerate(self.buttons):
+            each.setText(literal(steps[place][0]) if place < len(steps) else "")
+            each.setVisible(place < len(steps))
+        self.setVisible(bool(text))
+
+    def _take(self, place: int) -> None:
+        self._steps[place][1]()

@@ -1,0 +1,35 @@
+"""The workspaces of the rail. Each is imported when it is first shown."""
+
+import pkgutil
+from collections.abc import Callable
+from typing import NamedTuple
+
+from annotator.gui.workspace import Workspace
+from annotator.study.people import Role
+
+
+class Stop(NamedTuple):
+    name: str
+    icon: str
+    role: Role
+    """Who sees it. Only the lead sees automatic summaries, which would sway a summarizer."""
+    factory: str
+    needs_project: bool = True
+
+    def load(self) -> Callable[..., Workspace]:
+        """Takes the `Session`, or the `Activity` if it needs no project."""
+        factory: Callable[..., Workspace] = pkgutil.resolve_name(f"annotator.gui.{self.factory}")
+        return factory
+
+
+STOPS = (
+    Stop("Overview", "view-dashboard-outline", Role.LEAD, "overview:OverviewWorkspace"),
+    Stop("Correct", "tag-check-outline", Role.ANNOTATOR, "correct:CorrectWorkspace"),
+    Stop("Consensus", "scale-balance", Role.LEAD, "consensus:ConsensusWorkspace"),
+    Stop("Pick", "image-multiple-outline", Role.SUMMARIZER, "pick:PickWorkspace"),
+    Stop("Verify", "check-decagram-outline", Role.VERIFIER, "verify:VerifyWorkspace"),
+    Stop("Gold", "star-check-outline", Role.LEAD, "gold:GoldWorkspace"),
+    Stop("Explore", "tune-variant", Role.LEAD, "explore:ExploreWorkspace"),
+    Stop("Learn", "chart-bell-curve-cumulative", Role.LEAD, "learn:LearnWorkspace"),
+    Stop("Documents", "text-box-outline", Role.LEAD, "documents:DocumentsWorkspace", needs_project=False),
+)

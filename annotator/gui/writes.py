@@ -1,0 +1,87 @@
+"""Storing edits at once, in order, without holding the window."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annotator.gui.background import explain, in_background
+from annotator.store.project import StoreError
+
+_RETRY_MS = 3000
+
+
+class _Write(NamedTuple):
+    store: Callable[[], object]
+    on_stored: Callable[[], object] | None
+
+
+class WriteQueue(QObject):
+    """When the database fails, edits wait here and are tried again, so each must be safe to repeat."""
+
+    changed = Signal()
+    refused = Signal(str)
+    """A rule, not the database, turned an edit down. It is not tried again."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.failure = ""
+        """Why edits are waiting."""
+        self._queue: deque[_Write] = deque()
+        self._running: Future[None] | None = None
+        self._outcomes: deque[tuple[_Write, str]] = deque()
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        self._retry.timeout.connect(self.retry)
+
+    @property
+    def unsaved(self) -> int:
+        return len(self._queue)
+
+    def submit(self, store: Callable[[], object], on_stored: Callable[[], object] | None = None) -> None:
+        """`store` runs on another thread; `on_stored` on the window's, once it is committed."""
+        self._queue.append(_Write(store, on_stored))
+        if not self.failure:
+            self.retry()
+        self.changed.emit()
+
+    def retry(self) -> None:
+        if self._running is None and self._queue:
+            self._running = in_background(self, self._drain, lambda _: self._ended(""), self._ended)
+
+    def flush(self) -> bool:
+        """Wait for the queue, as before closing. Says whether everything is stored."""
+        if self._running:
+            wait([self._running])
+        try:
+            self._drain()
+        except StoreError as error:
+            self.failure = str(error)
+        return not self._queue
+
+    def _drain(self) -> None:
+        while self._queue:
+            write, refusal = self._queue[0], ""
+            try:
+                write.store()
+            except StoreError:
+                raise
+            except Exception as error:
+                refusal = explain(error)
+            self._outcomes.append((write, refusal))
+            self._queue.popleft()
+
+    def _ended(self, failure: str) -> None:
+        self._running, self.failure = None, failure
+        while self._outcomes:
+            write, refusal = self._outcomes.popleft()
+            if refusal:
+                self.refused.emit(refusal)
+            elif write.on_stored:
+                write.on_stored()
+        if failure:
+            self._retry.start()
+        else:
+            self.retry()
+        self.changed.emit()

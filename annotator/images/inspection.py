@@ -1,0 +1,36 @@
+"""Telling what a file is, and whether it is a usable photo."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from annotator.images.decoder import UnreadablePhotoError, decode, opened
+
+SHEET_MARK = "Pickset contact sheet"
+"""The comment in a contact sheet, so that one saved among the photos is not taken for a photo."""
+_END_OF_JPEG = b"\xff\xd9"
+
+
+def content_hash(file: Path, *, thorough: bool = False) -> str:
+    """The file's SHA-256, or `UnreadablePhotoError`. A JPEG that ends properly is decoded only if `thorough`."""
+    with opened(file) as stored, file.open("rb") as stream:
+        if _is_marked(stored.info.get("comment")):
+            raise UnreadablePhotoError(f"it is a {SHEET_MARK}")
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        stream.seek(-len(_END_OF_JPEG), os.SEEK_END)
+        is_whole_jpeg = stored.format in {"JPEG", "MPO"} and stream.read() == _END_OF_JPEG
+    if thorough or not is_whole_jpeg:
+        decode(file, fit=8)
+    return digest
+
+
+def is_contact_sheet(file: Path) -> bool:
+    try:
+        with opened(file) as stored:
+            return _is_marked(stored.info.get("comment"))
+    except UnreadablePhotoError:
+        return False
+
+
+def _is_marked(comment: object) -> bool:
+    return comment in (SHEET_MARK, SHEET_MARK.encode())

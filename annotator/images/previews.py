@@ -1,0 +1,73 @@
+"""Reduced copies of photos, cached by content hash. The cache can be deleted at any time."""
+
+import io
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from enum import IntEnum
+from pathlib import Path
+
+from PIL.Image import Image
+
+from annotator.folders import cache_folder
+from annotator.images.decoder import UnreadablePhotoError, decode
+from annotator.study.photos import Photo
+
+
+class PreviewSize(IntEnum):
+    """The longer side, in pixels."""
+
+    THUMBNAIL = 400
+    LARGE = 1600
+
+
+class Previews:
+    """Safe to use from several threads."""
+
+    def __init__(self, stored: Callable[[str], bytes | None]) -> None:
+        """`stored` gives the JPEG that a project carries for a hash, for when the file is not here."""
+        self._stored = stored
+        self._folder = cache_folder("previews")
+
+    def get(self, photo: Photo, size: PreviewSize) -> Image:
+        if cached := self._cached(photo, size):
+            return cached
+        preview = self._cached(photo, PreviewSize.LARGE, fit=size) or self.original(photo, fit=size)
+        if file := self._file(photo, size):
+            draft = file.with_name(f"{uuid.uuid4().hex}.part")
+            try:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                preview.save(draft, "JPEG", quality=88)
+                draft.replace(file)
+            except OSError:  # a full disk only makes previews slower
+                draft.unlink(missing_ok=True)
+        return preview
+
+    def build(self, photo: Photo, size: PreviewSize) -> None:
+        """Cache the preview ahead of need."""
+        file = self._file(photo, size)
+        if file and not file.exists():
+            with suppress(UnreadablePhotoError):
+                self.get(photo, size)
+
+    def original(self, photo: Photo, *, fit: int = 0) -> Image:
+        """From the photo's file, or else from the best copy that there is."""
+        if photo.file and photo.file.is_file():
+            return decode(photo.file, fit=fit)
+        if photo.hash and (jpeg := self._stored(photo.hash)):
+            return decode(io.BytesIO(jpeg), fit=fit)
+        if cached := self._cached(photo, PreviewSize.LARGE, fit=fit):
+            return cached
+        raise UnreadablePhotoError("the file is missing; plug in its drive, or relink its folder")
+
+    def _cached(self, photo: Photo, size: PreviewSize, *, fit: int = 0) -> Image | None:
+        if file := self._file(photo, size):
+            with suppress(UnreadablePhotoError):
+                return decode(file, fit=fit)
+        return None
+
+    def _file(self, photo: Photo, size: PreviewSize) -> Path | None:
+        # The hash comes from a project file, which may come from anyone.
+        if not (photo.hash and photo.hash.isalnum()):
+            return None
+        return self._folder / photo.hash[:2] / f"{photo.hash}-{size}.jpg"

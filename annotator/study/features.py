@@ -1,0 +1,74 @@
+"""The photos × concepts matrix that summaries are made from."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.study.labels import Settled
+from annotator.study.scores import ScoreTable
+from annotator.study.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+NOISE_FLOOR = 0.1
+_FRACTION_OF_BEST = 0.2
+_ROWS_A_STEP = 4096
+
+
+def model_scores(vocabulary: Vocabulary, tables: Sequence[ScoreTable], count: int) -> NDArray[np.float16]:
+    """For each of `count` photos and each concept, the root mean square of the runs that scored both.
+
+    Unlike the mean, that keeps what one model alone is sure of; unlike the maximum, it rewards agreement.
+    """
+    wanted = tuple(concept.model_name for concept in vocabulary.concepts)
+    if len(tables) == 1 and tables[0].run.concepts == wanted:
+        return tables[0].scores
+    mappings = []
+    for table in tables:
+        known = {name: column for column, name in enumerate(table.run.concepts)}
+        sources = np.array([known.get(name, -1) for name in wanted])
+        mappings.append((table, sources, sources >= 0))
+    merged = np.zeros((count, len(wanted)), np.float16)
+    for start in range(0, count, _ROWS_A_STEP):
+        rows = slice(start, start + _ROWS_A_STEP)
+        squares, voices = np.zeros((2, *merged[rows].shape), np.float32)
+        for table, sources, knows in mappings:
+            squares += np.square(table.scores[rows].take(sources, axis=1), dtype=np.float32) * knows
+            voices += np.outer(table.scored[rows], knows)
+        merged[rows] = np.sqrt(squares / np.maximum(voices, 1))
+    return merged
+
+
+def with_labels(
+    scores: NDArray[np.float16], vocabulary: Vocabulary, settled_by_row: Mapping[int, Settled]
+) -> NDArray[np.float16]:
+    """The scores, overruled by settled labels. A present concept implies its ancestors."""
+    if not settled_by_row:
+        return scores
+    implied = {
+        name: [vocabulary.index(each.name) for each in (concept, *vocabulary.ancestors(concept))]
+        for name in frozenset().union(*(settled.present for settled in settled_by_row.values()))
+        for concept in [vocabulary.concepts[vocabulary.index(name)]]
+    }
+    features = scores.copy()
+    for row, settled in settled_by_row.items():
+        features[row, slice(None) if settled.complete else list(map(vocabulary.index, settled.absent))] = 0
+        features[row, [column for name in settled.present for column in implied[name]]] = 1
+    return features
+
+
+def sparsified(features: NDArray[np.float16]) -> "csr_array":
+    """Without the long tail of small scores, which would swamp cosine similarity. Never for privacy."""
+    from scipy.sparse import csr_array, vstack
+
+    blocks = []
+    for start in range(0, max(len(features), 1), _ROWS_A_STEP):
+        block = features[start : start + _ROWS_A_STEP].astype(np.float32)
+        # The floor sinks for a photo whose scores are all low, so that it keeps its best guesses.
+        floors = np.minimum(NOISE_FLOOR, _FRACTION_OF_BEST * block.max(axis=1, keepdims=True))
+        block *= block >= floors
+        blocks.append(csr_array(block))
+    return vstack(blocks, format="csr")

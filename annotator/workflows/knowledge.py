@@ -1,0 +1,78 @@
+"""Gathering what is known about some photos: their features, and the evidence for privacy."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.store import concepts, labels, photos, scores, settings
+from annotator.store.project import Project
+from annotator.study import features, privacy
+from annotator.study.labels import Settled
+from annotator.study.photos import Collection
+from annotator.study.scores import ScoreTable
+
+
+class Knowledge:
+    """About one collection, or the whole project. Each part is read once, when first needed.
+
+    Every array has a row for each of `photos`, and a column for each concept of `vocabulary`.
+    """
+
+    def __init__(self, project: Project, collection: Collection | None = None) -> None:
+        self.project = project
+        self.collection = collection
+        self.photos = photos.list_photos(project, collection)
+        self.vocabulary = concepts.vocabulary(project)
+        self._collection_id = collection.id if collection else None
+
+    @cached_property
+    def row_of(self) -> dict[int, int]:
+        """By image id."""
+        return {photo.id: row for row, photo in enumerate(self.photos)}
+
+    @cached_property
+    def scored(self) -> NDArray[np.bool_]:
+        """Which photos the project's labeller has seen."""
+        scored = np.zeros(len(self.photos), bool)
+        for table in self._own_tables:
+            scored |= table.scored
+        return scored
+
+    @cached_property
+    def model_scores(self) -> NDArray[np.float16]:
+        return features.model_scores(self.vocabulary, self._own_tables, len(self.photos))
+
+    @cached_property
+    def settled(self) -> dict[int, Settled]:
+        """People's settled labels, by row."""
+        return {}
+
+    @cached_property
+    def features(self) -> NDArray[np.float16]:
+        """Settled labels where a photo has them, and model scores elsewhere."""
+        return features.with_labels(self.model_scores, self.vocabulary, self.settled)
+
+    def bar(self, private: Sequence[str]) -> privacy.Barring:
+        """The privacy rule's answer for these concepts."""
+        return privacy.bar(self._evidence, [self.vocabulary.resolve(name) for name in private])
+
+    @cached_property
+    def _tables(self) -> list[ScoreTable]:
+        return scores.tables(self.project, self.photos)
+
+    @cached_property
+    def _own_tables(self) -> list[ScoreTable]:
+        names = settings.labellers(self.project)
+        return [table for table in self._tables if table.run.labeller in names]
+
+    @cached_property
+    def _evidence(self) -> privacy.Evidence:
+        return privacy.Evidence(
+            [photo.id for photo in self.photos],
+            self.vocabulary,
+            self._tables,
+            labels.current_labels(self.project, collection_id=self._collection_id, simulated=False),
+            labels.current_rulings(self.project, collection_id=self._collection_id),
+        )

@@ -1,0 +1,87 @@
+"""Driving the real window."""
+
+import time
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from annotator.gui.background import courier
+
+
+def settle(seconds=60):
+    """Wait until no background work is left."""
+    quiet = 0
+    for _ in range(seconds * 200):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        quiet = 0 if courier().unanswered else quiet + 1
+        if quiet == 2:
+            return
+        time.sleep(0.005 if courier().unanswered else 0)
+    raise TimeoutError("background work did not end")
+
+
+def focused():
+    """The widget that gets the keys, as a window manager would decide."""
+    if QApplication.activePopupWidget():
+        return QApplication.activePopupWidget()
+    visible = [
+        each for each in QApplication.topLevelWidgets() if each.isVisible() and each.inherits("QMainWindow")
+    ]
+    top = QApplication.activeModalWidget() or QApplication.activeWindow() or visible[-1]
+    if not top.isActiveWindow():
+        top.activateWindow()
+        assert QTest.qWaitForWindowActive(top)
+    return QApplication.focusWidget() or top
+
+
+def press(*keys):
+    """Press keys such as "Return", "3" or "Ctrl+Z", settling after each."""
+    for key in keys:
+        combination = QKeySequence(key)[0]
+        QTest.keyClick(focused(), combination.key(), combination.keyboardModifiers())
+        settle()
+
+
+def type_text(text):
+    for letter in text:
+        QTest.keyClicks(focused(), letter)
+    settle()
+
+
+def click(widget, point=None):
+    assert widget.isVisible()
+    assert widget.isEnabled()
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point or widget.rect().center())
+    settle()
+
+
+def click_photo(grid, position):
+    click(grid.viewport(), grid.cell_rect(position).center())
+
+
+def answer_file_dialog(path):
+    dialog = QApplication.activeModalWidget()
+    assert isinstance(dialog, QFileDialog)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+    settle()
+
+
+def go_to(window, name):
+    """Click the workspace in the rail, and return it."""
+    click(window.rail.buttons[name])
+    return window.workspace
+
+
+def screenshot(window, file):
+    """Once every visible photo has loaded."""
+    settle()
+    for _ in range(2):
+        window.grab()
+        while window.session and window.session.loader.busy:
+            QApplication.processEvents()
+            time.sleep(0.005)
+    window.grab().save(str(file))
