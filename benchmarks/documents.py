@@ -38,8 +38,9 @@ SUMY = {
 GRIDS = {
     "coverage": {
         "pair_weight": (1, 2),
-        "function_word_weight": (0.1, 0.3, 1),
-        "cost_exponent": (0.5, 0.75, 1),
+        "function_word_weight": (0.1, 0.3),
+        "cost_exponent": (0.5, 0.75),
+        "frequency_exponent": (0.5, 0.75, 1),
     },
     "FL": {"measure_cost_exponent": (0, 0.3, 0.6, 1)},
     "SpOpt": {"fraction": (0.3, 0.45, 0.6)},

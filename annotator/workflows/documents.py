@@ -22,6 +22,7 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES)
 MOST_BYTES = 20_000_000
 MOST_WORDS = 10_000
+DEFAULT_WORDS = 100
 
 _OTHER_FORMATS = {b"%PDF-": "a PDF file", b"{\\rtf": "a rich text file"}
 
@@ -81,6 +82,13 @@ class Result:
     summary: TextSummary
     passages: tuple[Passage, ...]
     scores: dict[str, Rouge]
+
+    @property
+    def score_lines(self) -> list[str]:
+        return [
+            f"{name}: recall {score.recall:.1%}, precision {score.precision:.1%}, F {score.f:.1%}"
+            for name, score in self.scores.items()
+        ]
 
 
 def read_documents(paths: Iterable[Path], progress: Progress = silent) -> Reading:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 from summarizer_core.text.grammar import is_clause, may_delete, may_stand_alone
@@ -104,7 +105,7 @@ def _punctuation(sentence: list[Node], words: set[Node]) -> set[Node]:
     """The marks that still have a job between the kept words."""
     edges = [-1, *sorted(node.index for node in words), len(sentence)]
     marks: set[Node] = set()
-    for left, right in zip(edges, edges[1:], strict=False):
+    for left, right in pairwise(edges):
         gap = sentence[left + 1 : right]
         cut = [place for place, node in enumerate(gap) if not node.is_punctuation]
         if not cut:

@@ -21,14 +21,16 @@ _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _COMPLEMENTS = ("dobj", "attr", "acomp", "oprd", "xcomp", "ccomp")
 _FINITE = _set("VBD VBP VBZ MD")
 _NEGATIONS = _set(
-    "no not n't nt never neither nor none nobody nothing nowhere without hardly barely scarcely rarely seldom "
-    "few little cannot cant dont doesnt didnt wont isnt wasnt unable impossible unlikely lack lacks lacked "
-    "fail fails failed refuse refuses refused deny denies denied doubt doubts doubted avoid avoids avoided "
-    "prevent prevents prevented stop stops stopped ban bans banned forbid forbids forbidden prohibited"
+    "no not n't nt never neither nor none nobody nothing nowhere without hardly barely scarcely rarely "
+    "seldom few little cannot cant dont doesnt didnt wont isnt wasnt unable impossible unlikely lack lacks "
+    "lacked fail fails failed refuse refuses refused deny denies denied doubt doubts doubted avoid avoids "
+    "avoided prevent prevents prevented stop stops stopped ban bans banned forbid forbids forbidden "
+    "prohibited"
 )
 _CONDITIONS = _set(
-    "if unless whether until till except excluding provided providing assuming depending suppose whenever when "
-    "once while before after only instead rather than versus vs unlike compared according but per against"
+    "if unless whether until till except excluding provided providing assuming depending suppose whenever "
+    "when once while before after only instead rather than versus vs unlike compared according but per "
+    "against"
 )
 _LIMITS = _set(
     "all every each any anyone anything everyone everything always first last same only must shall should "
@@ -39,8 +41,8 @@ _CONNECTIVE_PHRASES = ("in addition", "in fact", "of course", "in short", "on th
 _IDLE_ADVERBS = _set(
     "very really extremely truly absolutely definitely certainly actually also indeed totally incredibly "
     "highly however moreover furthermore meanwhile anyway overall basically honestly frankly personally "
-    "unfortunately fortunately luckily thankfully obviously clearly additionally finally therefore thus hence "
-    "nevertheless nonetheless besides plus already simply super exceptionally amazingly surprisingly "
+    "unfortunately fortunately luckily thankfully obviously clearly additionally finally therefore thus "
+    "hence nevertheless nonetheless besides plus already simply super exceptionally amazingly surprisingly "
     "wonderfully perfectly conveniently quickly slowly carefully immediately recently significantly"
 )
 _LOOSE_PREPOSITIONS = _set("in on at during since throughout across near despite via within inside around as")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -29,7 +29,7 @@ def split_markdown(source: str) -> list[Sentence]:
     line_starts = list(accumulate(map(len, _LINE.findall(source, body)), initial=body))
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(source[body:])
     sentences = []
-    for opening, inline in zip(tokens, tokens[1:], strict=False):
+    for opening, inline in pairwise(tokens):
         if opening.type not in ("paragraph_open", "heading_open") or opening.map is None:
             continue
         prose = _LEFTOVERS.sub("", "".join(_visible(inline)))

@@ -28,13 +28,13 @@ class Steering:
 
 
 def pick_by_coverage(pool: Pool, words: int, settings: Settings) -> list[int]:
-    """Set cover of words and word pairs, each worth the root of how many other sentences have it."""
+    """Set cover of words and word pairs, each worth more the more other sentences have it."""
     terms = pool.terms
     pairs, stems = terms.pairs
     concepts = sparse.hstack([terms.counts, pairs], format="csr").sign()
-    is_content = np.concatenate([terms.is_content, terms.is_content[stems].any(axis=1)])
-    weights = np.sqrt(frequencies(concepts) - 1) * np.where(is_content, 1.0, settings.function_word_weight)
-    weights[len(terms.columns) :] *= settings.pair_weight
+    word_worth = np.where(terms.is_content, 1.0, settings.function_word_weight)
+    worth = np.concatenate([word_worth, settings.pair_weight * np.sqrt(word_worth[stems].prod(axis=1))])
+    weights = worth * (frequencies(concepts) - 1) ** settings.frequency_exponent
     weights[concepts[pool.seen].indices] = 0
     useful = np.flatnonzero(weights) if weights.any() else np.arange(len(weights))
     summary = Summarizer(concepts[pool.candidates][:, useful]).summarize(

@@ -9,7 +9,8 @@ from summarizer_core.text.terms import fold, stem
 
 _PIECE = re.compile(r"[^\W_]+")
 _HYPHEN = re.compile("[-‐‑]")
-# "Ann" inside "planning" is chance; "falcon" inside "#projectfalcon" is not.
+# "Ann" inside "planning" is chance; "falcon" inside "#projectfalcon" is not, and nor is
+# a name in a script that has no spaces.
 _SHORTEST_INSIDE_WORDS = 4
 
 
@@ -31,7 +32,7 @@ def barred_sentences(sentences: Sequence[str], private: Sequence[str]) -> set[in
             barred.update(_touched(folded, re.escape(term)))
             continue
         barred.update(_touched(stemmed, rf"(?<= ){re.escape(_stems(term))}s?\d*\b"))
-        if len("".join(pieces)) >= _SHORTEST_INSIDE_WORDS:
+        if len("".join(pieces)) >= _SHORTEST_INSIDE_WORDS or not term.isascii():
             barred.update(_touched(joined, r"[\W_]*+".join(pieces)))
     return barred
 

@@ -23,8 +23,8 @@ _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _LEADING = "mr mrs ms mx dr prof rev hon gen gov sen rep pres capt col lt sgt maj mt messrs vs cf e.g i.e viz"
 # These may end one: they do when a word such as "The" follows.
 _TRAILING = (
-    "etc inc ltd co corp bros jr sr st ave rd blvd dept univ assn est approx al ca fig figs eq eqs sec ch vol "
-    "pp ed eds ref refs tel ext ft oz lb lbs hr hrs jan feb apr jun jul aug sep sept oct nov dec calif fla"
+    "etc inc ltd co corp bros jr sr st ave rd blvd dept univ assn est approx al ca fig figs eq eqs sec ch "
+    "vol pp ed eds ref refs tel ext ft oz lb lbs hr hrs jan feb apr jun jul aug sep sept oct nov dec calif"
 )
 # These are also ordinary words, and abbreviations only before a number.
 _NUMBERED = "no nos art mar min max tab"
@@ -33,6 +33,7 @@ _NEVER_FINAL, _SOMETIMES_FINAL, _BEFORE_NUMBER = (set(w.split()) for w in (_LEAD
 _WIDEST_WRAP = 160
 _FULL_LINE = 0.7
 _LONGEST_HEADING = 12
+_LONGEST_TITLE = 24
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ def split_plain(source: str) -> list[Sentence]:
     # Among notes that have no full stops, a line without one is no heading.
     is_prose = 2 * sum(is_finished(text) for text, *_ in found) >= len(found)
     return [
-        Sentence(text, start, end, is_prose and alone and _looks_like_heading(text))
-        for text, start, end, alone in found
+        Sentence(text, start, end, is_prose and alone and _looks_like_heading(text, is_first=not place))
+        for place, (text, start, end, alone) in enumerate(found)
     ]
 
 
@@ -89,8 +90,8 @@ def sentence_spans(source: str, start: int, end: int) -> Iterator[tuple[int, int
             yield last - len(piece.lstrip()), first + len(piece.rstrip())
 
 
-def _looks_like_heading(text: str) -> bool:
-    return not is_finished(text) and count_words(text) <= _LONGEST_HEADING
+def _looks_like_heading(text: str, *, is_first: bool) -> bool:
+    return not is_finished(text) and count_words(text) <= (_LONGEST_TITLE if is_first else _LONGEST_HEADING)
 
 
 def _ends_sentence(stop: re.Match[str], start: int, end: int) -> bool:

@@ -24,7 +24,8 @@ def shorten(
     for place, tree in enumerate(parse([pool.texts[row] for row in rows])):
         tick()
         column_scores: Floats = dense(scores[[place]])[0]
-        threshold = _THRESHOLD * float(np.linalg.norm(column_scores))
+        # A sentence that rebuilds no other has no scores, and loses all that the grammar can spare.
+        threshold = _THRESHOLD * (float(np.linalg.norm(column_scores)) or 1.0)
         column_scores[list(protected)] = threshold * len(tree)
         by_node = [float(column_scores[columns_in(node.text)].sum()) for node in tree]
         shortened[int(rows[place])] = compress(tree, by_node, threshold, bigram)

@@ -15,12 +15,14 @@ from summarizer_core.text.parser import require_parser
 from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.privacy import barred_sentences
 from summarizer_core.text.reconstruction import word_scores
-from summarizer_core.text.sentences import Sentence, split_plain, tidy
+from summarizer_core.text.sentences import Sentence, is_finished, split_plain, tidy
 from summarizer_core.text.shortening import shorten
 from summarizer_core.text.summary import Pick, TextSummary
-from summarizer_core.text.terms import count_words, words_of
+from summarizer_core.text.terms import count_words, prose_of, words_of
 
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LEAST_LETTER_SHARE = 0.55
+_FINISHED_SHARE_OF_PROSE = 0.75
 _SHORTEST_SENTENCE = 4
 _SHORTLIST_WORDS = 150
 
@@ -109,13 +111,16 @@ def _pool(sentences: list[str], seen: Sequence[str]) -> Pool:
 def _informative(pool: Pool, words: int) -> Pool:
     """Without the scraps, which are cheap and say nothing, if others fit."""
     rows = [row for row in pool.within(words).candidates.tolist() if not _is_scrap(pool.texts[row])]
+    finished = [row for row in rows if is_finished(pool.texts[row])]
+    if len(finished) >= _FINISHED_SHARE_OF_PROSE * len(rows):
+        rows = finished  # the others are then captions, or break off at a formula
     return replace(pool, candidates=np.array(rows)) if rows else pool
 
 
 def _is_scrap(text: str) -> bool:
     """Very short, or a lead-in such as "As follows:", or mostly numbers and symbols."""
-    length = count_words(text)
-    return length < _SHORTEST_SENTENCE or text.endswith(":") or 2 * len(_LETTERS.findall(text)) < length
+    is_wordy = sum(map(len, _LETTERS.findall(prose_of(text)))) >= _LEAST_LETTER_SHARE * len(text)
+    return count_words(text) < _SHORTEST_SENTENCE or text.endswith(":") or not is_wordy
 
 
 def _compressed(pool: Pool, words: int, method: Method) -> tuple[Pool, dict[int, Compression]]:

@@ -9,7 +9,7 @@ from summarizer_core.text.terms import count_words
 
 @dataclass(frozen=True)
 class Pick:
-    """Sentence `index` as it stands in the summary. `pieces` also holds the words that compression dropped."""
+    """Sentence `index` as it stands in the summary. `pieces` also holds the words that were dropped."""
 
     index: int
     text: str

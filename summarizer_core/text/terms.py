@@ -14,6 +14,7 @@ from summarizer_core.sparse_selection.problem import Floats, Matrix, Rows, dense
 from summarizer_core.sparse_selection.ranking import unit_rows
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_SYMBOLIC = re.compile(r"[\\{}^=|]|://")
 _UNSEEN_MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 
 _FUNCTION_WORDS = """
@@ -48,6 +49,13 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def prose_of(text: str) -> str:
+    """Without formulas, code and web addresses, which would pass off many terms as one word."""
+    return (
+        " ".join(run for run in text.split() if not _SYMBOLIC.search(run)) if _SYMBOLIC.search(text) else text
+    )
+
+
 def stem(words: Sequence[str], algorithm: str = "english") -> list[str]:
     # A stemmer must not be shared between threads, and costs nothing to make.
     return list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
@@ -57,7 +65,7 @@ class Terms:
     """The stems of some sentences, and the matrices that the methods need, one row a sentence."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
-        words = [words_of(sentence) for sentence in sentences]
+        words = [words_of(prose_of(sentence)) for sentence in sentences]
         distinct = list(dict.fromkeys(chain.from_iterable(words)))
         self.columns: dict[str, int] = {}
         self._column_of = {

@@ -75,8 +75,8 @@ def text(
         console.result_json(_as_json(result))
         return
     console.result(result.summary.text)
-    for name, score in result.scores.items():
-        console.notice(f"{name}: recall {score.recall:.1%}, precision {score.precision:.1%}, F {score.f:.1%}")
+    for line in result.score_lines:
+        console.notice(line)
 
 
 def _listed_paths(values: list[str] | None) -> list[Path]:

@@ -1,0 +1,96 @@
+import io
+import json
+
+import pytest
+
+from annotator.workflows import documents
+from summarizer_core.text import parser
+from support.texts import REPORT, write_report
+
+
+@pytest.fixture
+def report(tmp_path):
+    return write_report(tmp_path / "report.txt")
+
+
+def test_json_gives_each_sentence_with_its_line(pickset, report):
+    answer = json.loads(pickset("text", report, "--words", 30, "--json").out)
+    lines = report.read_text().splitlines()
+    assert answer["words"] == len(answer["summary"].split()) <= 30
+    assert answer["summary"] == " ".join(each["text"] for each in answer["sentences"])
+    for each in answer["sentences"]:
+        assert each["text"] in REPORT
+        assert " ".join(lines[each["line"] - 1 :]).index(each["text"]) < len(lines[each["line"] - 1])
+
+
+def test_standard_input_and_a_windows_file_give_the_same_summary(pickset, report, monkeypatch):
+    expected = pickset("text", report, "--words", 30).out
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(report.read_bytes())))
+    assert pickset("text", "--words", 30).out == expected
+    report.write_text(report.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert pickset("text", report, "--words", 30).out == expected
+
+
+def test_a_folder_gives_its_text_files_and_names_those_it_skips(pickset, tmp_path):
+    for name, content in {
+        "a.TXT": b"Cats sleep all day.",
+        "deep/b.md": b"# Dogs\n\nDogs *bark* at night.",
+        "deep/broken.txt": b"\x00\x01",
+        ".git/c.txt": b"Hidden files stay out.",
+        "d.csv": b"So do other kinds.",
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    outcome = pickset("text", tmp_path, "--words", 500)
+    assert outcome.out == "Cats sleep all day. Dogs bark at night.\n"
+    assert "broken.txt is binary" in outcome.err
+
+
+def test_steering_and_references(pickset, report, tmp_path):
+    seen, reference = tmp_path / "seen, once.txt", tmp_path / "reference.txt"
+    seen.write_text(REPORT[7])
+    reference.write_text(REPORT[8])
+    steering = ["--query", "school", "--private", "BOOK,ferry", "--seen", seen]
+    outcome = pickset("text", report, "--words", 30, *steering, "--reference", reference)
+    assert outcome.out == REPORT[8] + "\n"
+    assert "bar 3 of the 10" in outcome.err
+    assert "ROUGE-SU4: recall 100.0%" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (b"", [], "no text"),
+        (b" \n\n", [], "no text"),
+        (b"\x89PNG\r\n\x1a\n", [], "binary"),
+        ("Some text.".encode("utf-16"), [], "not UTF-8"),
+        (b"%PDF-1.4\n", [], "PDF"),
+        (b"One sentence of five words.", ["--words", 3], "at least 5"),
+        (b"A secret.", ["--private", "secret"], "bar 1 of the 1"),
+        (b"Text.", ["--words", 0], "1 to 10,000"),
+        (b"Text.", ["--method", "magic"], "SpOpt"),
+        (b"Text.", ["--method", "spopt", "--query", "text"], "Choose FL1MI"),
+        (b"Text.", ["--method", "GCMI"], "needs a query"),
+        (b"Text.", ["--seen", "absent.txt"], "Cannot read absent.txt"),
+    ],
+)
+def test_a_mistake_is_one_line(pickset, tmp_path, content, options, message):
+    (tmp_path / "file.txt").write_bytes(content)
+    outcome = pickset("text", tmp_path / "file.txt", *options)
+    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (1, "", 1)
+    assert message in outcome.err
+
+
+def test_too_much_text_is_refused(pickset, report, tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "MOST_BYTES", report.stat().st_size + 10)
+    write_report(tmp_path / "second.txt")
+    assert pickset("text", report).status == 0
+    assert "in parts" in pickset("text", tmp_path).err
+
+
+def test_compression_says_how_to_get_what_it_lacks(pickset, report, monkeypatch):
+    monkeypatch.setattr(parser, "PARSER", "absent_parser")
+    parser.require_parser.cache_clear()
+    assert "python -m spacy download absent_parser" in pickset("text", report, "--compress").err
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    assert ".[text]" in pickset("text", report, "--compress").err
