@@ -1,0 +1,121 @@
+"""The models that one can choose in a project, and the mixtures that it keeps."""
+
+import difflib
+import json
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from annotator.errors import UserError
+from annotator.exchange.output import new_file
+from annotator.store import mixtures
+from annotator.store.mixtures import KeptMixture
+from annotator.store.project import Project
+from annotator.study.wording import quoted
+from summarizer_core import MEASURES, MODES, Mixture, Mode, Model
+from summarizer_core.mixture_sets import load_model, to_document
+from summarizer_core.models import SPARSE_SELECTION
+
+DEFAULT = "default"
+SHIPPED = (DEFAULT, "qfvs")
+LONGEST_NAME = 80
+LARGEST_FILE = 20_000_000
+
+
+def mixture_names(project: Project | None) -> list[str]:
+    """The shipped mixtures, then the project's own from the newest."""
+    return [*SHIPPED, *(mixtures.names(project) if project else [])]
+
+
+def measure_names() -> list[str]:
+    return [*MEASURES, SPARSE_SELECTION]
+
+
+def model_names(project: Project | None) -> list[str]:
+    return [*mixture_names(project), *measure_names()]
+
+
+def find_model(project: Project | None, name_or_file: str | None) -> Model:
+    """A name from `model_names` in any letter case, or a mixture's JSON file."""
+    wanted = (name_or_file or DEFAULT).strip()
+    known = {name.casefold(): name for name in model_names(project)}
+    name = known.get(wanted.casefold())
+    if name is None:
+        if wanted.lower().endswith(".json") or Path(wanted).is_file():
+            return _read(Path(wanted))
+        near = [known[each] for each in difflib.get_close_matches(wanted.casefold(), known)]
+        raise UserError(
+            f"No model is named “{wanted}”. Name a mixture's JSON file, or choose "
+            f"{quoted(near or known.values(), 'or')}."
+        )
+    if name == DEFAULT:
+        return None
+    kept = mixtures.get(project, name) if project else None
+    return kept.modes if kept else name
+
+
+def kept_mixtures(project: Project) -> list[KeptMixture]:
+    """The newest first."""
+    return [kept for name in mixtures.names(project) if (kept := mixtures.get(project, name))]
+
+
+def find_kept(project: Project, name: str) -> KeptMixture:
+    own = mixtures.names(project)
+    for each in own:
+        if each.casefold() == name.strip().casefold() and (kept := mixtures.get(project, each)):
+            return kept
+    cure = f"Choose {quoted(own, 'or')}" if own else "Train one first"
+    raise UserError(f"The project keeps no mixture named “{name}”. {cure}.")
+
+
+def free_name(project: Project, wanted: str = "") -> str:
+    """The name if no model has it, and for no name the next of "learned 1", "learned 2"…"""
+    taken = {name.casefold() for name in model_names(project)}
+    name = " ".join(wanted.split())
+    if not name:
+        return next(each for number in count(1) if (each := f"learned {number}") not in taken)
+    if name.casefold() in taken:
+        raise UserError(f"A model is already named “{name}”. Choose another name.")
+    if len(name) > LONGEST_NAME or not name.isprintable():
+        raise UserError(f"A mixture's name is at most {LONGEST_NAME} printable characters. Choose another.")
+    return name
+
+
+def keep(project: Project, kept: KeptMixture) -> KeptMixture:
+    """Under its name, or the next free one if it has none."""
+    with project.transaction():
+        name = free_name(project, kept.name)
+        modes = {mode: replace(mixture, name=name) for mode, mixture in kept.modes.items()}
+        named = replace(kept, name=name, modes=modes)
+        mixtures.add(project, named)
+    return named
+
+
+def delete_mixture(project: Project, name: str) -> None:
+    mixtures.remove(project, find_kept(project, name).name)
+
+
+def export_mixture(kept: KeptMixture, file: Path, *, overwrite: bool = False) -> None:
+    """With its settings and scores. The list of gold stays behind: it names people and private concepts."""
+    training = {key: value for key, value in kept.training.items() if key != "gold"}
+    document = {"name": kept.name, **to_document(kept.modes), "training": training}
+    with new_file(file, replace=overwrite) as draft:
+        draft.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def import_mixture(project: Project, file: Path, name: str = "") -> KeptMixture:
+    """A file with one mixture serves every mode."""
+    model = _read(file)
+    modes = dict.fromkeys(MODES, model) if isinstance(model, Mixture) else model
+    return keep(project, KeptMixture(name or file.stem, modes, {}))
+
+
+def _read(file: Path) -> Mixture | dict[Mode, Mixture]:
+    if not file.is_file():
+        raise UserError(f"There is no file {file}. Check the name of the mixture.")
+    if file.stat().st_size > LARGEST_FILE:
+        raise UserError(f"{file} is too large to be a mixture. Name a file that Pickset exported.")
+    try:
+        return load_model(file)
+    except ValueError as error:
+        raise UserError(f"{file} is {error}. Name a file that Pickset exported.") from error
