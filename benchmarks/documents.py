@@ -1,10 +1,10 @@
 """Quality and speed of the text summaries, on Opinosis.
 
-    python -m benchmarks.documents quality|settings|speed|solver|scale FOLDER
+    python -m benchmarks.documents quality|settings|speed|compressions|solver|scale FOLDER
 
 FOLDER holds data.jsonl, a topic a line: {"id", "sentences", "references"}. The topics are those of
 Ganesan, Zhai and Han, COLING 2010 (Apache-2.0; github.com/kavgan/opinosis-summarization).
-`quality` and `speed` need `pip install sumy`, and `quality` and `scale` need the parser.
+`quality` and `speed` need `pip install sumy`, and `quality`, `compressions` and `scale` need the parser.
 """
 
 import argparse
@@ -147,9 +147,28 @@ def speed(topics: list[dict]) -> None:
         )
 
 
+def compressions(topics: list[dict]) -> None:
+    """Thirty compressed sentences from summaries of 100 words, to read. Dropped words are in ⟦ ⟧."""
+    picks = [
+        pick
+        for topic in topics
+        for pick in summarize_sentences(topic["sentences"], 100, method="SpOpt", compress=True).picks
+    ]
+    changed = [pick for pick in picks if len(pick.pieces) > 1]
+    kept = sum(len(pick.text.split()) for pick in picks)
+    whole = sum(len("".join(piece.text for piece in pick.pieces).split()) for pick in picks)
+    print(
+        f"{len(changed)} of {len(picks)} sentences were shortened; {1 - kept / whole:.1%} of all words went."
+    )
+    for pick in random.Random(0).sample(changed, 30):
+        print("".join(piece.text if piece.is_kept else f"⟦{piece.text}⟧" for piece in pick.pieces))
+        print(f"  → {pick.text}")
+
+
 def main() -> None:
     parts = {
-        part.__name__: part for part in (quality, settings, speed, sparse_solver.solver, sparse_solver.scale)
+        part.__name__: part
+        for part in (quality, settings, speed, compressions, sparse_solver.solver, sparse_solver.scale)
     }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter

@@ -4,14 +4,11 @@ A branch may go only if the rest is grammatical and still follows from the sente
 When in doubt a branch stays, because a long sentence costs less than a false one.
 """
 
+from summarizer_core.text import lexicon
+from summarizer_core.text.lexicon import word_set
 from summarizer_core.text.tree import Node
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-SIMUL_DEL = _set(
+SIMUL_DEL = word_set(
     "nsubj nsubjpass csubj csubjpass expl dobj pobj pcomp attr acomp oprd xcomp ccomp aux auxpass neg det "
     "poss case prt nummod quantmod mark cc dative agent predet preconj compound nmod dep meta"
 )
@@ -19,40 +16,8 @@ SIMUL_DEL = _set(
 
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _COMPLEMENTS = ("dobj", "attr", "acomp", "oprd", "xcomp", "ccomp")
-_FINITE = _set("VBD VBP VBZ MD")
-_NEGATIONS = _set(
-    "no not n't nt never neither nor none nobody nothing nowhere without hardly barely scarcely rarely "
-    "seldom few little cannot cant dont doesnt didnt wont isnt wasnt unable impossible unlikely lack lacks "
-    "lacked fail fails failed refuse refuses refused deny denies denied doubt doubts doubted avoid avoids "
-    "avoided prevent prevents prevented stop stops stopped ban bans banned forbid forbids forbidden "
-    "prohibited"
-)
-_CONDITIONS = _set(
-    "if unless whether until till except excluding provided providing assuming depending suppose whenever "
-    "when once while before after only instead rather than versus vs unlike compared according but per "
-    "against"
-)
-_LIMITS = _set(
-    "all every each any anyone anything everyone everything always first last same only must shall should "
-    "too enough than less"
-)
-_CONNECTIVE_PHRASES = ("in addition", "in fact", "of course", "in short", "on the other hand")
-# Adverbs are too many and too often hedges ("almost", "allegedly") to list those that matter.
-_IDLE_ADVERBS = _set(
-    "very really extremely truly absolutely definitely certainly actually also indeed totally incredibly "
-    "highly however moreover furthermore meanwhile anyway overall basically honestly frankly personally "
-    "unfortunately fortunately luckily thankfully obviously clearly additionally finally therefore thus "
-    "hence nevertheless nonetheless besides plus already simply super exceptionally amazingly surprisingly "
-    "wonderfully perfectly conveniently quickly slowly carefully immediately recently significantly"
-)
-_LOOSE_PREPOSITIONS = _set("in on at during since throughout across near despite via within inside around as")
-_PLACING_VERBS = _set(
-    "put puts putting place places placed set sets keep keeps kept leave leaves left spend spent"
-)
-_REPORTING_VERBS = _set(
-    "say says said add adds added note notes noted state states stated report reports reported explain "
-    "explains explained announce announces announced confirm confirms confirmed"
-)
+_FINITE = word_set("VBD VBP VBZ MD")
+_STOPS = ("", ",", ".", "!")
 _BRACKETS = {"(": ")", "[": "]", "“": "”"}
 
 
@@ -61,7 +26,7 @@ def may_delete(branch: Node, sentence: list[Node]) -> bool:
     head = branch.head
     if head is None or branch.label in SIMUL_DEL or not _is_separable(branch, sentence):
         return False
-    if _has(branch.subtree(), _NEGATIONS | _CONDITIONS) or _is_part_of_a_number(branch):
+    if _has(branch.subtree(), lexicon.NEGATIONS | lexicon.CONDITIONS) or _is_part_of_a_number(branch):
         return False
     if _is_aside(branch, sentence) or _is_connective(branch, sentence):
         return True
@@ -70,14 +35,19 @@ def may_delete(branch: Node, sentence: list[Node]) -> bool:
     if branch.label == "advmod":
         # In "good, even very good", the adverb is all that is said the second time.
         return _is_idle_adverb(branch, head) and sum(node.word == head.word for node in sentence) == 1
+    # The parser often misjudges where a phrase ends, unless punctuation ends it.
+    before, after = _neighbours(branch, sentence)
+    if after not in (*_STOPS, ";", "and", "but") or (branch.index < head.index and before):
+        return False
+    if before in ("both", "either"):
+        return False
     if branch.label == "prep":
-        is_in_place = branch.index > head.index or _neighbours(branch, sentence)[0] == ""
-        return is_in_place and _is_loose_phrase(branch, head)
+        return _is_loose_phrase(branch, head)
     if branch.label == "conj":
-        return _is_spare_conjunct(branch, head) and _neighbours(branch, sentence)[1] not in ("as", "too")
-    if branch.label == "advcl":
-        return _is_spare_clause(branch, sentence)
-    return branch.label == "intj"
+        # In "A, B and C", the "and" also joins A to B.
+        is_listed = _has(sentence[: branch.subtree()[0].index - 2], word_set(",")) and is_clause(branch)
+        return not is_listed and _is_spare_conjunct(branch, head)
+    return branch.label == "advcl" and _is_spare_clause(branch, before, sentence)
 
 
 def may_stand_alone(verb: Node, sentence: list[Node]) -> bool:
@@ -91,16 +61,26 @@ def may_stand_alone(verb: Node, sentence: list[Node]) -> bool:
     if not is_clause(verb) or not _is_contiguous(verb) or _is_inside_brackets(verb.subtree()[0], sentence):
         return False
     context = [node for node in head.subtree() if verb not in node.lineage()]
-    if _has(context, _NEGATIONS | _CONDITIONS | {"or", "?"}) or _has(verb.having("mark"), _CONDITIONS):
+    if _has(context, lexicon.NEGATIONS | lexicon.CONDITIONS | {"or", "?"}) or _has(
+        verb.having("mark"), lexicon.CONDITIONS
+    ):
         return False
     if verb.label == "ccomp":
-        is_asserted = head.word in _REPORTING_VERBS and not head.having("aux")
+        is_asserted = head.word in lexicon.REPORTING_VERBS and not head.having("aux", "advmod")
         is_asserted = is_asserted and not any(node.tag.startswith("W") for node in verb.subtree()[:2])
     else:
         # "It" and "they" would lose what they refer to, and an opening phrase may cover both clauses.
-        refers_back = _has(verb.subtree(), _set("it its they their them he his him she her this these those"))
+        refers_back = _has(
+            verb.subtree(), word_set("it its they their them he his him she her this these those")
+        )
         opening = [node for node in head.having("prep", "advcl", "npadvmod") if node.index < head.index]
-        is_asserted = verb.label in ("conj", "parataxis") and is_clause(head) and not (refers_back or opening)
+        edges = (
+            verb.subtree()[0],
+            *[n for n in context if n.index < verb.index and n.tag not in ("CC", ",")][-1:],
+        )
+        may_be_a_list = all(node.tag.startswith("NNP") for node in edges)
+        is_joined = verb.label in ("conj", "parataxis") and is_clause(head)
+        is_asserted = is_joined and not (refers_back or opening or may_be_a_list)
     return is_asserted and may_stand_alone(head, sentence)
 
 
@@ -138,6 +118,8 @@ def _is_separable(branch: Node, sentence: list[Node]) -> bool:
     words = [node for node in branch.subtree() if not node.is_punctuation]
     if not words or not _is_contiguous(branch):
         return False
+    if words[-1] is sentence[-1] and words[-1].text.endswith("."):
+        return False  # an abbreviation holds the full stop
     before, after = _neighbours(branch, sentence)
     if before == "(" and after == ")":
         return not _is_inside_brackets(sentence[words[0].index - 1], sentence)
@@ -154,7 +136,7 @@ def _is_part_of_a_number(branch: Node) -> bool:
     """As in "3 out of 5", "about 40" and "5 years old", or a number that measures its head."""
     assert branch.head is not None
     has_number = any(node.tag == "CD" for node in branch.subtree())
-    is_circumstance = branch.label == "prep" and branch.head.tag.startswith("V")
+    is_circumstance = branch.word in ("in", "on", "since", "during") and branch.head.tag.startswith("V")
     is_measure = has_number and not is_circumstance and not is_clause(branch)
     return is_measure or any(node.tag == "CD" for node in branch.head.lineage())
 
@@ -164,10 +146,10 @@ def _is_aside(branch: Node, sentence: list[Node]) -> bool:
     before, after = _neighbours(branch, sentence)
     if before == "(" and after == ")":
         return True
-    if before != "," or after not in (",", ".", "!", ""):
+    if before != "," or after not in _STOPS:
         return False
     if branch.label == "relcl":
-        return _has(branch.subtree()[:2], _set("which who whose whom where"))
+        return _has(branch.subtree()[:2], word_set("which who whose whom where"))
     # The parser takes many a list for an apposition. A true one names its noun, or describes a name.
     assert branch.head is not None
     is_description = branch.head.tag.startswith("NNP") and bool(branch.having("det", "poss"))
@@ -179,36 +161,50 @@ def _narrows_a_claim(head: Node, sentence: list[Node]) -> bool:
     for node in head.lineage():
         near = [node, *node.children]
         for part in node.having(*_SUBJECTS, "dobj", "attr", "acomp"):
-            near += part.children
+            near += part.subtree() if part.label in _SUBJECTS else part.children
         is_superlative = any(word.tag in ("JJS", "RBS") for word in near)
-        is_condition = _has([node, *node.having("mark", "advmod")], _CONDITIONS)
-        if node.label in _SUBJECTS or is_superlative or is_condition or _has(near, _NEGATIONS | _LIMITS):
+        is_condition = _has([node, *node.having("mark", "advmod")], lexicon.CONDITIONS)
+        if (
+            node.label in _SUBJECTS
+            or is_superlative
+            or is_condition
+            or _has(near, lexicon.NEGATIONS | lexicon.LIMITS)
+        ):
             return True
-    return _has(sentence, _set("?"))
+    return _has(sentence, word_set("? only"))
 
 
 def _is_connective(branch: Node, sentence: list[Node]) -> bool:
     """An opening "However," or "In addition,", which points to a sentence that the summary may lack."""
     words = [node.word for node in branch.subtree() if not node.is_punctuation]
-    is_link = " ".join(words) in _CONNECTIVE_PHRASES or all(word in _IDLE_ADVERBS for word in words)
+    is_link = " ".join(words) in lexicon.CONNECTIVES or all(word in lexicon.IDLE_ADVERBS for word in words)
     return is_link and _neighbours(branch, sentence) in (("", ","), (",", ","))
 
 
 def _is_idle_adverb(branch: Node, head: Node) -> bool:
     if branch.word == "as":
-        return any(phrase.word == "as" for phrase in head.having("prep"))
-    is_idle = all(node.word in _IDLE_ADVERBS for node in branch.subtree() if not node.is_punctuation)
+        return any(_is_as_possible(phrase) for phrase in head.having("prep"))
+    is_idle = all(node.word in lexicon.IDLE_ADVERBS for node in branch.subtree() if not node.is_punctuation)
     is_complement = branch.index > head.index and not head.having(*_COMPLEMENTS)
     return is_idle and not is_complement and head.word not in ("much", "many")
 
 
+def _is_as_possible(phrase: Node) -> bool:
+    """What is "as small as possible" is small. What is "as big as a stamp" is not big."""
+    return phrase.word == "as" and _has(phrase.children, word_set("possible"))
+
+
 def _is_loose_phrase(branch: Node, head: Node) -> bool:
     """A phrase of time or place that its head does not need."""
-    if branch.word == "as":
-        return _has(branch.children, _set("possible"))
-    if branch.word not in _LOOSE_PREPOSITIONS or not branch.having("pobj"):
+    if _is_as_possible(branch):
+        return True
+    if (
+        branch.word not in lexicon.LOOSE_PREPOSITIONS
+        or not branch.having("pobj")
+        or _has(branch.children, lexicon.HEDGES)
+    ):
         return False
-    if any(node.word in _PLACING_VERBS or node.having("expl") for node in head.lineage()):
+    if any(node.word in lexicon.PLACING_VERBS or node.having("expl") for node in head.lineage()):
         return False
     if head.tag.startswith("NN"):
         # "A rise in prices" needs its phrase, and "a hotel near the station" does not.
@@ -226,25 +222,30 @@ def _is_spare_conjunct(branch: Node, head: Node) -> bool:
         return False
     if head.label in ("conj", "compound", "nmod", "amod") or head.having("preconj"):
         return False
+    if any(node.having("nummod") for node in head.lineage()):
+        return False  # the number may count the whole list
     if any(node.index > branch.index and not node.is_punctuation for node in head.children):
         return False  # what follows belongs to both
-    if head.tag.startswith("V"):
+    if head.tag.startswith("V") and head.tag != "VBG":
         return (is_clause(head) and is_clause(branch)) or bool(head.having(*_COMPLEMENTS))
     if head.tag.startswith("NN"):
         is_object = head.label == "dobj" or (
             head.head is not None and head.head.word in ("including", "like")
         )
+        is_object = is_object and not any(node.label == "prep" for node in branch.subtree())
         return (
             is_object
             and branch.tag.startswith("NN")
             and bool(branch.having("det", "amod", "compound", "conj"))
         )
-    return head.tag.startswith("JJ") and branch.tag.startswith("JJ")
+    return head.label == "acomp" and branch.tag.startswith("JJ")
 
 
-def _is_spare_clause(branch: Node, sentence: list[Node]) -> bool:
+def _is_spare_clause(branch: Node, before: str, sentence: list[Node]) -> bool:
     """A reason, a concession or a participle's remark, set off by commas."""
-    before, after = _neighbours(branch, sentence)
-    is_set_off = before in ("", ",") and after in (",", ".", "!", "")
-    is_remark = branch.tag == "VBG" and before == ","
-    return is_set_off and (is_remark or _has(branch.having("mark"), _set("because since although though so")))
+    # After another participle, one is more likely the next in a list.
+    participles = [node for node in sentence[: branch.index + 1] if node.tag == "VBG"]
+    is_remark = participles == [branch] and before == ","
+    return before in ("", ",") and (
+        is_remark or _has(branch.having("mark"), word_set("because since although though so"))
+    )

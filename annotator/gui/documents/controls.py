@@ -20,9 +20,8 @@ class Controls(QWidget):
         self.method.addItem("Automatic", None)
         for name in METHODS:
             self.method.addItem(name, name)
-        self.compress = QCheckBox(
-            "&Compress sentences", toolTip=tooltip("Drop the words that a sentence can spare.")
-        )
+        self.compress = QCheckBox("&Compress sentences")
+        self.compress.setToolTip(tooltip("Drop the words that a sentence can spare."))
         self.query = QLineEdit(placeholderText="what to be about")
         self.avoid = QLineEdit(placeholderText="what to keep away from")
         self.private = QLineEdit(placeholderText="what must never appear")

@@ -7,7 +7,6 @@ from PySide6.QtGui import (
     QColor,
     QKeyEvent,
     QMouseEvent,
-    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
 )
@@ -27,19 +26,20 @@ def _marked(cursor: QTextCursor) -> QTextEdit.ExtraSelection:
     return mark
 
 
-class SummaryView(QTextEdit):
+class SummaryView(QPlainTextEdit):
     """Dropped words are grey and struck through. A click or an arrow key chooses a sentence."""
 
     chosen = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(readOnly=True, accessibleName="Summary", tabChangesFocus=True)
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName("Summary")
         # A selection would copy the dropped words too.
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)
-        self.setStyleSheet("QTextEdit { font-size: 15px; }")
+        self.setStyleSheet("QPlainTextEdit { font-size: 15px; }")
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.document().setDocumentMargin(2 * GAP)
         self._passages: Sequence[Passage] = ()
@@ -48,14 +48,13 @@ class SummaryView(QTextEdit):
     def show_passages(self, passages: Sequence[Passage]) -> None:
         self._passages = passages
         self.clear()
-        spacing, dropped = QTextBlockFormat(), QTextCharFormat()
-        spacing.setBottomMargin(1.5 * GAP)
+        dropped = QTextCharFormat()
         dropped.setForeground(QColor(colours().faint))
         dropped.setFontStrikeOut(True)
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         for place, passage in enumerate(passages):
-            (cursor.insertBlock if place else cursor.setBlockFormat)(spacing)
+            cursor.insertText("\n\n" if place else "", QTextCharFormat())
             for piece in passage.pick.pieces:
                 cursor.insertText(piece.text, QTextCharFormat() if piece.is_kept else dropped)
         cursor.endEditBlock()
@@ -65,14 +64,14 @@ class SummaryView(QTextEdit):
         if not 0 <= place < len(self._passages):
             return
         self._current = place
-        cursor = QTextCursor(self.document().findBlockByNumber(place))
+        cursor = QTextCursor(self.document().findBlockByNumber(2 * place))
         self.setTextCursor(cursor)
         cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
         self.setExtraSelections([_marked(cursor)])
         self.chosen.emit(self._passages[place])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._choose(self.cursorForPosition(event.position().toPoint()).blockNumber())
+        self._choose(self.cursorForPosition(event.position().toPoint()).blockNumber() // 2)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -83,12 +82,15 @@ class SummaryView(QTextEdit):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and getattr(self, "_passages", None):
+            current = self._current
             self.show_passages(self._passages)
+            self._choose(current)
 
 
 class SourceView(QPlainTextEdit):
     def __init__(self) -> None:
-        super().__init__(readOnly=True, accessibleName="Source", tabChangesFocus=True)
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName("Source")
         self.setAcceptDrops(False)
         self.document().setDocumentMargin(2 * GAP)
 

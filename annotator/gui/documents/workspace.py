@@ -148,6 +148,10 @@ class DocumentsWorkspace(Workspace):
             except (UserError, CancelledError) as error:
                 return str(error) or "Cancelled."
 
+        def done(outcome: Result | str) -> None:
+            if edition == self._edition:
+                self._show(outcome)
+
         def end() -> None:
             self._is_busy = False
             if edition != self._edition:
@@ -158,7 +162,7 @@ class DocumentsWorkspace(Workspace):
             self,
             "Summarizing",
             work,
-            lambda outcome: edition == self._edition and self._show(outcome),
+            done,
             on_end=end,
         )
 
