@@ -13,16 +13,18 @@ import os
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 import psutil
 from PIL import Image, ImageChops
 
-from annotator.labellers import weights
+from annotator.labellers import parts, weights
 from annotator.labellers.catalogue import MODELS, model_names
+from annotator.progress import silent
 from annotator.workflows import folders, labelling, projects
 from benchmarks.timing import duration, table, timed
 
@@ -62,8 +64,21 @@ def _seed(names: list[str]) -> None:
     for name in names:
         if not weights.location(MODELS[name]):
             seeded_weights.WRITERS[name](weights.home(MODELS[name]))
-        if weights.home(MODELS[name]).is_file():
-            weights.identify(MODELS[name], weights.home(MODELS[name]), lambda: None)
+        parts.describe(name, [], silent)  # checks the file, as installing it would have
+
+
+@contextmanager
+def scratch_home(names: list[str]) -> Iterator[Path]:
+    """A temporary PICKSET_HOME with these models: as installed, or else seeded."""
+    installed = {name: weights.location(MODELS[name]) for name in names}
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["PICKSET_HOME"] = scratch
+        for name, location in installed.items():
+            if location:
+                weights.home(MODELS[name]).symlink_to(location)
+            print(f"{name}: {'installed' if location else 'seeded'} weights")
+        _in_fresh_process(_seed, names)
+        yield Path(scratch)
 
 
 def _plain_loop(names: list[str], files: list[Path]) -> tuple[float, float]:
@@ -145,15 +160,8 @@ def main() -> None:
     parser.add_argument("--count", type=int, help="300 for speed, 10,000 for memory; 4 MB of disk each")
     arguments = parser.parse_args()
     measure, count = (speed, 300) if arguments.measure == "speed" else (memory, 10_000)
-    names = model_names(arguments.labeller)
-    installed = {name: weights.location(MODELS[name]) for name in names}
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["PICKSET_HOME"] = scratch
-        for name, location in installed.items():
-            if location:
-                weights.home(MODELS[name]).symlink_to(location)
-        _in_fresh_process(_seed, names)
-        print(measure(Path(scratch), arguments.photos, arguments.labeller, arguments.count or count))
+    with scratch_home(model_names(arguments.labeller)) as scratch:
+        print(measure(scratch, arguments.photos, arguments.labeller, arguments.count or count))
 
 
 if __name__ == "__main__":

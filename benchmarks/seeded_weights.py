@@ -59,6 +59,7 @@ def write_places365(file: Path) -> Path:
             values += torch.randn_like(values) * 0.1
         elif name.endswith("bn3.weight"):
             values *= 0.3
+    state["fc.weight"] *= 10
     saved = {f"module.{name}": values for name, values in state.items() if "num_batches" not in name}
     checkpoint = {"epoch": 90, "arch": "resnet50", "state_dict": saved, "best_prec1": 0.0}
     torch.save(checkpoint, file, _use_new_zipfile_serialization=False)

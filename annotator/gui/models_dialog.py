@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
-    QFileDialog,
     QHeaderView,
     QProgressBar,
     QPushButton,
@@ -21,6 +20,7 @@ from annotator.gui.background import in_background
 from annotator.gui.session import Session
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row
+from annotator.gui.widgets.dialogs import choose_file
 from annotator.gui.workspace import add_key
 from annotator.progress import Progress
 from annotator.workflows import models
@@ -30,6 +30,7 @@ class ModelsDialog(QDialog):
     def __init__(self, session: Session | None, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session = session
         self._states: list[models.ModelState] = []
         self._activity = Activity(self)
@@ -73,7 +74,8 @@ class ModelsDialog(QDialog):
         self._activity.failed.connect(self._show_problem)
         self.table.currentItemChanged.connect(self._show_state)
         self.table.itemChanged.connect(self._show_state)
-        self.finished.connect(self._cancel)
+        jobs = self._activity.jobs
+        self.destroyed.connect(lambda: [job.cancel() for job in jobs])
         self._show_problem("")
         self._show_state()
         in_background(self, self._read, lambda answer: self._fill(*answer), self._show_problem)
@@ -168,12 +170,17 @@ class ModelsDialog(QDialog):
 
     def _install_from_file(self) -> None:
         name = self._current().model.name
-        if file := QFileDialog.getOpenFileName(self, f"Choose the weights of {name}")[0]:
-            self._run(lambda progress: models.add(name, Path(file), progress=progress))
+
+        def install(file: Path) -> None:
+            self._run(lambda progress: models.add(name, file, progress=progress))
+
+        choose_file(self, f"Choose the weights of {name}", "", install)
 
     def _add_own(self) -> None:
-        if file := QFileDialog.getOpenFileName(self, "Choose your model", filter="Ultralytics (*.pt)")[0]:
-            self._run(lambda progress: models.add_own(Path(file), progress=progress))
+        def install(file: Path) -> None:
+            self._run(lambda progress: models.add_own(file, progress=progress))
+
+        choose_file(self, "Choose your model", "Ultralytics models (*.pt)", install)
 
     def _label(self) -> None:
         session, labeller = self._session, self._labeller()

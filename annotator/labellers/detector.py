@@ -14,6 +14,8 @@ from annotator.labellers.classes import ClassScale
 from annotator.labellers.device import Device
 from annotator.study.scores import Box, ModelRun, PhotoScores
 
+# Photos of the size that detectors are trained and tested on, up to about a megapixel, are not reduced.
+_LEAST_DECODED_SIDE = 512
 _BOXES_FROM = 0.2
 _MOST_CLASSES_BOXED = 20
 _CANDIDATES_A_CLASS = 100
@@ -38,8 +40,6 @@ class Letterbox:
     def __call__(self, photo: Image, precision: torch.dtype) -> Letterboxed:
         width, height = (max(1, length * self.side // max(photo.size)) for length in photo.size)
         left, top = (self.side - width) // 2, (self.side - height) // 2
-        # Formats other than JPEG arrive at full size, too large to hold as floats.
-        photo = photo.reduce(max(1, max(photo.size) // (2 * self.side)))
         source = torch.from_numpy(np.array(photo))[None].permute(0, 3, 1, 2).float()
         fitted = functional.interpolate(
             source, (height, width), mode="bilinear", align_corners=self.align_corners
@@ -54,15 +54,16 @@ class Detector:
 
     def __init__(self, network: nn.Module, letterbox: Letterbox, run: ModelRun, device: Device) -> None:
         self.run = run
-        # Darknet's sample photos, with which its published scores were made, stay whole at this size.
-        self.input_side = 512
+        self.input_side = max(letterbox.side, _LEAST_DECODED_SIDE)
         self._network = device.take(network)
         self._letterbox = letterbox
         self._device = device
         self._scale = ClassScale(run)
 
     def prepare(self, photo: Image) -> Letterboxed:
-        return self._letterbox(photo, self._device.precision)
+        # Formats other than JPEG arrive at full size, too large to hold as floats.
+        reduced = photo.reduce(max(1, min(photo.size) // self.input_side))
+        return self._letterbox(reduced, self._device.precision)
 
     def score(self, batch: Sequence[Letterboxed]) -> list[PhotoScores]:
         if self._device.where.type == "cpu":
