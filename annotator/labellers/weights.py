@@ -21,6 +21,10 @@ from annotator.labellers.catalogue import (
 from annotator.labellers.worker import Worker
 
 _SUFFIXES = {Family.DARKNET: ".weights", Family.PLACES365: ".pth", Family.ULTRALYTICS: ".pt"}
+_LIBRARIES = {
+    Family.SIGLIP: ["safetensors", "tokenizers", "huggingface_hub"],
+    Family.ULTRALYTICS: ["torchvision", "ultralytics"],
+}
 _CHECKS_IN_WORKER = {
     Family.PLACES365: "annotator.labellers.places365:check",
     Family.ULTRALYTICS: "annotator.labellers.ultralytics_models:check",
@@ -74,8 +78,7 @@ def hub_folder(model: Model) -> Path | None:
 
 
 def require_libraries(model: Model) -> None:
-    extra_library = {Family.SIGLIP: ["transformers"], Family.ULTRALYTICS: ["ultralytics"]}
-    require_extra("models", "torch", "torchvision", *extra_library.get(model.family, []), purpose=model.name)
+    require_extra("models", "torch", *_LIBRARIES.get(model.family, ["torchvision"]), purpose=model.name)
 
 
 def identify(model: Model, file: Path, waiting: Callable[[], None]) -> Identity:
