@@ -4,18 +4,28 @@ from collections.abc import Iterable
 
 from sqlalchemy import select
 
+from annotator.store import settings
 from annotator.store.project import Project
 from annotator.store.schema import people
 from annotator.study.people import Person, Role
+
+_GUESTS = "guests"
 
 
 def everyone(project: Project) -> list[Person]:
     """In the order in which they joined, without those who withdrew."""
     with project.reading() as connection:
         rows = connection.execute(select(people).where(~people.c.withdrawn).order_by(people.c.id)).all()
+    guests = set(settings.get(project, _GUESTS, []))
     return [
-        Person(row.id, row.name, frozenset(map(Role, row.roles)), row.simulated, row.active) for row in rows
+        Person(row.id, row.name, frozenset(map(Role, row.roles)), row.simulated, row.active, row.id in guests)
+        for row in rows
     ]
+
+
+def withdrawn_names(project: Project) -> list[str]:
+    with project.reading() as connection:
+        return list(connection.scalars(select(people.c.name).where(people.c.withdrawn)))
 
 
 def add(project: Project, name: str, roles: Iterable[Role], *, simulated: bool = False) -> Person:
@@ -23,3 +33,18 @@ def add(project: Project, name: str, roles: Iterable[Role], *, simulated: bool =
     with project.transaction() as connection:
         inserted = people.insert().values(name=name, roles=sorted(held), simulated=simulated)
         return Person(connection.execute(inserted.returning(people.c.id)).scalar_one(), name, held, simulated)
+
+
+def update(project: Project, *changed: Person) -> None:
+    with project.transaction() as connection:
+        for person in changed:
+            values = {"name": person.name, "roles": sorted(person.roles), "active": person.active}
+            connection.execute(people.update().where(people.c.id == person.id).values(values))
+        others = set(settings.get(project, _GUESTS, [])) - {person.id for person in changed}
+        settings.put(project, _GUESTS, sorted(others | {person.id for person in changed if person.guest}))
+
+
+def withdraw(project: Project, person: Person) -> None:
+    """From now on no query returns the person or their work."""
+    with project.transaction() as connection:
+        connection.execute(people.update().where(people.c.id == person.id).values(withdrawn=True))

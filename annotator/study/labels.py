@@ -26,6 +26,11 @@ class PhotoLabels:
             return replace(self, yes=self.yes | {concept}, no=self.no - {concept})
         return replace(self, yes=self.yes - {concept}, no=self.no | {concept})
 
+    def over(self, imported: "PhotoLabels") -> "PhotoLabels":
+        """With the same person's imported votes on the concepts that they have not met in Pickset."""
+        met = self.yes | self.no | self.shown | self.proposed
+        return replace(self, yes=self.yes | (imported.yes - met), no=self.no | (imported.no - met))
+
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
@@ -44,3 +49,5 @@ class Settled:
     absent: frozenset[str]
     complete: bool
     """Every other concept is absent too. Otherwise the model's scores stand for the others."""
+    disputed: frozenset[str] = frozenset()
+    """Waiting for a ruling, so the model's scores stand for these even in a complete photo."""

@@ -1,7 +1,11 @@
 """Who takes part in a study, and by which numbers."""
 
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+
+from annotator.errors import UserError
 
 
 class Role(StrEnum):
@@ -20,6 +24,11 @@ class Person:
     """A program's stand-in. Its work never clears a photo, shapes a summary or leaves as human work."""
     active: bool = True
     """False for a dropout, who keeps their finished work and gets no more."""
+    guest: bool = False
+    """Known only from an imported file. Their work counts, but they get no share until the lead adds them."""
+
+    def takes_work(self, role: Role) -> bool:
+        return role in self.roles and self.active and not (self.simulated or self.guest)
 
 
 @dataclass(frozen=True)
@@ -46,3 +55,39 @@ PAPER = Protocol(
     "paper", annotators=5, summarizers=10, verifiers=3, rejections=2, quorum=3, separate_roles=True
 )
 PROTOCOLS = {protocol.name: protocol for protocol in (SOLO, PAPER)}
+MOST_PEOPLE_AN_ITEM = 1000
+NUMBERS = {
+    "annotators": "Annotators for each photo",
+    "quorum": "Votes that settle a label",
+    "summarizers": "Summarizers for each task",
+    "verifiers": "Verdicts for each summary",
+    "rejections": "Rejections that exclude a summary",
+}
+"""The protocol's numbers, in words."""
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in letter case, spacing or Unicode form are one person's."""
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
+def check_protocol(protocol: Protocol) -> None:
+    for number in NUMBERS:
+        if not 1 <= getattr(protocol, number) <= MOST_PEOPLE_AN_ITEM:
+            raise UserError(f"Set {number} to a number from 1 to {MOST_PEOPLE_AN_ITEM:,}.")
+    for part, whole in (("quorum", "annotators"), ("rejections", "verifiers")):
+        if (needed := getattr(protocol, part)) > (there := getattr(protocol, whole)):
+            raise UserError(f"With {whole} at {there}, {part} can never reach {needed}. Lower {part} too.")
+
+
+def check_team(team: Collection[Person], protocol: Protocol) -> None:
+    for person in team:
+        if not person.roles:
+            raise UserError(f'"{person.name}" needs a role. Choose at least one.')
+        if protocol.separate_roles and person.takes_work(Role.ANNOTATOR) and Role.SUMMARIZER in person.roles:
+            raise UserError(
+                f'This protocol keeps annotators and summarizers distinct, so "{person.name}" cannot be '
+                "both. Give them one of the two roles, or let the protocol mix roles."
+            )
+    if not any(person.takes_work(Role.LEAD) for person in team):
+        raise UserError("A project needs a lead. Make someone else a lead first.")

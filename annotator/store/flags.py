@@ -1,0 +1,38 @@
+"""Flags: notes to the lead about a photo, as entries of the ledger."""
+
+from typing import NamedTuple
+
+from annotator.store import work
+from annotator.store.project import Project
+from annotator.study.photos import Photo
+
+FLAG = "flag"
+RESOLUTION = "resolution"
+
+
+class Flag(NamedTuple):
+    id: str
+    """That of its entry."""
+    image_id: int
+    person_id: int
+    note: str
+
+
+def flag_entry(person_id: int, photo: Photo, note: str) -> work.Entry:
+    return work.Entry(FLAG, person_id, {"note": note.strip()}, photo.id, image_hash=photo.hash)
+
+
+def resolution_entry(person_id: int, flag: Flag) -> work.Entry:
+    """The lead has dealt with the flag, or its author takes it back."""
+    return work.Entry(RESOLUTION, person_id, {}, flag.image_id, subject=flag.id)
+
+
+def open_flags(project: Project, *, person_id: int | None = None) -> list[Flag]:
+    """Oldest first."""
+    resolved = {entry.subject for entry in work.history(project, RESOLUTION)}
+    raised = sorted(work.history(project, FLAG, person_id=person_id), key=lambda entry: entry.created_at)
+    return [
+        Flag(entry.id, entry.image_id, entry.person_id, entry.body["note"])
+        for entry in raised
+        if entry.id not in resolved and entry.image_id is not None
+    ]

@@ -1,0 +1,65 @@
+"""Sharing work evenly. One rule serves photos, tasks and summaries."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+def share(
+    needed: Mapping[Item, int],
+    people: Sequence[int],
+    *,
+    held: Iterable[tuple[Item, int]] = (),
+    done: Iterable[tuple[Item, int]] = (),
+    barred: Iterable[tuple[Item, int]] = (),
+) -> set[tuple[Item, int]]:
+    """Who has which item, as (item, person) pairs: `needed[item]` people for each, or all who may.
+
+    Work that is `done` counts whoever did it, never moves, and is part of the answer. Other work stays with
+    whoever `held` it, unless they are no longer among `people`, or moving it makes the loads more even.
+    A load includes finished work, so doing one's share never earns more.
+    """
+    finished = {pair for pair in done if pair[0] in needed}
+    closed = finished | set(barred)
+    load = Counter(person for _, person in finished)
+    finishers = Counter(item for item, _ in finished)
+    holders: dict[Item, list[int]] = {item: [] for item in needed}
+    for item, person in set(held) - closed:
+        if item in holders and person in people:
+            holders[item].append(person)
+            load[person] += 1
+
+    def by_load(person: int) -> tuple[int, int]:
+        return load[person], person
+
+    def free_for(item: Item) -> list[int]:
+        return [person for person in people if person not in holders[item] and (item, person) not in closed]
+
+    for item, current in holders.items():
+        missing = max(0, needed[item] - finishers[item]) - len(current)
+        if missing > 0:
+            added = sorted(free_for(item), key=by_load)[:missing]
+            current += added
+            load.update(added)
+        elif missing < 0:
+            current.sort(key=by_load)
+            load.subtract(current[missing:])
+            del current[missing:]
+
+    moved = True
+    while moved:
+        moved = False
+        # From the end, since people work from the start.
+        for item in reversed(holders):
+            current = holders[item]
+            if not current or not (free := free_for(item)):
+                continue
+            giver, taker = max(current, key=by_load), min(free, key=by_load)
+            if load[giver] > load[taker] + 1:
+                current[current.index(giver)] = taker
+                load[giver] -= 1
+                load[taker] += 1
+                moved = True
+    return finished | {(item, person) for item, current in holders.items() for person in current}

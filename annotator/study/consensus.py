@@ -1,0 +1,112 @@
+"""From votes and rulings to one answer for each label."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.errors import UserError
+from annotator.study.labels import Ruling, Settled
+from annotator.study.reliability import weighted_chances
+from annotator.study.votes import Flags, Floats, Ints, Votes
+
+
+class State(IntEnum):
+    """In the order of the lead's queue."""
+
+    TIED = 0
+    UNSEEN = 1
+    """Someone added it, and it would lose only to people who were never shown it."""
+    SETTLED = 2
+    WAITING = 3
+    """For a quorum."""
+    RULED = 4
+
+
+def majority_chances(votes: Votes) -> Floats:
+    return votes.yeses / np.maximum(votes.voters, 1)
+
+
+METHODS: dict[str, Callable[[Votes], Floats]] = {"weighted": weighted_chances, "majority": majority_chances}
+"""Each gives, for every pair, the chance that the concept is present."""
+DEFAULT_METHOD = "weighted"
+_EVEN = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    """An entry for each of the votes' pairs. A dispute is not `present`, with a confidence of 0.5."""
+
+    votes: Votes
+    present: Flags
+    confidence: Floats
+    state: NDArray[np.int8]
+
+    @property
+    def decided(self) -> Flags:
+        return np.isin(self.state, (State.SETTLED, State.RULED))
+
+    @property
+    def disputed(self) -> Flags:
+        """Undecided until the lead rules."""
+        return self.state <= State.UNSEEN
+
+    def queue(self) -> Ints:
+        """The pairs on which people differ or the lead has ruled, most doubtful first."""
+        split = (self.votes.yeses > 0) & (self.votes.yeses < self.votes.voters)
+        pairs = np.flatnonzero(split | self.disputed | (self.state == State.RULED))
+        return pairs[np.lexsort((self.confidence[pairs], self.state[pairs]))]
+
+    def settled(self, confirmations: Mapping[int, int], quorum: int) -> dict[int, Settled]:
+        """By image id. `confirmations` counts the people who have finished each photo."""
+        votes = self.votes
+        complete = {image_id for image_id, count in confirmations.items() if count >= quorum}
+        names: defaultdict[int, tuple[list[str], ...]] = defaultdict(lambda: ([], [], []))
+        kept = self.state != State.WAITING
+        sides = np.where(self.disputed, 2, ~self.present)
+        for image_id, code, side in zip(
+            *(column[kept].tolist() for column in (votes.image, votes.concept, sides)), strict=True
+        ):
+            names[image_id][side].append(votes.concepts[code])
+        return {
+            image_id: Settled(
+                frozenset(present), frozenset(absent), image_id in complete, frozenset(disputed)
+            )
+            for image_id in complete.union(names)
+            for present, absent, disputed in [names[image_id]]
+        }
+
+
+def check_method(name: str) -> str:
+    if (method := name.strip().casefold()) not in METHODS:
+        raise UserError(f'There is no consensus method "{name}". Choose {" or ".join(METHODS)}.')
+    return method
+
+
+def reach_consensus(
+    votes: Votes, method: str = DEFAULT_METHOD, *, quorum: int = 1, rulings: Sequence[Ruling] | None = None
+) -> Consensus:
+    """`rulings` is None where there is no lead to ask. Only then may reliability decide an even split."""
+    chances = METHODS[check_method(method)](votes)
+    present = chances > 0.5
+    state = np.full(len(chances), State.SETTLED, np.int8)
+    state[np.abs(chances - 0.5) < _EVEN] = State.TIED
+    if rulings is not None:
+        state[2 * votes.yeses == votes.voters] = State.TIED
+    knowing_noes = votes.count(votes.aware & ~votes.present)
+    outvoted = ~present & (votes.yeses > 0) & (knowing_noes + votes.yeses < votes.voters)
+    state[outvoted & (knowing_noes <= votes.yeses)] = State.UNSEEN
+    state[votes.voters < quorum] = State.WAITING
+    confidence = np.maximum(chances, 1 - chances)
+
+    ruled = votes.find(rulings or ())
+    says_present = np.array([ruling.present for ruling in rulings or ()], bool)
+    state[ruled], present[ruled], confidence[ruled] = State.RULED, says_present, 1.0
+    # Two leads who disagree settle nothing.
+    state[np.intersect1d(ruled[says_present], ruled[~says_present])] = State.TIED
+
+    disputed = state <= State.UNSEEN
+    return Consensus(votes, present & ~disputed, np.where(disputed, 0.5, confidence), state)

@@ -1,0 +1,111 @@
+"""Votes as arrays, on the pairs of photo and concept that anyone proposed.
+
+Nearly every concept is absent from any photo, and counting those pairs would make everyone agree.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.study.labels import PhotoLabels, Ruling
+
+Ints: TypeAlias = NDArray[np.int64]
+Flags: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """`image` and `concept` have an entry for each pair, in that order; the rest one for each vote."""
+
+    concepts: Sequence[str]
+    image: Ints
+    concept: Ints
+    """Positions in `concepts`."""
+    pair: Ints
+    person: Ints
+    present: Flags
+    ticked: Flags
+    """The concept came ticked, so a "yes" may be no more than a press of Enter."""
+    aware: Flags
+    """False for the "no" of someone who confirmed the photo and was never shown the concept."""
+
+    def count(self, which: Flags | Floats) -> Floats:
+        """For each pair, the sum of `which` over its votes."""
+        return np.bincount(self.pair, which, len(self.image)).astype(np.float64, copy=False)
+
+    @cached_property
+    def voters(self) -> Ints:
+        return np.bincount(self.pair, minlength=len(self.image))
+
+    @cached_property
+    def yeses(self) -> Ints:
+        return np.bincount(self.pair[self.present], minlength=len(self.image))
+
+    def find(self, rulings: Sequence[Ruling]) -> Ints:
+        """The pair that each ruling is about."""
+        codes = {name: code for code, name in enumerate(self.concepts)}
+        wanted = [ruling.image_id * len(codes) + codes[ruling.concept] for ruling in rulings]
+        return np.searchsorted(self.image * len(codes) + self.concept, wanted)
+
+
+def votes_from_rows(
+    concepts: Sequence[str], image: Ints, person: Ints, concept: Ints, present: Flags
+) -> Votes:
+    """Of repeated rows, the last counts."""
+    width = max(1, len(concepts))
+    keys, pair = np.unique(image * width + concept, return_inverse=True)
+    _, from_end = np.unique((pair * (person.max(initial=0) + 1) + person)[::-1], return_index=True)
+    last = len(pair) - 1 - from_end
+    unticked = np.zeros(len(last), bool)
+    return Votes(
+        concepts, *np.divmod(keys, width), pair[last], person[last], present[last], unticked, ~unticked
+    )
+
+
+def votes_from_labels(labels: Sequence[PhotoLabels], rulings: Sequence[Ruling] = ()) -> Votes:
+    """Confirming a photo votes on all its pairs. Other work votes only on the concepts that it names."""
+    sets = [[getattr(each, name) for each in labels] for name in ("yes", "no", "proposed", "shown")]
+    concepts = sorted(set(chain(*map(chain.from_iterable, sets), (each.concept for each in rulings))))
+    codes = {name: code for code, name in enumerate(concepts)}
+    width = max(1, len(concepts))
+    image, person = _ints(each.image_id for each in labels), _ints(each.person_id for each in labels)
+    # Each as position in `labels` * width + concept.
+    yes, no, proposed, shown = (
+        np.repeat(np.arange(len(labels)) * width, _ints(map(len, column)))
+        + _ints(map(codes.__getitem__, chain.from_iterable(column)))
+        for column in sets
+    )
+    named = np.concatenate([yes, no, proposed])
+    ruled = _ints(each.image_id * width + codes[each.concept] for each in rulings)
+    keys = np.concatenate([image[named // width] * width + named % width, ruled])
+    pair_image, pair_concept = np.divmod(np.unique(keys, return_counts=True)[0], width)
+
+    first = np.searchsorted(pair_image, image)
+    lengths = np.searchsorted(pair_image, image, side="right") - first
+    source = np.repeat(np.arange(len(labels)), lengths)
+    pair = np.arange(len(source)) + np.repeat(first - (np.cumsum(lengths) - lengths), lengths)
+    said = source * width + pair_concept[pair]
+    present, denied, ticked, seen = (_among(said, part) for part in (yes, no, proposed, shown))
+    cast = present | denied | np.array([each.confirmed for each in labels], bool)[source]
+    aware = present | denied | ticked | seen
+    columns = (pair[cast], person[source[cast]], present[cast], ticked[cast], aware[cast])
+    return Votes(concepts, pair_image, pair_concept, *columns)
+
+
+def _ints(values: Iterable[int]) -> Ints:
+    return np.fromiter(values, np.int64)
+
+
+def _among(ascending: Ints, wanted: Ints) -> Flags:
+    """Faster than `np.isin`, which would sort both."""
+    found = np.zeros(len(ascending), bool)
+    if len(ascending):
+        places = np.searchsorted(ascending, wanted).clip(max=len(ascending) - 1)
+        found[places[ascending[places] == wanted]] = True
+    return found

@@ -1,0 +1,44 @@
+"""What the lead tells each role."""
+
+from annotator.store import settings
+from annotator.store.project import Project
+from annotator.study.people import Role
+
+DEFAULTS = {
+    Role.ANNOTATOR: (
+        "A model has ticked what it thinks each photo shows, and it makes mistakes. Untick what is not "
+        "there, add what is missing, then confirm.\n\n"
+        "Tick a concept if you can recognize it, even if it is small or partly hidden. Be thorough with "
+        "people: these labels decide which photos count as private.\n\n"
+        "Work alone, since your labels are compared with others'. If you cannot decide, flag the photo "
+        "with a note."
+    ),
+    Role.SUMMARIZER: (
+        "Look through the whole collection first. Then pick the photos that together tell the most about "
+        "it: cover what it is about, and avoid photos that repeat each other.\n\n"
+        "If the task names concepts, pick photos about them. If it names private concepts, pick no photo "
+        "that shows one, however small.\n\n"
+        "There is no single right answer. Work alone."
+    ),
+    Role.VERIFIER: (
+        "Accept a summary that follows its task and represents the collection fairly, even if you would have "
+        "picked other photos.\n\n"
+        "Reject one that shows a private concept, ignores the query, repeats itself or misses most of the "
+        "collection, and give the reason.\n\n"
+        "Work alone, since your verdicts are counted with others'."
+    ),
+    Role.LEAD: (
+        "Overview says what the study needs next: add people, and each gets a share of the work.\n\n"
+        "In Consensus, rule on the labels that annotators disagree about. A ruling outranks every vote, "
+        "changes none, and can be taken back."
+    ),
+}
+
+
+def instructions(project: Project, role: Role) -> str:
+    return str(settings.get(project, f"instructions_{role}") or DEFAULTS[role])
+
+
+def set_instructions(project: Project, role: Role, text: str) -> None:
+    """Empty text brings the default back."""
+    settings.put(project, f"instructions_{role}", text.strip())
