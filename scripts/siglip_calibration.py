@@ -25,6 +25,8 @@ from benchmarks.true_labels import read_true_labels
 from scripts.siglip_files import RESOURCES, prepared_batches, siglip_folder
 
 _OFFSET_SHRINKAGE = 3.0
+_PROBE_SCALE = 4.0
+"""Embeddings are scaled by this in the fit, which lets the probe's weights grow that much larger."""
 
 
 def window_embeddings(photos: Sequence[Path]) -> Floats:
@@ -36,15 +38,20 @@ def window_embeddings(photos: Sequence[Path]) -> Floats:
 
 
 def fit(embeddings: Floats, concepts: Sequence[str], present: NDArray[np.bool_]) -> Calibration:
-    """`present` is photos × `concepts`, which are standard ones."""
+    """`present` is photos × `concepts`, which are standard ones and include "person"."""
     vectors = standard_vectors()
     columns = [standard_vocabulary().index(name) for name in concepts]
     typical_patch = embeddings[:, scoring.PATCHES].mean(axis=1).mean(axis=0)
     projection = scoring.projection(vectors)
     common = scoring.commonness(typical_patch @ projection)
-    evidence = [scoring.evidence(windows @ projection) for windows in embeddings]
-    features = np.array([np.vstack([rows, common]).T[columns] for rows in evidence])
-    weights, bias, offsets = _logistic_fit(features, present)
+    features, person_features = [], []
+    for windows in embeddings:
+        relative = scoring.relative_logits(windows @ projection)
+        features.append(np.vstack([scoring.evidence(relative), common]).T[columns])
+        evidence, best = scoring.person_evidence(relative)
+        person_features.append([np.hstack([evidence, _PROBE_SCALE * windows[best].mean(axis=0)])])
+    weights, bias, offsets = _logistic_fit(np.array(features), present)
+    person, person_bias, _ = _logistic_fit(np.array(person_features), present[:, [concepts.index("person")]])
 
     phrases = PhraseScorer(embeddings[:, scoring.WHOLE])
     phrase_evidence = np.stack([phrases.evidence(vector) for vector in vectors[columns]], axis=1)
@@ -56,6 +63,9 @@ def fit(embeddings: Floats, concepts: Sequence[str], present: NDArray[np.bool_])
         offsets=dict(zip(concepts, offsets, strict=True)),
         phrase_slope=phrase_slope,
         phrase_bias=phrase_bias,
+        person_weights=person[: -len(typical_patch)],
+        person_bias=person_bias,
+        person_probe=[round(_PROBE_SCALE * weight, 3) for weight in person[-len(typical_patch) :]],
         typical_patch=typical_patch.astype(float).round(5).tolist(),
     )
 
@@ -71,8 +81,9 @@ def _logistic_fit(features: Floats, present: NDArray[np.bool_]) -> tuple[list[fl
         log_odds = centred @ weights + bias + offsets
         errors = expit(log_odds) - present
         value = (np.logaddexp(0, log_odds) - present * log_odds).sum() + _OFFSET_SHRINKAGE * offsets @ offsets
+        by_weight = np.tensordot(errors, centred) + weights
         by_offset = errors.sum(axis=0) + 2 * _OFFSET_SHRINKAGE * offsets
-        return value, np.hstack([np.tensordot(errors, centred), errors.sum(), by_offset])
+        return value + weights @ weights / 2, np.hstack([by_weight, errors.sum(), by_offset])
 
     best = minimize(loss, np.zeros(count + 1 + present.shape[1]), jac=True, method="L-BFGS-B").x
     best[count] -= centre @ best[:count]

@@ -39,6 +39,10 @@ class Calibration:
     """For the concepts that the calibration photos had true labels of."""
     phrase_slope: float
     phrase_bias: float
+    person_weights: Sequence[float]
+    person_bias: float
+    person_probe: Sequence[float]
+    """A direction among the embeddings that tells a person from what merely resembles one."""
     typical_patch: Sequence[float]
     """The mean embedding of the calibration photos' patches."""
 

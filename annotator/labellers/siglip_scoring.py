@@ -36,11 +36,21 @@ def projection(vectors: Floats) -> Floats:
     return LOGIT_SCALE * np.concatenate([vectors, background_vectors()]).T
 
 
-def evidence(logits: Floats) -> Floats:
-    """From windows × columns to 3 × columns: how each stands out in the photo, a region and a few patches."""
-    relative = logits - baseline(logits[:, _rivals()])
+def relative_logits(logits: Floats) -> Floats:
+    """How far each column stands out from its rivals, in each window."""
+    return logits - baseline(logits[:, _rivals()])
+
+
+def evidence(relative: Floats) -> Floats:
+    """From windows × columns to 3 × columns: in the photo, in the best region and in the best few patches."""
     best_patches = np.partition(relative[PATCHES], -_BEST_PATCHES, axis=0)[-_BEST_PATCHES:]
     return np.stack([relative[WHOLE], relative[REGIONS].max(axis=0), best_patches.mean(axis=0)])
+
+
+def person_evidence(relative: Floats) -> tuple[Floats, NDArray[np.intp]]:
+    """The evidence for any kind of person, and the patches' windows that it comes from."""
+    anyone = relative[:, _columns(("person", *descendant_names("person")))].max(axis=1, keepdims=True)
+    return evidence(anyone)[:, 0], PATCHES.start + anyone[PATCHES, 0].argsort()[-_BEST_PATCHES:]
 
 
 def baseline(logits: Floats) -> Floats:
@@ -62,7 +72,11 @@ class Scorer:
     """Scores the concepts of `vectors`: the standard ones, then any of a user's own."""
 
     def __init__(self, vectors: Floats, calibration: Calibration) -> None:
-        self.projection = projection(vectors)
+        self._calibration = calibration
+        self._count = len(vectors)
+        # The probe rides along as one more column, after the concepts.
+        probe = np.array([calibration.person_probe], np.float32) / LOGIT_SCALE
+        self.projection = projection(np.concatenate([vectors, probe]))
         self._weights = np.asarray(calibration.evidence_weights, np.float32)
         common = commonness(np.asarray(calibration.typical_patch, np.float32) @ self.projection)
         measured = _columns(tuple(calibration.offsets))
@@ -75,27 +89,35 @@ class Scorer:
 
     def scores(self, logits: Floats) -> Floats:
         """From one photo's windows × columns."""
-        fitted = self._weights @ evidence(logits) + self._biases
+        relative = relative_logits(logits)
+        fitted = self._weights @ evidence(relative) + self._biases
         # A look-alike drops out of the labels, but keeps the faint score that privacy screening relies on.
         faint = -np.logaddexp(-fitted, -_FAINT_LOG_ODDS)
-        log_odds = np.maximum(fitted - self._lag_penalties * _lag(logits), faint)
+        log_odds = np.maximum(fitted - self._lag_penalties * _lag(logits, relative), faint)
         scenes, whole = _scenes_only(), logits[WHOLE]
         shares = whole[scenes] - _log_sum_exp(whole[_columns(class_concepts("places365"))])
         log_odds[scenes] = _SCENE_SLOPE * (fitted[scenes] + _SCENE_OFFSET + _SCENE_SHARE_WEIGHT * shares)
+        person, kinds = _columns(("person",)), _columns(descendant_names("person"))
+        log_odds[person] = self._person(logits, relative)
+        log_odds[kinds] = np.minimum(log_odds[kinds], log_odds[person])
         for parent, descendants in _families():
             log_odds[parent] = max(log_odds[parent], log_odds[descendants].max())
-        return probabilities(log_odds[: -len(BACKGROUNDS)])
+        return probabilities(log_odds[: self._count])
+
+    def _person(self, logits: Floats, relative: Floats) -> float:
+        """People have a fit of their own: privacy rests on it, and half of the calibration photos show one."""
+        features, windows = person_evidence(relative)
+        fit = self._calibration
+        return float(features @ fit.person_weights + logits[windows, self._count].mean() + fit.person_bias)
 
 
-def _lag(logits: Floats) -> Floats:
+def _lag(logits: Floats, relative: Floats) -> Floats:
     """How far each column trails the leading rival, as a falcon does an eagle.
 
     It is the lag in the wide window where it comes closest, plus that in the patches where it is strongest.
     """
-    rivals = logits[:, _rivals()]
-    behind = (rivals.max(axis=1, keepdims=True) - logits).clip(min=0)
-    strength = (logits - baseline(rivals))[PATCHES]
-    focus = np.exp(strength - strength.max(axis=0))
+    behind = (logits[:, _rivals()].max(axis=1, keepdims=True) - logits).clip(min=0)
+    focus = np.exp(relative[PATCHES] - relative[PATCHES].max(axis=0))
     lag: Floats = behind[: REGIONS.stop].min(axis=0) + np.average(behind[PATCHES], axis=0, weights=focus)
     return lag
 

@@ -5,7 +5,7 @@ Importing transformers would take longer than labelling a small folder. The test
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from safetensors import safe_open
@@ -29,7 +29,7 @@ class _Tower:
 
     def __init__(self, folder: Path, prefix: str, device: Device) -> None:
         self._device = device
-        self._file: Any = safe_open(folder / "model.safetensors", "pt")
+        self._file = cast(Any, safe_open(folder / "model.safetensors", "pt"))
         names = self._file.keys()
         self._weights: dict[str, Tensor] = {
             name.removeprefix(prefix): self._file.get_tensor(name).to(device.where, device.precision)
@@ -63,7 +63,7 @@ class _Tower:
 
     def _linear(self, tokens: Tensor, name: str, *, gelu: bool = False) -> Tensor:
         if self._tuned_for_cpu:
-            activation = ("gelu", [], "tanh") if gelu else ("none", [], "")
+            activation: tuple[str, list[float], str] = ("gelu", [], "tanh") if gelu else ("none", [], "")
             fused: Tensor = torch.ops.mkldnn._linear_pointwise(
                 tokens, *self._weight_and_bias(name), *activation
             )

@@ -28,7 +28,7 @@ class StandardConcept:
 @cache
 def concept_table() -> Mapping[str, StandardConcept]:
     """By name: the objects, then the scenes."""
-    with files("annotator.resources").joinpath("concepts.csv").open(encoding="utf-8", newline="") as table:
+    with files("annotator.resources").joinpath("concepts.csv").open(encoding="utf-8") as table:
         return {row["name"]: _parse(row) for row in csv.DictReader(table)}
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.study.concept_table import concept_table, covered_names
-from annotator.study.scores import ScoreTable
+from annotator.study.scores import PRESENT, ScoreTable
 
 UNMEASURED_THRESHOLD = 0.25
 """Where a run that can clear nothing still suspects: half way to present."""
@@ -17,13 +17,13 @@ class Thresholds:
     """The scores that catch about 98 % of the photos with a concept."""
 
     person: float
-    """People are in so many photos that no score for them is ever near zero."""
+    """Measured apart, and with a wider margin."""
     single: float
     growth: float
     """The best of n faint scores is higher than one is, so a group's threshold is `single * n**growth`."""
 
 
-MEASURED = {"siglip2": Thresholds(person=0.2, single=0.003, growth=0.4)}
+MEASURED = {"siglip2": Thresholds(person=0.04, single=0.003, growth=0.4)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,8 @@ def screen(table: ScoreTable, covered: frozenset[str]) -> Screening:
     suspected = _reaches(table, covered, thresholds.single * len(covered) ** thresholds.growth)
     if covered <= (people := covered_names("person")):
         # A photo without a person has no child and no face in it either.
-        suspected &= _reaches(table, people, thresholds.person)
+        anyone = _reaches(table, frozenset({"person"}), thresholds.person) | _reaches(table, people, PRESENT)
+        suspected &= anyone
     return Screening(suspected, table.scored & ~suspected)
 
 

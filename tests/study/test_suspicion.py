@@ -26,7 +26,7 @@ def test_a_faint_score_of_any_descendant_is_suspect():
 
 
 def test_a_face_or_a_hand_is_a_person():
-    scores = table({"human hand": 0.3}, {"human face": 0.3}, {"person": 0.1})
+    scores = table({"human hand": 0.6}, {"human face": 0.6}, {"person": 0.02})
     assert outcomes(scores, "person") == ["suspected", "suspected", "cleared"]
 
 
@@ -36,7 +36,7 @@ def test_a_large_group_tolerates_more_noise_than_one_of_its_members():
 
 
 def test_a_photo_cleared_of_people_is_cleared_of_men():
-    scores = table({"man": 0.02, "person": 0.1}, {"man": 0.02, "person": 0.9})
+    scores = table({"man": 0.02, "person": 0.02}, {"man": 0.02, "person": 0.9})
     assert outcomes(scores, "man") == ["cleared", "suspected"]
 
 
