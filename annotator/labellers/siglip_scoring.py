@@ -105,7 +105,7 @@ class Scorer:
         return probabilities(log_odds[: self._count])
 
     def _person(self, logits: Floats, relative: Floats) -> float:
-        """People have a fit of their own: privacy rests on it, and half of the calibration photos show one."""
+        """People have a fit of their own: privacy rests on it, and examples of them are plentiful."""
         features, windows = person_evidence(relative)
         fit = self._calibration
         return float(features @ fit.person_weights + logits[windows, self._count].mean() + fit.person_bias)
