@@ -1,0 +1,129 @@
+"""Drafts, summaries and verdicts, as entries of the ledger.
+
+A verdict's subject is the id of a summary's entry, so a summary that is changed starts with none.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, select
+
+from annotator.store import work as ledger
+from annotator.store.project import Project
+from annotator.store.schema import assignments, people, tasks, work
+from annotator.study.people import Role
+from annotator.study.verification import BlindSummary, Picks, Summary, Verdict
+
+DRAFT = "draft"
+SUMMARY = "summary"
+VERDICT = "verdict"
+
+
+def picks_entry(
+    kind: str, person_id: int, task_id: int, picks: Picks, *, imported: bool = False
+) -> ledger.Entry:
+    """A draft or a summary. An import may bring several of one author's for a task, so each has a subject."""
+    body = {"images": picks.images, "disputed": sorted(picks.disputed), "seconds": round(picks.seconds, 1)}
+    subject = ",".join(map(str, sorted(picks.images))) if imported else ""
+    return ledger.Entry(kind, person_id, body, task_id=task_id, subject=subject, imported=imported)
+
+
+def verdict_entry(task_id: int, verdict: Verdict, *, taken_back: bool = False) -> ledger.Entry:
+    body = {
+        "accepted": None if taken_back else verdict.accepted,
+        "reason": verdict.reason,
+        "seconds": round(verdict.seconds, 1),
+    }
+    return ledger.Entry(
+        VERDICT,
+        verdict.verifier_id,
+        body,
+        task_id=task_id,
+        subject=verdict.summary_id,
+        imported=verdict.imported,
+    )
+
+
+def list_summaries(
+    project: Project, collection_id: int | None = None, person_id: int | None = None
+) -> list[Summary]:
+    """Every summary ever submitted, each after those that it replaced."""
+    rows = _entries(project, [SUMMARY], collection_id, person_id)
+    made_here = {(task, author): id_ for id_, task, author, _, imported, _ in rows if not imported}
+    return [
+        Summary(id_, task, author, _picks(body), made_here.get((task, author), id_) == id_, imported)
+        for id_, task, author, _, imported, body in rows
+    ]
+
+
+def trays(project: Project, collection_id: int, person_id: int) -> dict[int, Picks]:
+    """What the person last had in the tray of each task, submitted or not."""
+    rows = _entries(project, [DRAFT, SUMMARY], collection_id, person_id)
+    return {row.task_id: _picks(row.body) for row in rows}
+
+
+def drafters(project: Project, collection_id: int) -> set[tuple[int, int]]:
+    """Who has begun which task, as (task id, person id) pairs."""
+    query = select(work.c.task_id, work.c.person_id).where(work.c.kind == DRAFT, _within(collection_id))
+    with project.reading() as connection:
+        return set(connection.execute(query.distinct()).tuples())
+
+
+def list_verdicts(
+    project: Project, collection_id: int | None = None, person_id: int | None = None
+) -> list[Verdict]:
+    """Those that stand, each person's in the order in which they were last given."""
+    standing: dict[tuple[str, int], Verdict] = {}
+    for _, _, verifier, subject, imported, body in _entries(project, [VERDICT], collection_id, person_id):
+        standing.pop((subject, verifier), None)
+        if (accepted := body["accepted"]) is not None:
+            verdict = Verdict(subject, verifier, accepted, body["reason"], body["seconds"], imported)
+            standing[subject, verifier] = verdict
+    return list(standing.values())
+
+
+def summaries_to_verify(project: Project, collection_id: int, person_id: int) -> list[BlindSummary]:
+    """Those assigned to a verifier, by task: the only way in which a verifier reads others' work.
+
+    Within a task they go by their random ids, since any other order would hint at the authors.
+    """
+    query = (
+        select(work.c.id, work.c.task_id, work.c.body["images"], people.c.simulated)
+        .select_from(assignments)
+        .join(tasks, tasks.c.id == assignments.c.task_id)
+        .join(work, work.c.id == assignments.c.summary_id)
+        .join(people, people.c.id == work.c.person_id)
+        .where(assignments.c.role == Role.VERIFIER, assignments.c.person_id == person_id)
+        .where(tasks.c.collection_id == collection_id, ~people.c.withdrawn)
+    )
+    with project.reading() as connection:
+        rows = connection.execute(query).all()
+    found = [BlindSummary(id_, task, tuple(images), simulated) for id_, task, images, simulated in rows]
+    return sorted(found, key=lambda summary: (summary.task_id, summary.id))
+
+
+def _entries(
+    project: Project, kinds: Sequence[str], collection_id: int | None, person_id: int | None
+) -> Sequence[Row[Any]]:
+    """In the ledger's order of rank, as bare rows: a study has tens of thousands."""
+    query = (
+        select(work.c.id, work.c.task_id, work.c.person_id, work.c.subject, work.c.imported, work.c.body)
+        .where(work.c.kind.in_(kinds))
+        .where(work.c.person_id.not_in(select(people.c.id).where(people.c.withdrawn)))
+        .order_by(~work.c.imported, work.c.sequence, work.c.id)
+    )
+    if collection_id is not None:
+        query = query.where(_within(collection_id))
+    if person_id is not None:
+        # The sum keeps SQLite on the index by task, which is by far the narrower here.
+        query = query.where(work.c.person_id + 0 == person_id)
+    with project.reading() as connection:
+        return connection.execute(query).all()
+
+
+def _within(collection_id: int) -> ColumnElement[bool]:
+    return work.c.task_id.in_(select(tasks.c.id).where(tasks.c.collection_id == collection_id))
+
+
+def _picks(body: Mapping[str, Any]) -> Picks:
+    return Picks(tuple(body["images"]), frozenset(body["disputed"]), body["seconds"])

@@ -1,0 +1,96 @@
+"""The tasks of a project."""
+
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import select
+
+from annotator.store.photos import usable
+from annotator.store.project import Project
+from annotator.store.schema import assignments, images, tasks, work
+from annotator.store.summaries import DRAFT, SUMMARY
+from annotator.study.tasks import Bar, Ground, Task
+from annotator.study.verification import Summary
+
+_REVISION = "revision"
+
+
+def list_tasks(project: Project, collection_id: int | None = None) -> list[Task]:
+    """By collection, in the order in which they were made."""
+    query = select(tasks).order_by(tasks.c.collection_id, tasks.c.id)
+    if collection_id is not None:
+        query = query.where(tasks.c.collection_id == collection_id)
+    with project.reading() as connection:
+        rows = connection.execute(query).all()
+    return [
+        Task(
+            row.id,
+            row.collection_id,
+            tuple(row.query),
+            tuple(row.private),
+            tuple(row.seen),
+            row.size,
+            tuple(Bar(concept, Ground(ground), frozenset(ids)) for concept, ground, ids in row.barred),
+        )
+        for row in rows
+    ]
+
+
+def add(project: Project, task: Task) -> Task:
+    with project.transaction() as connection:
+        inserted = tasks.insert().values(_row(task)).returning(tasks.c.id)
+        return replace(task, id=connection.execute(inserted).scalar_one())
+
+
+def set_bars(project: Project, task: Task) -> None:
+    with project.transaction() as connection:
+        connection.execute(tasks.update().where(tasks.c.id == task.id).values(barred=_row(task)["barred"]))
+
+
+def has_answers(project: Project, task: Task) -> bool:
+    query = select(work.c.id).where(work.c.kind == SUMMARY, work.c.task_id == task.id).limit(1)
+    with project.reading() as connection:
+        return connection.scalar(query) is not None
+
+
+def remove(project: Project, task: Task) -> None:
+    """Only for a task without answers. Its drafts go with it."""
+    with project.transaction() as connection:
+        connection.execute(work.delete().where(work.c.kind == DRAFT, work.c.task_id == task.id))
+        connection.execute(assignments.delete().where(assignments.c.task_id == task.id))
+        connection.execute(tasks.delete().where(tasks.c.id == task.id))
+
+
+def ask_again(project: Project, summary: Summary) -> None:
+    """Ask its author for another summary in its place. The request is one of their assignments."""
+    row = {"person_id": summary.author_id, "task_id": summary.task_id, "summary_id": summary.id}
+    with project.transaction() as connection:
+        connection.execute(assignments.insert().values(role=_REVISION, **row))
+
+
+def asked_again(project: Project, person_id: int | None = None) -> set[str]:
+    """The ids of the summaries whose authors were asked for another."""
+    query = select(assignments.c.summary_id).where(assignments.c.role == _REVISION)
+    if person_id is not None:
+        query = query.where(assignments.c.person_id == person_id)
+    with project.reading() as connection:
+        return set(connection.scalars(query))
+
+
+def usable_image_ids(project: Project, collection_id: int | None = None) -> frozenset[int]:
+    query = select(images.c.id).where(usable)
+    if collection_id is not None:
+        query = query.where(images.c.collection_id == collection_id)
+    with project.reading() as connection:
+        return frozenset(connection.scalars(query).all())
+
+
+def _row(task: Task) -> dict[str, Any]:
+    return {
+        "collection_id": task.collection_id,
+        "query": task.query,
+        "private": task.private,
+        "seen": task.seen,
+        "size": task.size,
+        "barred": [[bar.concept, bar.ground, sorted(bar.image_ids)] for bar in task.bars],
+    }

@@ -1,0 +1,107 @@
+"""Which summaries are gold."""
+
+from collections.abc import Container, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from annotator.study.people import Protocol
+from annotator.study.tasks import Ground, Task
+
+REASONS = (
+    "Misses what was asked for",
+    "Shows something private",
+    "Photos repeat each other",
+    "Leaves out something important",
+    "Careless or poor picks",
+)
+
+
+class Picks(NamedTuple):
+    """A summarizer's tray, be it a draft or submitted."""
+
+    images: tuple[int, ...] = ()
+    disputed: frozenset[int] = frozenset()
+    """Barred photos in which the summarizer sees nothing private."""
+    seconds: float = 0.0
+
+
+class Summary(NamedTuple):
+    id: str
+    task_id: int
+    author_id: int
+    picks: Picks
+    current: bool = True
+    """False once its author has submitted another in its place."""
+    imported: bool = False
+
+
+class Verdict(NamedTuple):
+    summary_id: str
+    verifier_id: int
+    accepted: bool
+    reason: str = ""
+    seconds: float = 0.0
+    imported: bool = False
+
+
+class BlindSummary(NamedTuple):
+    """All that a verifier may know of a summary."""
+
+    id: str
+    task_id: int
+    images: tuple[int, ...]
+    simulated: bool
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    HELD = "waits for the lead"
+    WAITING = "needs verdicts"
+    RETURNED = "back with its author"
+    EXCLUDED = "excluded"
+    REPLACED = "replaced"
+
+
+class Assessment(NamedTuple):
+    summary: Summary
+    verdicts: Sequence[Verdict]
+    status: Status
+    at_issue: Sequence[int] = ()
+    """The photos for which it is held or returned."""
+
+
+def unusable_picks(task: Task, images: Sequence[int], usable: Container[int]) -> list[int]:
+    """Those that the author must replace: gone from the collection, or ruled private."""
+    ruled = [bar.image_ids for bar in task.bars if bar.ground is Ground.RULED]
+    return [image for image in images if image not in usable or any(image in each for each in ruled)]
+
+
+def contested_picks(task: Task, picks: Picks) -> list[int]:
+    """Those that wait for the lead's ruling.
+
+    A person's label holds any summary. A model's suspicion holds one whose author met it and disputed it;
+    in any other, the author and the verifiers are people checking for that very concept.
+    """
+    return [
+        image
+        for image in picks.images
+        if image in task.barred
+        and (image in picks.disputed or task.bars_on(image)[0].ground is Ground.LABELLED)
+    ]
+
+
+def assess(
+    summary: Summary, verdicts: Sequence[Verdict], task: Task, usable: Container[int], protocol: Protocol
+) -> Assessment:
+    if protocol.separate_roles:
+        verdicts = [verdict for verdict in verdicts if verdict.verifier_id != summary.author_id]
+    if sum(not verdict.accepted for verdict in verdicts) >= protocol.rejections:
+        return Assessment(summary, verdicts, Status.EXCLUDED)
+    if not summary.current:
+        return Assessment(summary, verdicts, Status.REPLACED)
+    if unusable := unusable_picks(task, summary.picks.images, usable):
+        return Assessment(summary, verdicts, Status.RETURNED, unusable)
+    if contested := contested_picks(task, summary.picks):
+        return Assessment(summary, verdicts, Status.HELD, contested)
+    enough = len(verdicts) >= protocol.verifiers
+    return Assessment(summary, verdicts, Status.PASSED if enough else Status.WAITING)

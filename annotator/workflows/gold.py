@@ -1,0 +1,69 @@
+"""The summaries that passed: for training, for comparison, and for export."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator.exchange.gold import GoldLine, write_gold
+from annotator.progress import Progress, silent
+from annotator.store import photos
+from annotator.store.project import Project
+from annotator.study.tasks import Task
+from annotator.study.wording import counted
+from annotator.workflows.gold_import import import_gold
+from annotator.workflows.gold_record import GoldRecord
+from annotator.workflows.task_bars import fresh_tasks
+
+__all__ = ["GoldTask", "export_gold", "gold_lines", "gold_summaries", "import_gold"]
+
+
+class GoldTask(NamedTuple):
+    task: Task
+    summaries: tuple[tuple[int, ...], ...]
+    """Image ids, in their authors' order."""
+
+
+def gold_summaries(project: Project, collection_id: int | None = None) -> list[GoldTask]:
+    """The tasks that have gold by today's labels. It is never simulated or withdrawn work."""
+    record = GoldRecord(project, collection_id, fresh_tasks(project, collection_id))
+    return [
+        GoldTask(task.among(record.usable), tuple(each.summary.picks.images for each in gold))
+        for task in record.tasks
+        if (gold := record.gold(task))
+    ]
+
+
+def gold_lines(project: Project, progress: Progress = silent) -> list[GoldLine]:
+    """The same summaries, by names."""
+    lines = []
+    collections = photos.all_collections(project)
+    for done, collection in enumerate(collections):
+        progress("Gathering gold", done, len(collections))
+        if not (tasks := fresh_tasks(project, collection.id)):
+            continue
+        record = GoldRecord(project, collection.id, tasks)
+        paths = {photo.id: photo.path for photo in photos.list_photos(project, collection)}
+        lines += [
+            GoldLine(
+                collection.name,
+                task.query,
+                task.private,
+                tuple(paths[image] for image in task.among(paths).seen),
+                record.name(summary.author_id),
+                tuple(paths[image] for image in summary.picks.images),
+                dict(sorted((record.name(verdict.verifier_id), verdict.accepted) for verdict in verdicts)),
+            )
+            for task in tasks
+            for summary, verdicts, _, _ in record.gold(task)
+        ]
+    return lines
+
+
+def export_gold(project: Project, file: Path, progress: Progress = silent) -> list[str]:
+    """Write the summaries that passed, and return a notice of those that did not."""
+    lines = gold_lines(project, progress)
+    write_gold(file, lines)
+    record = GoldRecord(project)
+    left_out = sum(len(record.human(task)) for task in record.tasks) - len(lines)
+    if left_out:
+        return [f"Left out {counted(left_out, 'summary', 'summaries')} that did not pass, or not yet."]
+    return [] if lines else ["No person has made a summary yet, so the file is empty."]

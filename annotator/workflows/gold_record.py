@@ -1,0 +1,56 @@
+"""The lead's view of tasks: every summary, with its verdicts and its status."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from annotator.store import people, settings, summaries, tasks
+from annotator.store.project import Project
+from annotator.study.tasks import Task
+from annotator.study.verification import Assessment, Status, Verdict, assess
+
+
+class GoldRecord:
+    """Of one collection, or of the whole project."""
+
+    def __init__(
+        self, project: Project, collection_id: int | None = None, fresh_tasks: Sequence[Task] | None = None
+    ) -> None:
+        """`fresh_tasks` stand in for the stored ones, whose barred photos may be behind the labels."""
+        # Verdicts first and tasks last: whatever is added meanwhile, each row finds what it refers to.
+        verdicts = summaries.list_verdicts(project, collection_id)
+        submitted = summaries.list_summaries(project, collection_id)
+        self.people = {person.id: person for person in people.everyone(project)}
+        self.protocol = settings.protocol(project)
+        self.usable = tasks.usable_image_ids(project, collection_id)
+        self.tasks = tasks.list_tasks(project, collection_id) if fresh_tasks is None else fresh_tasks
+        self.simulated = {person.id for person in self.people.values() if person.simulated}
+        self.by_task: dict[int, list[Assessment]] = {task.id: [] for task in self.tasks}
+        task_of = {task.id: task for task in self.tasks}
+        verdicts_on: defaultdict[str, list[Verdict]] = defaultdict(list)
+        for verdict in verdicts:
+            verdicts_on[verdict.summary_id].append(verdict)
+        for summary in submitted:
+            given = verdicts_on[summary.id]
+            if self.simulated and summary.author_id not in self.simulated:
+                given = [verdict for verdict in given if verdict.verifier_id not in self.simulated]
+            if task := task_of.get(summary.task_id):
+                self.by_task[task.id].append(assess(summary, given, task, self.usable, self.protocol))
+
+    def __iter__(self) -> Iterator[Assessment]:
+        return (each for assessed in self.by_task.values() for each in assessed)
+
+    def human(self, task: Task) -> list[Assessment]:
+        """The task's standing summaries, without the simulated ones."""
+        return [
+            each
+            for each in self.by_task[task.id]
+            if each.summary.current and each.summary.author_id not in self.simulated
+        ]
+
+    def gold(self, task: Task) -> list[Assessment]:
+        """By their authors' names, so that the order does not depend on how the work arrived."""
+        passed = [each for each in self.human(task) if each.status is Status.PASSED]
+        return sorted(passed, key=lambda each: (self.name(each.summary.author_id), each.summary.picks.images))
+
+    def name(self, person_id: int) -> str:
+        return self.people[person_id].name

@@ -1,0 +1,40 @@
+"""Keeping the barred lists and the shares of picking and verifying in step with the rest of a project.
+
+This reads everyone's work, so it runs for the lead, or in a file that holds the whole study.
+"""
+
+import hashlib
+from contextlib import suppress
+
+from annotator.store import people, settings, tasks
+from annotator.store.project import Project, StoreError
+from annotator.store.task_stamps import task_stamps
+from annotator.study.people import Person, Role
+from annotator.workflows.task_bars import fresh_tasks
+from annotator.workflows.task_shares import reshare
+
+_STAMPS = "task_stamps"
+
+
+def keep_current(project: Project, collection_id: int | None = None) -> None:
+    """Quick for a collection in which nothing has changed. A read-only project stays as it is."""
+    team = [(each.id, [each.takes_work(role) for role in Role]) for each in people.everyone(project)]
+    rules = hashlib.sha256(repr((team, settings.protocol(project))).encode()).hexdigest()[:16]
+    stored = settings.get(project, _STAMPS, {})
+    for each, stamp in task_stamps(project, collection_id).items():
+        now, before = [stamp.evidence, stamp.answers, rules], stored.get(str(each), [None])
+        if now == before:
+            continue
+        barred_anew = fresh_tasks(project, each) if now[0] != before[0] else []
+        with suppress(StoreError), project.transaction():
+            for task in barred_anew:
+                tasks.set_bars(project, task)
+            reshare(project, each)
+            settings.put(project, _STAMPS, {**settings.get(project, _STAMPS, {}), str(each): now})
+
+
+def keep_current_for(project: Project, person: Person, collection_id: int | None = None) -> None:
+    """Does nothing where the project holds this person's part alone."""
+    leads = {each.id for each in people.everyone(project) if Role.LEAD in each.roles}
+    if person.id in leads or (project.file and leads):
+        keep_current(project, collection_id)
