@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A .pickset file.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_MOST_PARTS_IN_A_NAME = 15
 
 
 def opened(location: str) -> "Project":
@@ -19,6 +20,17 @@ def opened(location: str) -> "Project":
     return open_project(location)
 
 
-def split_list(values: Sequence[str] | None) -> list[str]:
-    """The items of an option that takes `A,B` and may be repeated."""
-    return [item.strip() for value in values or () for item in re.split("[,;]", value) if item.strip()]
+def split_list(
+    values: Sequence[str] | None, is_name: Callable[[str], object] = lambda text: False
+) -> list[str]:
+    """The items of an option that takes `A,B` and may be repeated. A known name may hold a comma."""
+    items = []
+    for value in values or ():
+        # Pieces at the even places and separators at the odd ones; a separator inside quotes is none.
+        parts = re.split(r'([,;])(?=(?:[^"]*"[^"]*")*[^"]*$)', value)
+        while parts:
+            longest = min(len(parts), _MOST_PARTS_IN_A_NAME)
+            length = next((n for n in range(longest, 1, -2) if is_name("".join(parts[:n]).strip())), 1)
+            items.append("".join(parts[:length]).strip())
+            del parts[: length + 1]
+    return list(filter(None, items))

@@ -140,6 +140,13 @@ class MainWindow(QMainWindow):
         else:
             self.activity.stop_jobs()
 
+    def _check_concept(self, name: str) -> None:
+        from annotator.gui.correct import CorrectWorkspace
+
+        self.show_workspace("Correct")
+        if isinstance(self.workspace, CorrectWorkspace):
+            self.workspace.check_concept(name)
+
     def _make(self, name: str) -> Workspace:
         if name == START:
             commands = {
@@ -170,6 +177,7 @@ class MainWindow(QMainWindow):
         stops = [stop for stop in STOPS if stop.role in session.person.roles]
         self.rail.set_stops([(stop.name, stop.icon) for stop in stops])
         session.workspace_requested.connect(self.show_workspace)
+        session.concept_check_requested.connect(self._check_concept)
         self.show_workspace("Explore" if session.person.roles == set(Role) else stops[0].name)
 
     def _end_session(self, then: Callable[[], object]) -> None:

@@ -24,6 +24,7 @@ class Session(QObject):
     """Something in the project changed. Carries the workspace that did it, or None."""
     collection_chosen = Signal()
     workspace_requested = Signal(str)
+    concept_check_requested = Signal(str)
 
     def __init__(self, project: Project, person: Person, activity: Activity, parent: QObject) -> None:
         super().__init__(parent)
@@ -103,6 +104,17 @@ class Session(QObject):
 
         self.labelling = self.activity.run_job(self, "Labelling", work, report, on_end=end)
         self.announce_change()
+
+    def screen_with_siglip(self) -> None:
+        """Add scores that only the privacy rule reads."""
+        from annotator.workflows.labelling import screen_with_siglip
+
+        self.activity.run_job(
+            self,
+            "Screening",
+            lambda progress: screen_with_siglip(self.project, progress=progress, notify=self.activity.notify),
+            on_end=self.reload,
+        )
 
     def close(self) -> None:
         self.blockSignals(True)

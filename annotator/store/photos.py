@@ -57,6 +57,13 @@ def list_photos(project: Project, collection: Collection | None = None) -> list[
     return photos
 
 
+def with_current_hashes(project: Project, some: Sequence[Photo]) -> list[Photo]:
+    query = select(images.c.id, images.c.hash).where(images.c.id.in_([photo.id for photo in some]))
+    with project.reading() as connection:
+        hashes = {row.id: row.hash for row in connection.execute(query)}
+    return [photo._replace(hash=hashes[photo.id]) for photo in some]
+
+
 def skipped_files(project: Project) -> list[SkippedFile]:
     query = (
         select(collections.c.name, images.c.path, images.c.problem)

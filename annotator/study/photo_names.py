@@ -40,6 +40,10 @@ class PhotoFinder:
                 return [photo for photo in found if photo.path == name] or found
         return []
 
+    def has(self, name: str) -> bool:
+        """Whether the whole text is a photo's name."""
+        return loosely(name) in self._by_name or loosely(name) in self._by_file_name
+
     def find(self, name: str, collection: str = "") -> Photo:
         found = self.matches(name, collection)
         if len(found) > 1:

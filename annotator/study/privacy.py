@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.study.labels import PhotoLabels, Ruling
+from annotator.study.photos import Photo
 from annotator.study.scores import ScoreTable
 from annotator.study.suspicion import screen
 from annotator.study.vocabulary import Concept, Vocabulary
@@ -18,9 +19,9 @@ SEVERAL_PEOPLE = 2
 
 @dataclass(frozen=True)
 class Evidence:
-    """All that is known about some photos. The tables' rows follow `image_ids`."""
+    """All that is known about some photos. The tables' rows follow `photos`."""
 
-    image_ids: Sequence[int]
+    photos: Sequence[Photo]
     vocabulary: Vocabulary
     tables: Sequence[ScoreTable]
     labels: Sequence[PhotoLabels]
@@ -44,7 +45,7 @@ class Barring:
 
 def bar(evidence: Evidence, private: Sequence[Concept]) -> Barring:
     """A photo is allowed only when people, or a model that can be trusted to, have cleared it."""
-    barred, labelled, suspected = np.zeros((3, len(evidence.image_ids)), dtype=bool)
+    barred, labelled, suspected = np.zeros((3, len(evidence.photos)), dtype=bool)
     checked = np.ones_like(barred)
     unscreened = []
     for concept in private:
@@ -84,4 +85,9 @@ def _peoples_word(
         elif labels.confirmed and (concept.name in labels.shown or not must_be_shown):
             confirmations[labels.image_id] += 1
     denied.update(image_id for image_id, count in confirmations.items() if count >= SEVERAL_PEOPLE)
-    return np.isin(evidence.image_ids, list(seen)), np.isin(evidence.image_ids, list(denied))
+    # What someone saw in a photo is in every copy of it.
+    contents = {photo.hash for photo in evidence.photos if photo.id in seen and photo.hash}
+    return (
+        np.array([photo.id in seen or photo.hash in contents for photo in evidence.photos], bool),
+        np.array([photo.id in denied for photo in evidence.photos], bool),
+    )

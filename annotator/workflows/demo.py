@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from annotator.folders import data_folder
+from annotator.images.finder import find_photos
 from annotator.labellers import demo_album
 from annotator.store import opening, photos, scores, settings
 from annotator.store.project import Project
@@ -27,6 +28,11 @@ def open_demo(home: Path | None = None) -> Project:
         with creating_project(file, [album]) as project:
             add_shipped_scores(project)
     return opening.open_file(file)
+
+
+def holds_own_photos(folder: Path) -> bool:
+    """Whether the folder is one of a user's photos, and so no place to put the demo."""
+    return folder.is_dir() and not (folder / PROJECT_NAME).exists() and bool(find_photos(folder).paths)
 
 
 def add_shipped_scores(project: Project) -> None:

@@ -12,6 +12,7 @@ from annotator.study import features, privacy
 from annotator.study.labels import Settled
 from annotator.study.photos import Collection
 from annotator.study.scores import ScoreTable
+from annotator.workflows.consensus import settled_labels
 
 
 class Knowledge:
@@ -47,7 +48,8 @@ class Knowledge:
     @cached_property
     def settled(self) -> dict[int, Settled]:
         """People's settled labels, by row."""
-        return {}
+        by_image = settled_labels(self.project, self._collection_id)
+        return {self.row_of[key]: labels for key, labels in by_image.items() if key in self.row_of}
 
     @cached_property
     def features(self) -> NDArray[np.float16]:
@@ -70,7 +72,7 @@ class Knowledge:
     @cached_property
     def _evidence(self) -> privacy.Evidence:
         return privacy.Evidence(
-            [photo.id for photo in self.photos],
+            self.photos,
             self.vocabulary,
             self._tables,
             labels.current_labels(self.project, collection_id=self._collection_id, simulated=False),

@@ -3,11 +3,11 @@
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from annotator.gui.activity import Activity, Job
 from annotator.gui.theme import GAP
-from annotator.gui.widgets.basics import button, column, label, panel, row, tooltip
+from annotator.gui.widgets.basics import button, column, label, panel, row, shrinkable, tooltip
 from annotator.gui.writes import WriteQueue
 from annotator.study.wording import counted
 
@@ -46,8 +46,7 @@ class Footer(QFrame):
         self._activity = activity
         self._writes: WriteQueue | None = None
         self.job_rows: dict[Job, JobRow] = {}
-        self.notice = label(role="faint")
-        self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.notice = shrinkable(label(role="faint"))
         self.saved = label(role="faint")
         self.error = label(role="danger", wrap=True)
         self._error_row = panel(row((self.error, 1), button("Dismiss", self.dismiss, tip="Ctrl+.")))

@@ -1,0 +1,48 @@
+"""A collection as the core sees it. Explore, training and evaluation all start here."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.progress import Progress, silent
+from annotator.store import embeddings
+from annotator.study.features import sparsified
+from annotator.study.request import unquoted
+from annotator.workflows.knowledge import Knowledge
+from summarizer_core import Summarizer
+
+
+class Space:
+    """Features, their `Summarizer`, and the rows that stand for concepts. Each phrase is one more concept."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        *,
+        model_scores_only: bool,
+        own_embeddings: bool = True,
+        phrases: Sequence[str] = (),
+        progress: Progress = silent,
+    ) -> None:
+        self.names = (*knowledge.vocabulary.names, *phrases)
+        self.column_of = {name: column for column, name in enumerate(self.names)}
+        self.scores = knowledge.model_scores if model_scores_only else knowledge.features
+        if phrases:
+            from annotator.workflows.phrases import phrase_scores
+
+            matches = phrase_scores(knowledge, [unquoted(phrase) for phrase in phrases], progress)
+            self.scores = np.hstack([self.scores, matches.astype(np.float16)])
+        self.features = sparsified(self.scores)
+        self.embeddings = embeddings.matrix(knowledge.project, knowledge.photos) if own_embeddings else None
+        self.summarizer = Summarizer(self.features, embeddings=self.embeddings)
+
+    def rows(self, names: Sequence[str]) -> NDArray[np.float32]:
+        """One one-hot row for each concept, so that a query of several is fair to all."""
+        rows = np.zeros((len(names), len(self.names)), np.float32)
+        rows[range(len(names)), [self.column_of[name] for name in names]] = 1
+        return rows
+
+    def best_scores(self, names: Sequence[str]) -> NDArray[np.float16]:
+        """Each photo's highest score for any of the concepts."""
+        return np.asarray(self.scores[:, [self.column_of[name] for name in names]].max(axis=1, initial=0))

@@ -1,0 +1,69 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from annotator.errors import UserError
+from annotator.store import migrations, opening, settings
+from annotator.store.schema import metadata
+
+
+def run_sql(file, statement):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def assert_refused_untouched(file, reason):
+    before = file.read_bytes(), sorted(file.parent.iterdir())
+    with pytest.raises(UserError, match=reason):
+        opening.open_file(file)
+    assert (file.read_bytes(), sorted(file.parent.iterdir())) == before
+
+
+def test_the_migrations_build_the_schema_in_the_newest_format(album):
+    with album.reading() as connection:
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, metadata) == []
+        assert context.get_current_revision() == migrations.FORMAT_VERSIONS[-1]
+    assert run_sql(album.file, "PRAGMA journal_mode") == [("delete",)]
+
+
+def test_a_project_from_a_newer_version_is_refused_untouched(album):
+    run_sql(album.file, "UPDATE alembic_version SET version_num = '99'")
+    assert_refused_untouched(album.file, "newer Pickset")
+
+
+@pytest.mark.parametrize("content", [b"", b"a shopping list", b"SQLite format 3\0"])
+def test_a_file_that_is_no_project_is_refused_untouched(tmp_path, content):
+    (file := tmp_path / "other.pickset").write_bytes(content)
+    assert_refused_untouched(file, "not a Pickset project")
+
+
+def test_another_programs_database_is_refused_untouched(tmp_path):
+    run_sql(file := tmp_path / "other.pickset", "CREATE TABLE alembic_version (version_num)")
+    assert_refused_untouched(file, "not a Pickset project")
+
+
+def test_a_truncated_project_is_refused_untouched(album):
+    album.file.write_bytes(album.file.read_bytes()[:150_000])
+    assert_refused_untouched(album.file, "damaged")
+
+
+def test_a_project_that_fails_to_be_made_leaves_no_file(tmp_path):
+    with pytest.raises(ZeroDivisionError), opening.creating(tmp_path / "new.pickset"):
+        1 / 0  # noqa: B018
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_inner_transaction_falls_with_the_outer_one(album):
+    def fail_late():
+        with album.transaction():
+            settings.put(album, "note", "half done")
+            assert settings.get(album, "note") == "half done"
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fail_late()
+    assert settings.get(album, "note") is None

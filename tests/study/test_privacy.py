@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from annotator.labellers import demo_album
+from annotator.study.labels import PhotoLabels, Ruling
+from annotator.study.photos import Collection, Photo
+from annotator.study.privacy import Evidence, bar
+from annotator.study.scores import ModelRun, ScoreTable
+from annotator.study.vocabulary import standard_vocabulary
+
+VOCABULARY = standard_vocabulary().extended("visitor 7", "tag")
+SIGLIP = demo_album.shipped_scores()[0]
+PHOTO = Photo(1, Collection(1, "c", ""), "a.jpg", "aa")
+
+
+def table(run=SIGLIP, *, scored=True, count=1, **scores):
+    row = [scores.get(name.replace(" ", "_"), 0) for name in run.concepts]
+    return ScoreTable(run, np.array([row] * count, np.float16), np.full(count, scored))
+
+
+def says(person=1, yes=(), no=(), shown=(), confirmed=False):
+    return PhotoLabels(1, person, frozenset(yes), frozenset(no), frozenset(shown), confirmed=confirmed)
+
+
+def verdict(private, tables, labels=(), rulings=(), photos=(PHOTO,)):
+    return bar(
+        Evidence(photos, VOCABULARY, tables, labels, rulings), [VOCABULARY.resolve(each) for each in private]
+    )
+
+
+def barred(concept, tables, labels=(), rulings=()):
+    return bool(verdict([concept], tables, labels, rulings).barred[0])
+
+
+@pytest.mark.parametrize(
+    ("private", "seen"), [("animal", "goldfish"), ("person", "human face"), ("person", "human hand")]
+)
+def test_a_private_concept_covers_its_descendants_and_parts(private, seen):
+    assert not barred(private, [table()])
+    assert barred(private, [table(**{seen.replace(" ", "_"): 0.9})])
+    assert barred(private, [table()], [says(yes=[seen])])
+
+
+def test_one_yes_outweighs_any_majority_but_not_the_lead():
+    labels = [says(1, yes=["person"]), *(says(n, no=["person"], confirmed=True) for n in range(2, 6))]
+    assert barred("person", [table()], labels)
+    assert not barred("person", [table()], labels, [Ruling(1, "person", False)])
+    assert barred("person", [table()], [], [Ruling(1, "man", True)])
+
+
+def test_one_enter_does_not_clear_a_suspicion_but_a_no_or_several_people_do():
+    suspicious = [table(person=0.3)]
+    assert barred("person", suspicious, [says(confirmed=True)])
+    assert barred("person", suspicious, [says(no=["man"])])
+    assert not barred("person", suspicious, [says(no=["person"])])
+    assert not barred("person", suspicious, [says(1, confirmed=True), says(2, confirmed=True)])
+
+
+def test_what_no_trusted_model_has_seen_is_barred():
+    unmeasured = ModelRun("mine.pt", "", {"classes": ["person"]}, ("person",))
+    for tables in ([], [table(scored=False)], [table(unmeasured)]):
+        answer = verdict(["person"], tables)
+        assert answer.barred[0]
+        assert answer.unscreened == ("person",)
+    assert not barred("person", [table(unmeasured), table()])
+    assert barred("person", [table(unmeasured, person=0.9), table()])
+
+
+def test_a_tag_bars_every_photo_not_checked_for_it():
+    assert barred("visitor 7", [table()], [says(n, confirmed=True) for n in range(1, 6)])
+    assert not barred("visitor 7", [table()], [says(no=["visitor 7"])])
+
+
+def test_a_pick_is_checked_only_when_people_cleared_every_private_concept():
+    assert not verdict(["person", "animal"], [table()], [says(no=["person"])]).checked[0]
+    assert verdict(["person", "animal"], [table()], [says(no=["person", "animal"])]).checked[0]
+
+
+def test_what_someone_saw_bars_every_copy_of_the_photo():
+    photos = [PHOTO, PHOTO._replace(id=2, path="copy.jpg"), PHOTO._replace(id=3, hash="bb")]
+    answer = verdict(["person"], [table(count=3)], [says(yes=["person"])], photos=photos)
+    assert answer.barred.tolist() == [True, True, False]

@@ -1,0 +1,185 @@
+import os
+import shutil
+import unicodedata
+
+import pytest
+from hypothesis import HealthCheck, given
+from hypothesis import settings as examples
+from hypothesis import strategies as st
+
+from annotator.errors import UserError
+from annotator.progress import CancelledError
+from annotator.store import labels, photos, work
+from annotator.study.labels import PhotoLabels
+from annotator.workflows import folders
+from annotator.workflows.projects import create_project
+from support.projects import write_photo
+
+
+@pytest.fixture
+def root(tmp_path):
+    for seed, name in enumerate(["a.jpg", "b.png", "trip/a.jpg"]):
+        write_photo(tmp_path / "photos" / name, seed)
+    return tmp_path / "photos"
+
+
+@pytest.fixture
+def project(root, tmp_path):
+    with create_project(tmp_path / "test.pickset", [root]) as created:
+        folders.refresh(created)
+        yield created
+
+
+def ids(project):
+    return {photo.path: photo.id for photo in photos.list_photos(project)}
+
+
+def skipped(project):
+    return {each.file: each.reason for each in photos.skipped_files(project)}
+
+
+def confirm(project, path):
+    photo = next(photo for photo in photos.list_photos(project) if photo.path == path)
+    said = PhotoLabels(photo.id, 1, frozenset({"fish"}), frozenset({"person"}), confirmed=True)
+    work.append(project, [labels.labels_entry(said, photo)])
+    return said
+
+
+def test_bad_files_are_listed_with_reasons_and_other_files_pass_in_silence(project, root):
+    (root / "empty.jpg").touch()
+    (root / "cut.jpg").write_bytes((root / "a.jpg").read_bytes()[:-200])
+    (root / "dangling.jpg").symlink_to("nowhere")
+    (root / "self.jpg").symlink_to("self.jpg")
+    os.mkfifo(root / "pipe.jpg")
+    (root / os.fsdecode(b"caf\xe9.jpg")).touch()
+    for name in ("._a.jpg", "notes.txt", ".thumbnails/a.jpg", "@eaDir/a.jpg"):
+        (root / name).parent.mkdir(exist_ok=True)
+        shutil.copy(root / "a.jpg", root / name)
+    assert folders.refresh(project)
+    assert list(ids(project)) == ["a.jpg", "b.png", "trip/a.jpg"]
+    assert skipped(project).keys() == {
+        "empty.jpg",
+        "cut.jpg",
+        "dangling.jpg",
+        "self.jpg",
+        "pipe.jpg",
+        "caf?.jpg",
+    }
+    assert "empty" in skipped(project)["empty.jpg"]
+    assert not folders.refresh(project)
+
+
+def test_names_in_any_script_and_case_are_kept_as_they_are(project, root):
+    names = {
+        "UPPER CASE.JPG",
+        "写真/été, n°1.jpeg",
+        "=SUM(1+1) & more.jpg",
+        unicodedata.normalize("NFD", "é.jpg"),
+    }
+    for name in names:
+        write_photo(root / name)
+    folders.refresh(project)
+    assert names <= ids(project).keys()
+
+
+def test_a_link_loop_is_read_once_and_a_linked_folder_is_followed(project, root, tmp_path):
+    (root / "trip" / "again").symlink_to(root)
+    (root / "0 shortcut").symlink_to(root / "trip")
+    (root / "elsewhere").symlink_to(write_photo(tmp_path / "other" / "c.jpg", 9).parent)
+    folders.refresh(project)
+    assert list(ids(project)) == ["a.jpg", "b.png", "elsewhere/c.jpg", "trip/a.jpg"]
+
+
+def test_a_renamed_photo_keeps_its_labels(project, root):
+    said = confirm(project, "a.jpg")
+    (root / "a.jpg").rename(root / "trip" / "renamed.jpg")
+    folders.refresh(project)
+    assert ids(project)["trip/renamed.jpg"] == said.image_id
+    assert labels.current_labels(project) == [said]
+    assert not skipped(project)
+
+
+def test_a_deleted_photo_is_set_aside_and_comes_back_with_its_labels(project, root, tmp_path):
+    said = confirm(project, "a.jpg")
+    (root / "a.jpg").rename(tmp_path / "bin.jpg")
+    folders.refresh(project)
+    assert skipped(project) == {"a.jpg": folders.MISSING}
+    (tmp_path / "bin.jpg").rename(root / "a.jpg")
+    folders.refresh(project)
+    assert labels.current_labels(project) == [said]
+
+
+def test_an_edited_photo_is_offered_its_old_labels_but_is_no_longer_cleared(project, root):
+    confirm(project, "a.jpg")
+    write_photo(root / "a.jpg", seed=7, size=(80, 60))
+    folders.refresh(project)
+    [offered] = labels.current_labels(project)
+    assert (offered.yes, offered.no, offered.confirmed) == ({"fish"}, set(), False)
+
+
+@examples(
+    max_examples=30,
+    deadline=None,
+    derandomize=True,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    st.lists(st.dictionaries(st.sampled_from("abcd"), st.integers(0, 4), min_size=1), min_size=2, max_size=4)
+)
+def test_photos_follow_their_content_through_any_renaming(tmp_path_factory, layouts):
+    root = tmp_path_factory.mktemp("photos")
+    write_photo(root / "first.png", 99)
+    with create_project(tmp_path_factory.mktemp("project") / "p.pickset", [root]) as project:
+        before = {}
+        for moment, layout in enumerate(layouts):
+            shutil.rmtree(root)
+            for name, seed in layout.items():
+                os.utime(write_photo(root / f"{name}.png", seed), (moment, moment))
+            folders.refresh(project)
+            listed = photos.list_photos(project)
+            assert [photo.path for photo in listed] == [f"{name}.png" for name in sorted(layout)]
+            now = {photo.hash: {each.id for each in listed if each.hash == photo.hash} for photo in listed}
+            assert len(now) == len(set(layout.values()))
+            assert all(now[digest] & before[digest] for digest in now.keys() & before.keys())
+            before = now
+
+
+@pytest.mark.parametrize("leaves_empty_folder", [False, True])
+def test_an_unplugged_folder_changes_nothing(project, root, tmp_path, leaves_empty_folder):
+    before = ids(project)
+    root.rename(tmp_path / "away")
+    if leaves_empty_folder:
+        root.mkdir()
+    assert not folders.refresh(project)
+    assert ids(project) == before
+
+
+def test_a_project_carried_from_windows_needs_one_relink(project, root, tmp_path):
+    said = confirm(project, "trip/a.jpg")
+    photos.set_root(project, photos.all_collections(project)[0], r"C:\Users\lead\photos")
+    [lost] = folders.unreachable(project)
+    with pytest.raises(UserError, match="none of the photos"):
+        folders.relink(project, lost, write_photo(tmp_path / "wrong" / "z.jpg").parent)
+    folders.relink(project, lost, shutil.copytree(root, tmp_path / "here"))
+    assert not folders.unreachable(project)
+    assert labels.current_labels(project) == [said]
+
+
+def test_folders_of_the_same_name_are_two_collections_and_the_same_folder_is_one(project, root, tmp_path):
+    other = write_photo(tmp_path / "2024" / "Photos" / "a.jpg").parent
+    folders.add_folders(project, [other, root, other])
+    assert [each.name for each in photos.all_collections(project)] == ["photos", "Photos (2)"]
+
+
+def test_cancelled_reading_keeps_what_was_read(tmp_path):
+    for seed in range(140):
+        write_photo(tmp_path / "many" / f"{seed}.jpg", seed)
+
+    def cancel_late(stage, done, total):
+        if stage == "Reading photos" and done > 130:
+            raise CancelledError
+
+    with create_project(tmp_path / "p.pickset", [tmp_path / "many"]) as project:
+        with pytest.raises(CancelledError):
+            folders.refresh(project, cancel_late)
+        assert 100 < sum(photo.hash is not None for photo in photos.list_photos(project)) < 140
