@@ -1,6 +1,7 @@
 """The Models dialog: what is installed, getting more, and which of them label the project."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,20 +11,24 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QProgressBar,
     QPushButton,
-    QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
-from annotator.gui.activity import Activity
+from annotator.gui.activity import Activity, Job
 from annotator.gui.background import in_background
 from annotator.gui.session import Session
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row
-from annotator.gui.widgets.dialogs import choose_file
+from annotator.gui.widgets.dialogs import choose_file, text_table
 from annotator.gui.workspace import add_key
 from annotator.progress import Progress
 from annotator.workflows import models
+
+
+def _cancel(jobs: list[Job]) -> None:
+    for job in jobs:
+        job.cancel()
 
 
 class ModelsDialog(QDialog):
@@ -34,15 +39,18 @@ class ModelsDialog(QDialog):
         self._session = session
         self._states: list[models.ModelState] = []
         self._activity = Activity(self)
+        # Not a method, since it must still work when the dialog is gone.
+        self._cancel = partial(_cancel, self._activity.jobs)
 
-        self.table = QTreeWidget(rootIsDecorated=False, allColumnsShowFocus=True, accessibleName="Models")
-        self.table.setHeaderLabels(models.COLUMNS)
+        self.table = text_table("Models", models.COLUMNS, [])
+        self.table.setAllColumnsShowFocus(True)
         self.table.header().setStretchLastSection(False)
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.problem = label(role="danger", wrap=True)
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
         self._stage = label(role="faint")
         self.cancel_button = button("Cancel", self._cancel, tip="Esc")
         self._progress = panel(row(self._stage, (self._bar, 1), self.cancel_button))
@@ -66,7 +74,7 @@ class ModelsDialog(QDialog):
                 margin=2 * GAP,
             )
         )
-        self.resize(820, 560)
+        self.resize(760, 520)
 
         self._ticker = QTimer(self, interval=100)
         self._ticker.timeout.connect(self._show_progress)
@@ -74,8 +82,7 @@ class ModelsDialog(QDialog):
         self._activity.failed.connect(self._show_problem)
         self.table.currentItemChanged.connect(self._show_state)
         self.table.itemChanged.connect(self._show_state)
-        jobs = self._activity.jobs
-        self.destroyed.connect(lambda: [job.cancel() for job in jobs])
+        self.destroyed.connect(self._cancel)
         self._show_problem("")
         self._show_state()
         in_background(self, self._read, lambda answer: self._fill(*answer), self._show_problem)
@@ -147,10 +154,6 @@ class ModelsDialog(QDialog):
     def _show_problem(self, text: str) -> None:
         self.problem.setText(text)
         self.problem.setVisible(bool(text))
-
-    def _cancel(self) -> None:
-        for job in self._activity.jobs:
-            job.cancel()
 
     def _run(self, work: Callable[[Progress], object], then: Callable[[], object] = lambda: None) -> None:
         def list_again() -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.labellers.catalogue import Family, Model
+from annotator.study.concept_search import spelling_key
 from annotator.study.concept_table import ancestor_names, class_concepts
 from annotator.study.scores import PRESENT, ModelRun
 from annotator.study.vocabulary import standard_names
@@ -13,11 +14,17 @@ from annotator.study.vocabulary import standard_names
 _KEPT_FROM = 0.51
 
 
-def describe(model: Model, weights_hash: str, class_names: Sequence[str]) -> ModelRun:
+def describe(
+    model: Model, weights_hash: str, class_names: Sequence[str], own_concepts: Sequence[str] = ()
+) -> ModelRun:
     """The run of a model with fixed classes. `class_names` are those in the weights file, if it has any."""
     if model.family is Family.ULTRALYTICS:
         standard = standard_names(class_names)
-        classes = [concept or name for concept, name in zip(standard, class_names, strict=True)]
+        own = {spelling_key(name): name for name in own_concepts}
+        classes = [
+            concept or own.get(spelling_key(name), name)
+            for concept, name in zip(standard, class_names, strict=True)
+        ]
     elif model.family is Family.PLACES365:
         classes = list(class_concepts("places365"))
     else:

@@ -27,7 +27,7 @@ def describe(name: str, own_concepts: Sequence[str], progress: Progress) -> Mode
         identity = weights.identify(model, file, lambda: progress(f"Checking {name}", 0, 0))
     except WrongWeightsError as error:
         raise UserError(f"{file} is damaged: {error}. {_how_to_install(name)}") from error
-    return classes.describe(model, identity.sha256, identity.class_names)
+    return classes.describe(model, identity.sha256, identity.class_names, own_concepts)
 
 
 def prepare(name: str, own_concepts: Sequence[str], progress: Progress) -> Part:

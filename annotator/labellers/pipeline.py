@@ -102,7 +102,10 @@ class Pipeline:
                 self._batch_size = len(batch) // 2
         # Not a number is below every threshold, and would pass for "nothing private here".
         if not all(np.isfinite(answer.scores).all() for answer in answers):
-            raise UserError(f"{labeller.run.labeller} gives scores that are not numbers. Install it again.")
+            raise UserError(
+                f"{labeller.run.labeller} gives scores that are not numbers. "
+                "Set PICKSET_FLOAT32=1, or install its weights again."
+            )
         return answers
 
 

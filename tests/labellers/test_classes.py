@@ -41,5 +41,5 @@ def test_the_order_is_kept_and_faint_scores_are_not_dropped():
 
 
 def test_own_classes_are_mapped_by_name():
-    run = describe(own_model("mine"), "", ["Sofa", "aeroplane", "Widget X"])
-    assert run.settings["classes"] == ["couch", "airplane", "Widget X"]
+    run = describe(own_model("mine"), "", ["Sofa", "aeroplane", "Widget X", "hex_nut"], ["Hex nut"])
+    assert run.settings["classes"] == ["couch", "airplane", "Widget X", "Hex nut"]
