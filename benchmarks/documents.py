@@ -31,7 +31,6 @@ SUMY = {
     "SumBasic": "sum_basic",
     "LexRank": "lex_rank",
     "TextRank": "text_rank",
-    "KL": "kl",
     "Lsa": "lsa",
     "Luhn": "luhn",
 }
@@ -40,9 +39,7 @@ GRIDS = {
         "pair_weight": (1, 2),
         "function_word_weight": (0.1, 0.3),
         "cost_exponent": (0.5, 0.75),
-        "frequency_exponent": (0.5, 0.75, 1),
     },
-    "FL": {"measure_cost_exponent": (0, 0.3, 0.6, 1)},
     "SpOpt": {"fraction": (0.3, 0.45, 0.6)},
     "SpOpt-delta": {"dissimilarity": (0.0003, 0.001, 0.003)},
 }
@@ -54,12 +51,19 @@ def ours(sentences: list[str], **options: object) -> str:
     return summarize_sentences(sentences, WORDS, **options).text
 
 
-def cut(sentences: list[str]) -> str:
-    """Baselines have no word budget. They fill it to the last word, which can only raise their recall."""
-    return " ".join(tidy(" ".join(sentences[:WORDS])).split()[:WORDS])
+def cut(ranked: list[str]) -> str:
+    return " ".join(tidy(" ".join(ranked[:WORDS])).split()[:WORDS])
 
 
-def sumy(name: str, sentences: list[str]) -> str:
+def fit(ranked: list[str]) -> str:
+    words: list[str] = []
+    for sentence in map(str.split, map(tidy, ranked)):
+        words += sentence if len(words) + len(sentence) <= WORDS else []
+    return " ".join(words)
+
+
+def sumy(name: str, sentences: list[str]) -> list[str]:
+    """The sentences, best first."""
     from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
     from sumy.nlp.stemmers import Stemmer
     from sumy.utils import get_stop_words
@@ -78,7 +82,7 @@ def sumy(name: str, sentences: list[str]) -> str:
         return infos
 
     summarizer(document, best_first)
-    return cut(ranked)
+    return ranked
 
 
 def recalls(system: System, topics: list[dict]) -> np.ndarray:
@@ -101,17 +105,25 @@ def table_row(name: str, scores: np.ndarray) -> str:
 
 def quality(topics: list[dict]) -> None:
     """Every system with its shipped settings, on the two thirds of the topics that did not choose them."""
-    systems: dict[str, System] = {
-        "lead": cut,
-        "random": lambda sentences: cut(random.Random(0).sample(sentences, len(sentences))),
-        **{f"sumy {name}": partial(sumy, name) for name in SUMY},
-        **{name: partial(ours, method=name) for name in (*GRIDS, "GC", "LogDet")},
-        **{f"{name}, compressed": partial(ours, method=name, compress=True) for name in GRIDS},
-    }
     held_out = [topic for place, topic in enumerate(topics) if place % 3]
+    rankers = {
+        "lead": list,
+        "random": lambda sentences: random.Random(0).sample(sentences, len(sentences)),
+        **{f"sumy {name}": partial(sumy, name) for name in SUMY},
+    }
     print("| system | ROUGE-1 | ROUGE-2 | ROUGE-SU4 | ROUGE-1 F | words |\n" + "| --- " * 6 + "|")
-    for name, system in systems.items():
-        print(table_row(name, recalls(system, held_out)), flush=True)
+    for name, rank in rankers.items():
+        # Baselines have no word budget, so each gets the better of two ways to fill one.
+        ranked = [topic | {"sentences": rank(topic["sentences"])} for topic in held_out]
+        best = max(recalls(cut, ranked), recalls(fit, ranked), key=lambda scores: scores[:, 0].mean())
+        print(table_row(name, best), flush=True)
+    variants = [
+        *((name, False) for name in (*GRIDS, "FL", "GC", "LogDet")),
+        *((name, True) for name in GRIDS),
+    ]
+    for name, compress in variants:
+        scores = recalls(partial(ours, method=name, compress=compress), held_out)
+        print(table_row(f"{name}, compressed" if compress else name, scores), flush=True)
 
 
 def settings(topics: list[dict]) -> None:
@@ -133,7 +145,7 @@ def settings(topics: list[dict]) -> None:
 
 def speed(topics: list[dict]) -> None:
     """From sentences to a summary, over all topics, once the imports are done."""
-    systems: dict[str, System] = {f"sumy {name}": partial(sumy, name) for name in ("LexRank", "SumBasic")}
+    systems: dict[str, Callable] = {f"sumy {name}": partial(sumy, name) for name in ("LexRank", "SumBasic")}
     systems |= {name: partial(ours, method=name) for name in GRIDS}
     seconds = {}
     for name, system in systems.items():

@@ -65,12 +65,15 @@ def solver(topics: list[dict]) -> None:
     """At 1,000 sentences. Algorithm 1 is stopped in hindsight, as soon as it is within 1e-4 of its best."""
     terms, rows = Terms(sentences_of(topics, 1000)), np.arange(1000)
     penalty = FRACTION * sentence_problem(terms, rows, rows).first_pulls.max()
-    for method in ("auto", "rows", "admm"):
-        started = time.perf_counter()
-        solution = solve(sentence_problem(terms, rows, rows), penalty, method=method)
-        print(f"| {method} | {time.perf_counter() - started:.3f} s | {solution.objective:.4f} |")
+    for method, tolerance in (("auto", 1e-3), ("auto", 1e-7), ("rows", 1e-7), ("admm", 1e-7)):
+        times = []
+        for _ in range(3):
+            started = time.perf_counter()
+            solution = solve(sentence_problem(terms, rows, rows), penalty, method=method, tolerance=tolerance)
+            times.append(time.perf_counter() - started)
+        print(f"| {method}, gap {tolerance:g} | {np.median(times):.3f} s | {solution.objective:.4f} |")
     gram = (terms.tf_idf @ terms.tf_idf.T).toarray()
-    for rho in (1, 3, 10, 30):
+    for rho in (3, 10, 30):
         history = algorithm_1(gram, penalty, rho, steps=150)
         best = min(objective for _, objective in history)
         seconds = next(seconds for seconds, objective in history if objective <= best * (1 + 1e-4))

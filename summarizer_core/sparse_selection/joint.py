@@ -13,6 +13,7 @@ from scipy import sparse
 from summarizer_core.sparse_selection.problem import Floats, Matrix, Reconstruction
 from summarizer_core.sparse_selection.solver import Solution, carry_on, solve
 
+_ROW_SWEEPS = 10
 _WORD_SWEEPS = 5
 
 
@@ -39,7 +40,7 @@ def solve_jointly(
     if not word_penalty >= 0:
         raise ValueError("word_penalty must not be negative")
     items, originals = sparse.csr_array(problem.items), sparse.csr_array(problem.atoms)
-    selection = solve(problem, penalty, tolerance=tolerance, start=start, tick=tick)
+    selection = solve(problem, penalty, tolerance=tolerance, steps=_ROW_SWEEPS, start=start, tick=tick)
     atoms = originals
     objectives = [selection.objective + word_penalty * float(abs(atoms).sum())]
     for round_ in range(rounds):
@@ -48,7 +49,7 @@ def solve_jointly(
             items, atoms=atoms, diagonal=problem.diagonal, dissimilarity=problem.dissimilarity
         )
         selection = solve(
-            step, penalty, method="rows", tolerance=tolerance, steps=25, start=selection, tick=tick
+            step, penalty, method="rows", tolerance=tolerance, steps=_ROW_SWEEPS, start=selection, tick=tick
         )
         objectives.append(selection.objective + word_penalty * float(atoms.sum()))
         if round_ and objectives[-2] - objectives[-1] <= tolerance * objectives[-1]:

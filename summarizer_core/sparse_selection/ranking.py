@@ -22,7 +22,7 @@ CHOICE = 2
 """λ falls until the selected rows would fill the summary this many times."""
 _FRACTION_STEP = 0.6
 _LEAST_FRACTION = 0.005
-_MOST_ACTIVE = 200
+_MOST_ACTIVE = 128
 _MOST_TARGETS = 1000
 _MOST_CANDIDATES = 4000
 # A kept item is nearly free to use, so the others are chosen for what it leaves unexplained.
@@ -71,7 +71,16 @@ def solve_until(
     solution = None
     while True:
         penalties = fraction * ceiling * prices
-        solution = solve(problem, penalties, tolerance=1e-4, steps=15, start=solution, tick=tick)
+        solution = solve(
+            problem,
+            penalties,
+            tolerance=1e-4,
+            steps=15,
+            rounds=6,
+            most_rows=2 * _MOST_ACTIVE,
+            start=solution,
+            tick=tick,
+        )
         fraction *= _FRACTION_STEP
         if enough(solution.rows) or len(solution.rows) >= _MOST_ACTIVE or fraction < _LEAST_FRACTION:
             return solution, penalties

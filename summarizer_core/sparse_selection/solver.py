@@ -1,5 +1,6 @@
 """Solve the reconstruction problem on a working set of rows that grows until no other row wants in."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +13,6 @@ from summarizer_core.sparse_selection.updates import admm, rows_then_admm, updat
 
 _METHODS = {"auto": rows_then_admm, "rows": update_rows, "admm": admm}
 _FIRST_ROWS = 16
-_MOST_ROUNDS = 100
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,16 @@ def solve(
     method: Literal["auto", "rows", "admm"] = "auto",
     tolerance: float = 1e-7,
     steps: int = 2000,
+    rounds: int = 100,
+    most_rows: int = sys.maxsize,
     start: Solution | None = None,
     tick: Callable[[], None] = carry_on,
 ) -> Solution:
     """Minimize until the duality gap is at most `tolerance` × the objective.
 
     `penalty` is λ, or one λ a row; 0.3–0.6 of `problem.first_pulls.max()` selects a summary's worth.
-    `steps` limits the sweeps or ADMM steps on each working set. `tick` is called often, and may raise.
+    The work is bounded by `rounds` working sets of `most_rows` rows, with `steps` sweeps or ADMM steps on
+    each; the gap then says what was given up. `tick` is called often, and may raise.
     """
     penalties = np.broadcast_to(np.asarray(penalty, dtype=np.float64), problem.shape[:1])
     if not (np.isfinite(penalties) & (penalties > 0)).all():
@@ -63,8 +66,8 @@ def solve(
     contenders = problem.contenders(penalties)
     rows = np.arange(0) if start is None else start.rows
     weights = np.zeros((0, problem.shape[1])) if start is None else start.weights
-    exhausted = False
-    for round_ in range(_MOST_ROUNDS + 1):
+    exhausted = is_full = False
+    for round_ in range(rounds + 1):
         tick()
         outside = np.setdiff1d(contenders, rows)
         pulls = problem.pulls(outside, rows, weights) if len(rows) else problem.first_pulls[outside]
@@ -73,12 +76,14 @@ def solve(
         objective, gap = part.objective_and_gap(weights, float(np.max(violations, initial=0.0)))
         entering = np.argsort(-violations, kind="stable")[: max(_FIRST_ROWS, len(rows))]
         entering = outside[entering[violations[entering] > 1]]
-        if gap <= tolerance * objective or (exhausted and not len(entering)) or round_ == _MOST_ROUNDS:
+        if gap <= tolerance * objective or (exhausted and not len(entering)) or is_full or round_ == rounds:
             break
         # While rows still enter, precision is wasted: the next ones will move these.
         exhausted = not len(entering)
         goal = tolerance / 2 if exhausted else max(tolerance / 2, 0.003 * gap / objective)
+        entering = entering[: max(0, most_rows - len(rows))]
         rows = np.concatenate([rows, entering])
+        is_full = len(rows) >= most_rows
         weights = np.vstack([weights, np.zeros((len(entering), problem.shape[1]))])
         weights = _METHODS[method](problem.restrict(rows, penalties), weights, goal, steps, tick)
         alive = weights.any(axis=1)

@@ -14,6 +14,8 @@ from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.terms import frequencies
 
 _MOST_CONDITIONING = 200
+# To these measures a sentence covers itself however little it says, so shortness must count for little.
+_COST_EXPONENT = 0.3
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,13 @@ class Steering:
 
 
 def pick_by_coverage(pool: Pool, words: int, settings: Settings) -> list[int]:
-    """Set cover of words and word pairs, each worth more the more other sentences have it."""
+    """Set cover of words and word pairs, each worth the root of how many other sentences have it."""
     terms = pool.terms
     pairs, stems = terms.pairs
     concepts = sparse.hstack([terms.counts, pairs], format="csr").sign()
     word_worth = np.where(terms.is_content, 1.0, settings.function_word_weight)
     worth = np.concatenate([word_worth, settings.pair_weight * np.sqrt(word_worth[stems].prod(axis=1))])
-    weights = worth * (frequencies(concepts) - 1) ** settings.frequency_exponent
+    weights = worth * np.sqrt(frequencies(concepts) - 1)
     weights[concepts[pool.seen].indices] = 0
     useful = np.flatnonzero(weights) if weights.any() else np.arange(len(weights))
     summary = Summarizer(concepts[pool.candidates][:, useful]).summarize(
@@ -46,7 +48,7 @@ def pick_by_coverage(pool: Pool, words: int, settings: Settings) -> list[int]:
     return [int(pool.candidates[row]) for row in summary.indices]
 
 
-def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering, settings: Settings) -> list[int]:
+def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering) -> list[int]:
     """Any measure by name. Those on similarities compare tf-idf rows; those on concepts count stems."""
     measure, terms = Measure(name, eta=steering.eta, nu=steering.nu), pool.terms
     on_concepts = issubclass(measure.traits.objective, ConceptObjective)
@@ -64,7 +66,7 @@ def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering, setti
         exclude=np.setdiff1d(np.arange(len(pool.texts)), allowed),
         costs=np.maximum(pool.costs, 1),
         budget=words,
-        cost_exponent=settings.measure_cost_exponent,
+        cost_exponent=_COST_EXPONENT,
     )
     return summary.indices
 

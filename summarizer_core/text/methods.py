@@ -32,7 +32,7 @@ class Method:
         if self.name == COVERAGE:
             return pick_by_coverage(pool, words, self.settings)
         if self.name in MEASURES:
-            return pick_by_measure(pool, words, self.name, self.steering, self.settings)
+            return pick_by_measure(pool, words, self.name, self.steering)
         return pick_by_reconstruction(pool, words, self.settings.fraction, self.mu, self.tick)
 
 

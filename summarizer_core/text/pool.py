@@ -13,19 +13,15 @@ from summarizer_core.text.terms import Terms, count_words
 class Settings:
     """The defaults were chosen on a third of Opinosis's topics; see docs/benchmarks/documents.md."""
 
-    frequency_exponent: float = 0.5
-    """Coverage: a word is worth the number of other sentences that have it, to this power."""
     pair_weight: float = 2.0
     """Coverage: what two neighbouring words are worth beside one word."""
     function_word_weight: float = 0.3
     """Coverage: what "the" is worth beside other words. A pair has the geometric mean of its two."""
     cost_exponent: float = 0.75
     """Coverage: a sentence's gain is divided by its length to this power."""
-    measure_cost_exponent: float = 0.3
-    """The same for the other measures. To them a sentence covers itself, however little it says."""
     fraction: float = 0.45
     """SpOpt: λ, as a share of the least λ that selects nothing."""
-    dissimilarity: float = 0.001
+    dissimilarity: float = 0.0003
     """SpOpt-delta: μ."""
     word_penalty: float = 0.05
     """Compression: λ₂, as a share of λ."""

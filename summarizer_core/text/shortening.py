@@ -1,11 +1,11 @@
 """Compress some sentences of a pool, with the word scores of the joint optimization."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
 
-from summarizer_core.sparse_selection.problem import Floats, Matrix, Rows, dense
+from summarizer_core.sparse_selection.problem import Floats, Rows
 from summarizer_core.text.compression import BigramScore, Compression, compress
 from summarizer_core.text.parser import parse
 from summarizer_core.text.pool import Pool
@@ -15,20 +15,20 @@ _THRESHOLD = 0.01
 
 
 def shorten(
-    pool: Pool, rows: Rows, scores: Matrix, protected: Sequence[int], tick: Callable[[], None]
+    pool: Pool, rows: Rows, scores: Mapping[int, Floats], protected: Sequence[int], tick: Callable[[], None]
 ) -> dict[int, Compression]:
-    """Row i of `scores` is R for sentence `rows[i]`. Words in the `protected` columns always stay."""
+    """`scores` holds a column of R for most of `rows`. Words in the `protected` columns always stay."""
     bigram = _bigram_score(pool)
     columns_in = cache(pool.terms.columns_in)
     shortened = {}
-    for place, tree in enumerate(parse([pool.texts[row] for row in rows])):
+    for row, tree in zip(rows.tolist(), parse([pool.texts[row] for row in rows]), strict=True):
         tick()
-        column_scores: Floats = dense(scores[[place]])[0]
+        column_scores = scores[row].copy() if row in scores else np.zeros(len(pool.terms.columns))
         # A sentence that rebuilds no other has no scores, and loses all that the grammar can spare.
         threshold = _THRESHOLD * (float(np.linalg.norm(column_scores)) or 1.0)
         column_scores[list(protected)] = threshold * len(tree)
         by_node = [float(column_scores[columns_in(node.text)].sum()) for node in tree]
-        shortened[int(rows[place])] = compress(tree, by_node, threshold, bigram)
+        shortened[row] = compress(tree, by_node, threshold, bigram)
     return shortened
 
 
