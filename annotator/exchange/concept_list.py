@@ -13,7 +13,7 @@ def read_concept_list(file: Path) -> list[str]:
     """One name a line, one line of names, or a table with a `concept` column. `#` starts a comment line."""
     text = read_text(file)
     if table := find_table(text, _COLUMN, {}):
-        return [row.cells["concept"] for row in table]
+        return table.columns["concept"]
     lines = [line.strip() for line in text.splitlines() if not line.lstrip().startswith("#")]
     rows = [cells for line in lines if (cells := _cells(line))]
     if len(rows) > 1 and (crowded := next((cells for cells in rows if len(cells) > 1), None)):

@@ -2,7 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +17,12 @@ _HEADER_WITHIN_LINES = 30
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-class Row(NamedTuple):
-    line: int
-    cells: dict[str, str]
+class Table(NamedTuple):
+    """The non-empty rows below the header."""
+
+    lines: list[int]
+    """Where each row starts in the file."""
+    columns: dict[str, list[str]]
 
 
 def read_text(file: Path) -> str:
@@ -37,19 +42,19 @@ def column_key(cell: str) -> str:
     return "".join(filter(str.isalnum, cell.casefold()))
 
 
-def read_rows(
+def read_table(
     file: Path, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
-) -> Iterator[Row]:
-    """The non-empty rows below the header, by column. Each column comes with the other names it may have."""
-    rows = find_table(read_text(file), required, optional or {})
-    if rows is None:
+) -> Table:
+    """Each column comes with the other names that it may have."""
+    table = find_table(read_text(file), required, optional or {})
+    if table is None:
         raise UserError(f"{file.name} has no header row with the columns {', '.join(required)}. Add one.")
-    return rows
+    return table
 
 
 def find_table(
     text: str, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]]
-) -> Iterator[Row] | None:
+) -> Table | None:
     """The header decides the separator, and whatever stands above it is a title."""
     stream = io.StringIO(text)
     for number in range(1, _HEADER_WITHIN_LINES + 1):
@@ -66,36 +71,55 @@ def find_table(
                 if key in header
             }
             if columns.keys() >= required.keys():
-                return _rows(stream, separator, header, columns, number)
+                return _table(stream, separator, header, columns, number)
     return None
 
 
-def _rows(
+def _table(
     stream: io.StringIO, separator: str, header: list[str], columns: dict[str, int], header_line: int
-) -> Iterator[Row]:
+) -> Table:
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
-    width = len(header)
+    width, line = len(header), header_line + 1
+    lines: list[int] = []
+    # One flat list, since a list for each of a million rows would keep the garbage collector busy.
+    cells: list[str] = []
     try:
-        for cells in reader:
-            line = header_line + reader.line_num
-            if any(map(str.strip, cells[width:])):
-                raise UserError(
-                    f'Line {line} has more cells than the header. Quote names that hold "{separator}".'
-                )
-            cells += [""] * (width - len(cells))
-            row = {name: unguarded(cells[column].strip()) for name, column in columns.items()}
-            repeats_header = all(column_key(row[name]) == header[column] for name, column in columns.items())
-            if any(row.values()) and not repeats_header:
-                yield Row(line, row)
+        for row in reader:
+            if len(row) != width:
+                if any(map(str.strip, row[width:])):
+                    raise UserError(
+                        f'Line {line} has more cells than the header. Quote names that hold "{separator}".'
+                    )
+                row = (row + [""] * width)[:width]
+            cells += row
+            lines.append(line)
+            line = header_line + reader.line_num + 1
     except csv.Error as error:
-        raise UserError(f"Line {header_line + reader.line_num} has an unclosed quote. Close it.") from error
+        raise UserError(f"Line {line} has an unclosed quote. Close it.") from error
+    found = {}
+    empty = repeated_headers = set(range(len(lines)))
+    for name, column in columns.items():
+        tidy = {cell: unguarded(cell.strip()) for cell in set(cells[column::width])}
+        found[name] = values = list(map(tidy.__getitem__, cells[column::width]))
+        titles = {value for value in tidy.values() if column_key(value) == header[column]}
+        empty = {place for place in empty if not values[place]}
+        repeated_headers = {place for place in repeated_headers if values[place] in titles}
+    if dropped := empty | repeated_headers:
+        kept = [place not in dropped for place in range(len(lines))]
+        return Table(list(compress(lines, kept)), {name: list(compress(found[name], kept)) for name in found})
+    return Table(lines, found)
 
 
 def write_rows(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with file.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    file.write_text(csv_text(header, rows), encoding="utf-8", newline="")
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    stream, guard = io.StringIO(), cache(guarded)
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return stream.getvalue()
 
 
 def guarded(text: str) -> str:

@@ -56,9 +56,9 @@ def current_labels(
     return list(merged.values())
 
 
-def imported_labels(project: Project) -> list[PhotoLabels]:
-    """What imports alone have said."""
-    return [labels for _, labels in _latest_labels(project, None, [_ledger.imported])]
+def labels_by_origin(project: Project, *, imported: bool) -> list[PhotoLabels]:
+    """What imports alone have said, or what work in Pickset alone has."""
+    return [labels for _, labels in _latest_labels(project, None, [_ledger.imported == imported])]
 
 
 def current_rulings(project: Project, *, collection_id: int | None = None) -> list[Ruling]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from annotator.errors import UserError
 from annotator.study.labels import Ruling, Settled
-from annotator.study.reliability import weighted_chances
+from annotator.study.reliability import majority_chances, weighted_chances
 from annotator.study.votes import Flags, Floats, Ints, Votes
 
 
@@ -24,10 +24,6 @@ class State(IntEnum):
     WAITING = 3
     """For a quorum."""
     RULED = 4
-
-
-def majority_chances(votes: Votes) -> Floats:
-    return votes.yeses / np.maximum(votes.voters, 1)
 
 
 METHODS: dict[str, Callable[[Votes], Floats]] = {"weighted": weighted_chances, "majority": majority_chances}
@@ -54,11 +50,9 @@ class Consensus:
         """Undecided until the lead rules."""
         return self.state <= State.UNSEEN
 
-    def queue(self) -> Ints:
-        """The pairs on which people differ or the lead has ruled, most doubtful first."""
-        split = (self.votes.yeses > 0) & (self.votes.yeses < self.votes.voters)
-        pairs = np.flatnonzero(split | self.disputed | (self.state == State.RULED))
-        return pairs[np.lexsort((self.confidence[pairs], self.state[pairs]))]
+    def by_doubt(self) -> Ints:
+        """Every pair, disputes first."""
+        return np.lexsort((self.confidence, self.state))
 
     def settled(self, confirmations: Mapping[int, int], quorum: int) -> dict[int, Settled]:
         """By image id. `confirmations` counts the people who have finished each photo."""

@@ -26,10 +26,14 @@ class PhotoLabels:
             return replace(self, yes=self.yes | {concept}, no=self.no - {concept})
         return replace(self, yes=self.yes - {concept}, no=self.no | {concept})
 
+    @property
+    def met(self) -> frozenset[str]:
+        """The concepts on which the person has had their say. A confirmation answers for what was shown."""
+        return self.yes | self.no | (self.shown | self.proposed if self.confirmed else frozenset())
+
     def over(self, imported: "PhotoLabels") -> "PhotoLabels":
         """With the same person's imported votes on the concepts that they have not met in Pickset."""
-        met = self.yes | self.no | self.shown | self.proposed
-        return replace(self, yes=self.yes | (imported.yes - met), no=self.no | (imported.no - met))
+        return replace(self, yes=self.yes | (imported.yes - self.met), no=self.no | (imported.no - self.met))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,10 @@
 """Who takes part in a study, and by which numbers."""
 
 import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from annotator.errors import UserError
 
@@ -30,6 +31,19 @@ class Person:
     def takes_work(self, role: Role) -> bool:
         return role in self.roles and self.active and not (self.simulated or self.guest)
 
+    @property
+    def standing(self) -> str:
+        if self.simulated:
+            return "simulated"
+        return "imported" if self.guest else "active" if self.active else "dropped out"
+
+    @property
+    def description(self) -> str:
+        roles = (
+            "every role" if len(self.roles) == len(Role) else ", ".join(r for r in Role if r in self.roles)
+        )
+        return roles if self.standing == "active" else f"{roles} ({self.standing})"
+
 
 @dataclass(frozen=True)
 class Protocol:
@@ -46,6 +60,14 @@ class Protocol:
     """The annotators who must have seen a photo before its labels are settled."""
     separate_roles: bool
     """Whether annotators may not summarize, and nobody verifies their own summary."""
+
+    def with_numbers(self, numbers: Mapping[str, int]) -> "Protocol":
+        """Unless they are among `numbers`, the quorum and the rejections stay a majority."""
+        changed: dict[str, Any] = dict(numbers)
+        for part, whole in _MAJORITIES.items():
+            if numbers.get(whole, getattr(self, whole)) != getattr(self, whole):
+                changed.setdefault(part, max(1, numbers[whole] // 2 + 1))
+        return replace(self, **changed)
 
 
 SOLO = Protocol(
@@ -64,6 +86,14 @@ NUMBERS = {
     "rejections": "Rejections that exclude a summary",
 }
 """The protocol's numbers, in words."""
+_MAJORITIES = {"quorum": "annotators", "rejections": "verifiers"}
+
+
+def parse_role(text: str) -> Role:
+    try:
+        return Role(text.strip().lower())
+    except ValueError:
+        raise UserError(f'There is no role "{text}". Choose from: {", ".join(Role)}.') from None
 
 
 def name_key(name: str) -> str:
@@ -75,7 +105,7 @@ def check_protocol(protocol: Protocol) -> None:
     for number in NUMBERS:
         if not 1 <= getattr(protocol, number) <= MOST_PEOPLE_AN_ITEM:
             raise UserError(f"Set {number} to a number from 1 to {MOST_PEOPLE_AN_ITEM:,}.")
-    for part, whole in (("quorum", "annotators"), ("rejections", "verifiers")):
+    for part, whole in _MAJORITIES.items():
         if (needed := getattr(protocol, part)) > (there := getattr(protocol, whole)):
             raise UserError(f"With {whole} at {there}, {part} can never reach {needed}. Lower {part} too.")
 

@@ -30,8 +30,8 @@ class Votes:
     pair: Ints
     person: Ints
     present: Flags
-    ticked: Flags
-    """The concept came ticked, so a "yes" may be no more than a press of Enter."""
+    offered: NDArray[np.int8]
+    """What Enter alone would have said: 1 for "yes", -1 for "no", 0 where the vote was not a confirmation."""
     aware: Flags
     """False for the "no" of someone who confirmed the photo and was never shown the concept."""
 
@@ -62,10 +62,14 @@ def votes_from_rows(
     keys, pair = np.unique(image * width + concept, return_inverse=True)
     _, from_end = np.unique((pair * (person.max(initial=0) + 1) + person)[::-1], return_index=True)
     last = len(pair) - 1 - from_end
-    unticked = np.zeros(len(last), bool)
-    return Votes(
-        concepts, *np.divmod(keys, width), pair[last], person[last], present[last], unticked, ~unticked
+    columns = (
+        pair[last],
+        person[last],
+        present[last],
+        np.zeros(len(last), np.int8),
+        np.ones(len(last), bool),
     )
+    return Votes(concepts, *np.divmod(keys, width), *columns)
 
 
 def votes_from_labels(labels: Sequence[PhotoLabels], rulings: Sequence[Ruling] = ()) -> Votes:
@@ -92,9 +96,11 @@ def votes_from_labels(labels: Sequence[PhotoLabels], rulings: Sequence[Ruling] =
     pair = np.arange(len(source)) + np.repeat(first - (np.cumsum(lengths) - lengths), lengths)
     said = source * width + pair_concept[pair]
     present, denied, ticked, seen = (_among(said, part) for part in (yes, no, proposed, shown))
-    cast = present | denied | np.array([each.confirmed for each in labels], bool)[source]
+    confirmed = np.array([each.confirmed for each in labels], bool)[source]
+    cast = present | denied | confirmed
+    offered = np.where(ticked, np.int8(1), np.int8(-1)) * confirmed
     aware = present | denied | ticked | seen
-    columns = (pair[cast], person[source[cast]], present[cast], ticked[cast], aware[cast])
+    columns = (pair[cast], person[source[cast]], present[cast], offered[cast], aware[cast])
     return Votes(concepts, pair_image, pair_concept, *columns)
 
 

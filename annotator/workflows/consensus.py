@@ -59,19 +59,25 @@ def tally(project: Project, *, method: str | None = None, simulated: bool = Fals
 
 
 def settled_labels(project: Project, collection_id: int | None = None) -> dict[int, Settled]:
-    """What real people have settled, by image id, as of now. Keeps the stored consensus in step."""
-    if not labels.entry_count(project):
-        return {}
-    if stored.stored_basis(project) == _basis(project, project_method(project)):
+    """What real people have settled, by image id, as of now."""
+    fresh = refresh_stored(project)
+    if fresh is None:
         return stored.stored_labels(project, collection_id)
+    wanted = fresh.keys() if collection_id is None else stored.image_ids(project, collection_id)
+    return {image_id: each for image_id, each in fresh.items() if image_id in wanted}
+
+
+def refresh_stored(project: Project) -> dict[int, Settled] | None:
+    """Bring the stored consensus up to date and return it, or None if it was already."""
+    if not labels.entry_count(project) or stored.stored_basis(project) == _basis(
+        project, project_method(project)
+    ):
+        return None
     current = tally(project)
     # A read-only project is tallied afresh each time it is opened.
     with suppress(StoreError):
         stored.store_labels(project, current.settled, current.basis)
-    if collection_id is None:
-        return dict(current.settled)
-    wanted = stored.image_ids(project, collection_id)
-    return {image_id: each for image_id, each in current.settled.items() if image_id in wanted}
+    return current.settled
 
 
 def _basis(project: Project, method: str) -> str:

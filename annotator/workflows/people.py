@@ -11,6 +11,7 @@ from annotator.errors import UserError
 from annotator.store import people, settings
 from annotator.store.project import Project
 from annotator.study.people import Person, Protocol, Role, check_protocol, check_team, name_key
+from annotator.workflows.consensus import set_method
 
 MAX_NAME_LENGTH = 100
 
@@ -76,11 +77,14 @@ def register(project: Project, names: Iterable[str], role: Role) -> dict[str, Pe
     return found
 
 
-def change_protocol(project: Project, protocol: Protocol) -> None:
+def change_protocol(project: Project, protocol: Protocol, method: str | None = None) -> None:
+    """With the consensus method, if one is given."""
     check_protocol(protocol)
     with project.transaction():
         check_team(people.everyone(project), protocol)
         settings.set_protocol(project, protocol)
+        if method:
+            set_method(project, method)
 
 
 def _by_name(project: Project) -> dict[str, Person]:

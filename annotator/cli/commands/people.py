@@ -1,0 +1,132 @@
+"""pickset people, protocol and instructions."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Literal
+
+import typer
+
+from annotator.cli.arguments import JsonOption, ProjectArgument, opened, split_list
+from annotator.cli.columns import result_table
+from annotator.cli.console import result, result_json
+from annotator.errors import UserError
+
+commands = typer.Typer()
+_ROLES = "annotator, summarizer, verifier or lead"
+
+
+@commands.command()
+def people(
+    project: ProjectArgument,
+    action: Annotated[
+        Literal["add", "roles", "drop", "withdraw"] | None,
+        typer.Argument(
+            case_sensitive=False,
+            help="add a person or a role; set their roles; drop them, which moves their unfinished work to "
+            "others; or withdraw them with all their work, for good.",
+        ),
+    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
+    role: Annotated[list[str] | None, typer.Option(metavar="A,B", help=f"{_ROLES}.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List a project's people and their progress, or change who takes part."""
+    from annotator.study.people import parse_role
+    from annotator.workflows import people as team
+    from annotator.workflows.overview import survey
+
+    roles = frozenset(map(parse_role, split_list(role)))
+    if action and name is None:
+        raise UserError(f"Name the person: pickset people PROJECT {action} NAME")
+    if action in {"add", "roles"} and not roles:
+        raise UserError(f"Say what they do: add --role with {_ROLES}.")
+    with opened(project) as current:
+        if action == "add":
+            team.add_person(current, name or "", roles)
+        elif action:
+            person = team.find_person(current, name or "")
+            if action == "roles":
+                team.change_person(current, replace(person, roles=roles))
+            elif action == "drop":
+                team.drop_out(current, person)
+            else:
+                team.withdraw_person(current, person)
+        workloads = survey(current).whole.people
+    if as_json:
+        result_json(
+            [
+                {
+                    "name": each.person.name,
+                    "roles": sorted(each.person.roles),
+                    "standing": each.person.standing,
+                }
+                | {"work": {role: part._asdict() for role, part in each.parts.items()}}
+                for each in workloads
+            ]
+        )
+        return
+    rows = [
+        [each.person.name, each.person.description, *(str(part) for part in each.parts.values())]
+        for each in workloads
+    ]
+    result_table(["name", "roles", "photos", "tasks", "verdicts"], rows)
+
+
+@commands.command()
+def protocol(
+    project: ProjectArgument,
+    start: Annotated[
+        Literal["solo", "paper"] | None, typer.Argument(case_sensitive=False, help="Start from its numbers.")
+    ] = None,
+    annotators: Annotated[int | None, typer.Option(help="Annotators for each photo.")] = None,
+    quorum: Annotated[int | None, typer.Option(help="Votes that settle a label.")] = None,
+    summarizers: Annotated[int | None, typer.Option(help="Summarizers for each task.")] = None,
+    verifiers: Annotated[int | None, typer.Option(help="Verdicts for each summary.")] = None,
+    rejections: Annotated[int | None, typer.Option(help="Rejections that exclude a summary.")] = None,
+    separate_roles: Annotated[
+        bool | None,
+        typer.Option(
+            "--separate-roles/--mixed-roles",
+            help="Separate: annotators do not summarize, and nobody verifies their own summary.",
+        ),
+    ] = None,
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The consensus method: weighted or majority.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show or change the numbers by which a study runs."""
+    from annotator.store import settings
+    from annotator.study.people import NUMBERS, PROTOCOLS
+    from annotator.workflows import consensus
+    from annotator.workflows.people import change_protocol
+
+    numbers = dict(zip(NUMBERS, (annotators, quorum, summarizers, verifiers, rejections), strict=True))
+    with opened(project) as current:
+        before = settings.protocol(current)
+        changes = {key: value for key, value in numbers.items() if value is not None}
+        wanted = (PROTOCOLS[start] if start else before).with_numbers(changes)
+        if separate_roles is not None:
+            wanted = replace(wanted, separate_roles=separate_roles)
+        if wanted != before or method:
+            change_protocol(current, wanted, method)
+        shown = asdict(settings.protocol(current)) | {"method": consensus.project_method(current)}
+    if as_json:
+        result_json(shown)
+    else:
+        result_table(["setting", "value"], [[key, str(value)] for key, value in shown.items()])
+
+
+@commands.command()
+def instructions(
+    project: ProjectArgument,
+    role: Annotated[str, typer.Argument(help=f"{_ROLES}.")],
+    text: Annotated[str | None, typer.Argument(help='New instructions; "" brings the default back.')] = None,
+) -> None:
+    """Show or write what people of a role read on first opening and on ?."""
+    from annotator.study.people import parse_role
+    from annotator.workflows import instructions as written
+
+    with opened(project) as current:
+        if text is not None:
+            written.set_instructions(current, parse_role(role), text)
+        result(written.instructions(current, parse_role(role)))

@@ -1,0 +1,130 @@
+"""The `votes` format: CSV `image,annotator,concept,present`, and `collection` where there are several."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from annotator.errors import UserError
+from annotator.exchange.tables import Table, read_table, write_rows
+from annotator.study.people import name_key
+from annotator.study.votes import Flags, Ints, Votes, votes_from_rows
+
+T = TypeVar("T")
+_WHO_AND_WHERE = {
+    "image": ("photo", "image id", "image name", "file", "file name", "path", "item", "task"),
+    "annotator": ("annotator id", "worker", "worker id", "rater", "coder", "user", "person"),
+}
+_OTHERS = {
+    "concept": ("class", "category", "tag", "label name"),
+    "present": ("vote", "value", "answer"),
+    "label": (),
+    "collection": (),
+}
+# Spreadsheets write their truth values in the user's language.
+_YES = "1 1.0 1,0 1.00 1,00 yes y true t present wahr vrai verdadero verdadeiro vero waar"
+_NO = "0 0.0 0,0 0.00 0,00 no n false f absent falsch faux falso onwaar"
+_ANSWERS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+_SHOWN_LETTERS = 40
+
+
+class ImageName(NamedTuple):
+    path: str
+    collection: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class VoteRows:
+    """A file's rows. `image`, `person` and `concept` are positions in the lists of names."""
+
+    file: Path
+    lines: list[int]
+    images: list[ImageName]
+    people: list[str]
+    concepts: list[str]
+    image: Ints
+    person: Ints
+    concept: Ints
+    present: Flags
+
+    def votes(self) -> Votes:
+        return votes_from_rows(self.concepts, self.image, self.person, self.concept, self.present)
+
+    def resolve(self, names: Sequence[T], codes: Ints, find: Callable[[T], int]) -> Ints:
+        """`codes`, turned into what `find` gives for their names. Its refusal is reported with the line."""
+        found = []
+        for code, name in enumerate(names):
+            try:
+                found.append(find(name))
+            except UserError as error:
+                raise _bad_row(self.file, self.lines[np.argmax(codes == code)], str(error)) from error
+        return np.array(found, np.int64)[codes]
+
+
+def read_votes(file: Path, *, needs_concepts: bool = True) -> VoteRows:
+    """Other tools' `task,worker,label` has no concept. Unless one is needed, it is called "label"."""
+    table = read_table(file, _WHO_AND_WHERE, _OTHERS)
+    columns = table.columns
+    if "label" in columns and "present" in columns:
+        columns.setdefault("concept", columns["label"])
+    elif "label" in columns:
+        columns["present"] = columns["label"]
+        if not needs_concepts:
+            columns.setdefault("concept", ["label"] * len(table.lines))
+    for name in ("image", "annotator", "concept", "present"):
+        if name not in columns:
+            raise UserError(f'{file.name} has no column "{name}". Use image,annotator,concept,present.')
+        if "" in columns[name]:
+            line = table.lines[columns[name].index("")]
+            raise _bad_row(file, line, f'Its "{name}" is empty. Fill it in, or delete the row.')
+    if not table.lines:
+        raise UserError(f"{file.name} has no votes below its header. Choose another file.")
+    paths, path = _coded(columns["image"], _posix)
+    collections, collection = _coded(columns.get("collection", [""]), name_key)
+    keys, image = np.unique(collection * len(paths) + path, return_inverse=True)
+    images = [
+        ImageName(_posix(paths[key % len(paths)]), collections[key // len(paths)]) for key in keys.tolist()
+    ]
+    people, person = _coded(columns["annotator"], name_key)
+    concepts, concept = _coded(columns["concept"], name_key)
+    return VoteRows(
+        file, table.lines, images, people, concepts, image, person, concept, _answers(file, table)
+    )
+
+
+def write_votes(file: Path, rows: Iterable[tuple[ImageName, str, str, bool]], *, collections: bool) -> None:
+    header = ["image", "annotator", "concept", "present", "collection"][: 4 + collections]
+    cells = (
+        (image.path, person, concept, int(present), image.collection)[: len(header)]
+        for image, person, concept, present in rows
+    )
+    write_rows(file, header, cells)
+
+
+def _answers(file: Path, table: Table) -> Flags:
+    spellings, codes = _coded(table.columns["present"], str.casefold)
+    for code, text in enumerate(spellings):
+        if text.casefold() not in _ANSWERS:
+            problem = f'"{text[:_SHOWN_LETTERS]}" is not a vote. Write 1 or 0 under "present".'
+            raise _bad_row(file, table.lines[np.argmax(codes == code)], problem)
+    return np.array([_ANSWERS[text.casefold()] for text in spellings], bool)[codes]
+
+
+def _coded(cells: list[str], key: Callable[[str], str]) -> tuple[list[str], Ints]:
+    """The first spelling of each name, and the cells as positions among those."""
+    spellings: dict[str, tuple[int, str]] = {}
+    codes = {
+        cell: spellings.setdefault(key(cell), (len(spellings), cell))[0] for cell in dict.fromkeys(cells)
+    }
+    return [cell for _, cell in spellings.values()], np.fromiter(map(codes.__getitem__, cells), np.int64)
+
+
+def _posix(path: str) -> str:
+    return unicodedata.normalize("NFC", path.replace("\\", "/"))
+
+
+def _bad_row(file: Path, line: int, problem: str) -> UserError:
+    return UserError(f"{file.name}, line {line}: {problem}")
