@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from annotator.cli.console import notice
+from annotator.errors import UserError
+
 if TYPE_CHECKING:
     from annotator.store.project import Project
 
@@ -15,9 +18,12 @@ _MOST_PARTS_IN_A_NAME = 15
 
 
 def opened(location: str) -> "Project":
+    from annotator.workflows.backups import back_up_in_passing
     from annotator.workflows.projects import open_project
 
-    return open_project(location)
+    project = open_project(location)
+    back_up_in_passing(project, "on opening", notice)
+    return project
 
 
 def split_list(
@@ -26,6 +32,8 @@ def split_list(
     """The items of an option that takes `A,B` and may be repeated. A known name may hold a comma."""
     items = []
     for value in values or ():
+        if not value.strip(" ,;"):  # as from an unset variable, and then nothing would be private
+            raise UserError(f'The list "{value}" names nothing. Name something, or leave the option out.')
         # Pieces at the even places and separators at the odd ones; a separator inside quotes is none.
         parts = re.split(r'([,;])(?=(?:[^"]*"[^"]*")*[^"]*$)', value)
         while parts:

@@ -60,5 +60,5 @@ def _load(file: Path) -> dict[str, NDArray[Any]]:
             return {key: np.asarray(arrays[key]) for key in arrays.files}
     except (zipfile.BadZipFile, ValueError, EOFError) as error:
         raise UserError(
-            f"{file.name} is not an .npz of plain arrays. Save it with numpy.savez, its names as str, not object."
+            f"{file.name} is not an .npz of plain arrays. Use numpy.savez, with names as str, not object."
         ) from error

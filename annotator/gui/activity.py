@@ -73,7 +73,7 @@ class Activity(QObject):
         *,
         on_end: Callable[[], object] | None = None,
     ) -> Job:
-        """Run `work` with a progress bar and Cancel. `on_end` follows success, failure and cancelling alike."""
+        """Run `work` with a progress bar and Cancel. `on_end` follows however it ends."""
         job = Job(title)
 
         def attempt() -> list[T]:

@@ -18,6 +18,7 @@ def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
     if not has_display():
         raise UserError("There is no display for the window. pickset summarize and pickset demo need none.")
     try:
+        from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise UserError(
@@ -26,12 +27,12 @@ def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
 
     from annotator.gui.background import explain
     from annotator.gui.main_window import MainWindow
-    from annotator.gui.theme import apply_theme, icon
+    from annotator.gui.theme import apply_theme, picture
 
     application = QApplication(["Pickset"])
     apply_theme(application)
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
-    application.setWindowIcon(icon("image-multiple"))
+    application.setWindowIcon(QIcon(picture("icon")))
     # Painting waits its turn behind busy background threads; Python's default turn is 5 ms.
     sys.setswitchinterval(0.001)
     window = MainWindow()

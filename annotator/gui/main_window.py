@@ -30,16 +30,23 @@ START = "Start"
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.session: Session | None = None
         self.activity = Activity(self)
-        self.rail, self.header, self.footer = Rail(), Header(), Footer(self.activity)
+        self.rail = Rail()
+        self.header: Header = Header()
+        self.footer: Footer = Footer(self.activity)
         self.footer.status.addWidget(label("? for keys", "faint"))
         self._stack = QStackedWidget()
         self._workspaces: dict[str, Workspace] = {}
         self.current_name = START
-        middle = row(self.rail, (column(self.header, (self._stack, 1), spacing=0), 1), spacing=0)
-        self.setCentralWidget(panel(column((middle, 1), self.footer, spacing=0)))
+        middle = row(
+            self.rail,
+            (column(self.header.moved, (self._stack, 1), spacing=0), 1),
+            spacing=0,
+        )
+        self.setCentralWidget(panel(column(self.header, (middle, 1), self.footer, spacing=0)))
         self.menus = menus.Menus(self)
         self.rail.chosen.connect(self.show_workspace)
         self.header.person_chosen.connect(self.work_as)

@@ -1,11 +1,13 @@
 """One person's open project: what the workspaces share."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from annotator.gui.activity import Activity, Job
+from annotator.gui.background import in_background
 from annotator.gui.photo_loader import PhotoLoader
 from annotator.gui.writes import WriteQueue
 from annotator.progress import Progress
@@ -16,6 +18,7 @@ from annotator.study.photos import Collection
 from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted
 from annotator.workflows import folders
+from annotator.workflows.backups import back_up_in_passing
 from annotator.workflows.projects import previews_of
 
 
@@ -61,11 +64,13 @@ class Session(QObject):
 
     def check_folders(self) -> None:
         """Pick up photos that were added, renamed or edited while the project was closed."""
+
+        def check(progress: Progress) -> bool:
+            back_up_in_passing(self.project, "on opening", self.activity.fail)
+            return folders.refresh(self.project, progress)
+
         self.activity.run_job(
-            self,
-            "Checking photos",
-            lambda progress: folders.refresh(self.project, progress),
-            lambda changed: changed and self.reload(),
+            self, "Checking photos", check, lambda changed: self.reload() if changed else None
         )
 
     def add_folders(self, paths: Sequence[Path]) -> None:
@@ -120,4 +125,6 @@ class Session(QObject):
         self.blockSignals(True)
         self.loader.close()
         self.project.close()
+        closing = partial(back_up_in_passing, self.project, "on closing", self.activity.fail)
+        in_background(self.activity, closing, lambda _: None, self.activity.fail)
         self.deleteLater()

@@ -2,12 +2,16 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache
+from importlib.resources import files
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 GAP = 8
+# Icons are made once, so their colours must show on both themes.
+_NEUTRAL, _NEUTRAL_ACCENT = "#858a93", "#3f86f0"
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,13 @@ QFrame[role="banner"] {{ background: {tint}; border-radius: 6px; }}
 QPushButton {{ background: {button}; border: 1px solid {line}; border-radius: 6px; padding: 6px 14px; }}
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
 QPushButton:pressed, QPushButton:checked {{ background: {tint}; border-color: {accent}; }}
-QPushButton[role="primary"] {{ background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600; }}
+QPushButton[role="primary"] {{
+    background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600;
+}}
 QPushButton[role="primary"]:focus {{ border-color: {text}; }}
-QPushButton[role="chip"] {{ background: {tint}; border-color: {tint}; border-radius: 11px; padding: 3px 10px; }}
+QPushButton[role="chip"] {{
+    background: {tint}; border-color: {tint}; border-radius: 11px; padding: 3px 10px;
+}}
 QPushButton[role="chip"]:focus, QPushButton[role="chip"]:hover {{ border-color: {accent}; }}
 QPushButton:disabled {{ background: {window}; color: {faint}; border-color: {line}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px; }}
@@ -60,8 +68,19 @@ QLineEdit {{ background: {field}; border: 1px solid {line}; border-radius: 6px; 
 QLineEdit:focus {{ border-color: {accent}; }}
 QLineEdit:disabled {{ background: {window}; }}
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
-QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
-QListView, QTableView, QTreeView, QTextEdit, QPlainTextEdit {{ border: 1px solid {line}; border-radius: 6px; }}
+QComboBox, QAbstractSpinBox {{
+    background: {field}; border: 1px solid {line}; border-radius: 6px; padding: 4px 8px; min-height: 18px;
+}}
+QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {accent}; }}
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
+    border: none; width: 22px;
+}}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: url("{down}"); width: 11px; height: 11px; }}
+QAbstractSpinBox::up-arrow {{ image: url("{up}"); width: 11px; height: 11px; }}
+QMenuBar {{ background: transparent; border: none; }}
+QListView, QTableView, QTreeView, QTextEdit, QPlainTextEdit {{
+    border: 1px solid {line}; border-radius: 6px;
+}}
 QListView::item, QTreeView::item {{ padding: 4px; }}
 QAbstractItemView::item:selected {{ background: {tint}; color: {text}; }}
 QHeaderView::section {{
@@ -75,13 +94,16 @@ QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 12px; }}
 QScrollBar:horizontal {{ height: 12px; }}
-QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 3px; min-width: 24px; min-height: 24px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 3px; }}
+QScrollBar::handle:vertical {{ min-height: 24px; }}
+QScrollBar::handle:horizontal {{ min-width: 24px; }}
 QScrollBar::handle:hover {{ background: {faint}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QSplitter::handle {{ background: {window}; }}
 QToolTip {{ background: {field}; color: {text}; border: 1px solid {line}; padding: 4px; }}
 #rail {{ border-right: 1px solid {line}; }}
+#header {{ border-bottom: 1px solid {line}; }}
 #footer {{ border-top: 1px solid {line}; }}
 """
 
@@ -112,18 +134,19 @@ def apply_theme(application: QApplication, *, dark: bool | None = None) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(_NEUTRAL))
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(**asdict(chosen)))
+    application.setStyleSheet(
+        _STYLE.format(**asdict(chosen), up=picture("chevron-up"), down=picture("chevron-down"))
+    )
 
 
-_NEUTRAL = "#858a93"
+def picture(name: str) -> str:
+    return Path(str(files("annotator.resources") / f"{name}.svg")).as_posix()
 
 
 @cache
 def icon(name: str) -> QIcon:
-    """A Material Design icon, in a grey that shows on both themes."""
+    """A Material Design icon."""
     import qtawesome
 
-    made: QIcon = qtawesome.icon(
-        f"mdi6.{name}", color=_NEUTRAL, color_on=DARK.accent if colours() is DARK else LIGHT.accent
-    )
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=_NEUTRAL, color_on=_NEUTRAL_ACCENT)
     return made

@@ -12,7 +12,7 @@ _END_OF_JPEG = b"\xff\xd9"
 
 
 def content_hash(file: Path, *, thorough: bool = False) -> str:
-    """The file's SHA-256, or `UnreadablePhotoError`. A JPEG that ends properly is decoded only if `thorough`."""
+    """The file's SHA-256, or `UnreadablePhotoError`. Only `thorough` decodes a JPEG that ends properly."""
     with opened(file) as stored, file.open("rb") as stream:
         if _is_marked(stored.info.get("comment")):
             raise UnreadablePhotoError(f"it is a {SHEET_MARK}")

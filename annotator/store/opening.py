@@ -10,6 +10,7 @@ from sqlalchemy import QueuePool, create_engine, text
 
 from annotator.errors import UserError
 from annotator.store import migrations
+from annotator.store.backups import back_up
 from annotator.store.project import Project
 
 SUFFIX = ".pickset"
@@ -63,6 +64,7 @@ def bring_up_to_date(project: Project) -> None:
             f"{project.location} was made by a newer Pickset (format {version}). Update Pickset to open it."
         )
     if version != migrations.FORMAT_VERSIONS[-1]:
+        back_up(project, "before a migration")
         with project.transaction() as connection:
             migrations.upgrade(connection)
 

@@ -31,8 +31,10 @@ def lay_out(features: "csr_array | NDArray[np.float32]") -> Points:
         rows = others[start : start + _ROWS_A_STEP]
         nearest = np.argmax(features[rows] @ landmarks.T, axis=1)
         points[rows] = anchors[nearest] + random.normal(0, 0.04 * anchors.std(), (len(rows), 2))
-    extent = np.ptp(points, axis=0)
-    return np.asarray(0.5 + (points - points.min(axis=0) - extent / 2) / np.maximum(extent, 1e-12))
+    scaled = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
+    # Ranks alone would fill the square evenly; half of them opens up the clusters and keeps them apart.
+    ranks = (points.argsort(axis=0).argsort(axis=0) + 0.5) / count
+    return np.asarray((scaled + ranks) / 2, np.float32)
 
 
 def _embed(similarity: Points, random: np.random.Generator) -> Points:

@@ -10,6 +10,8 @@ from annotator.store import opening, photos, scores, settings
 from annotator.store.project import Project
 from annotator.workflows import folders
 from annotator.workflows.projects import creating_project
+from annotator.workflows.simulated_summaries import add_demo_tasks
+from annotator.workflows.simulated_votes import add_simulated_annotators
 
 PROJECT_NAME = "demo.pickset"
 ALBUM_NAME = "demo-album"
@@ -27,6 +29,8 @@ def open_demo(home: Path | None = None) -> Project:
             shutil.copyfile(source, album / source.name)
         with creating_project(file, [album]) as project:
             add_shipped_scores(project)
+            add_simulated_annotators(project)
+            add_demo_tasks(project)
     return opening.open_file(file)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from annotator.errors import UserError
 from annotator.progress import Progress, silent
 from annotator.store import embeddings
+from annotator.study.concept_table import ancestor_names
 from annotator.study.photos import Photo
 from annotator.study.privacy import Barring
 from annotator.study.request import Request, unquoted
@@ -21,7 +22,7 @@ from annotator.workflows.spaces import Space
 from summarizer_core import Model, Summary
 from summarizer_core.task import TaskArguments
 
-_CONCEPTS_A_PICK = 4
+_CONCEPTS_A_PICK = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,16 +48,14 @@ class Result:
         return f"{barred} People have checked every pick." if self.photos else barred
 
     def concepts(self, place: int) -> list[tuple[str, float]]:
-        """What a pick shows, with the scores: first what was asked about, then the rest, surest first."""
+        """What a pick shows, with the scores: what was asked about, then the surest of the most specific."""
         scores = self.space.scores[self.summary.indices[place]]
-        shown = [
-            (self.space.names[at], float(scores[at]))
-            for at in np.flatnonzero(scores >= min(PRESENT, scores.max()))
-            if scores[at]
-        ]
+        present = np.flatnonzero((scores >= min(PRESENT, scores.max())) & (scores > 0))
+        shown = {self.space.names[column]: float(scores[column]) for column in present}
         asked = {*self.request.query, *self.request.avoid}
-        shown.sort(key=lambda pair: (pair[0] not in asked, -pair[1]))
-        return [(unquoted(name), score) for name, score in shown[:_CONCEPTS_A_PICK]]
+        implied = {parent for name in shown for parent in ancestor_names(name)}
+        ranked = sorted(shown, key=lambda name: (name not in asked, name in implied - asked, -shown[name]))
+        return [(unquoted(name), shown[name]) for name in ranked[:_CONCEPTS_A_PICK]]
 
 
 class Explorer:
@@ -143,7 +142,7 @@ class Explorer:
     def _left_out(self, request: Request, barred: NDArray[np.intp], keep: list[int]) -> NDArray[np.bool_]:
         """Barred, banned and unlabelled photos, and every second copy of a photo."""
         first = self._first_copy
-        left_out = ~self.described | (first != np.arange(len(first)))
+        left_out: NDArray[np.bool_] = ~self.described | (first != np.arange(len(first)))
         left_out[first[[*keep, *self._rows(request.seen)]]] = True
         left_out[keep] = False
         left_out |= np.isin(first, first[self._rows(request.ban)])

@@ -54,8 +54,8 @@ class Exploration:
             references.setdefault(key, []).extend(
                 [knowledge.row_of[each] for each in picks] for picks in summaries
             )
-        for key, rows in references.items():
-            self._gold[key] = Gold(
+        for asked, rows in references.items():
+            self._gold[asked] = Gold(
                 [[self.photos[row] for row in picks] for picks in rows], VRouge(self._labels, rows)
             )
 

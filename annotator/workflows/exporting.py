@@ -12,8 +12,10 @@ from annotator.progress import Progress, silent
 from annotator.store import photos
 from annotator.store.project import Project
 from annotator.study.wording import counted
+from annotator.workflows.gold import export_gold
 from annotator.workflows.knowledge import Knowledge
 from annotator.workflows.projects import previews_of
+from annotator.workflows.vote_export import export_labels, export_votes
 
 
 class Format(NamedTuple):
@@ -43,6 +45,9 @@ def _images(project: Project, folder: Path, progress: Progress) -> list[str]:
 
 FORMATS = {
     "features": Format("Photos × concepts, for NumPy", ".npz", _features),
+    "labels": Format("The consensus, as CSV", ".csv", export_labels),
+    "votes": Format("Each person's labels, as CSV", ".csv", export_votes),
+    "gold": Format("The summaries that passed, as JSON Lines", ".jsonl", export_gold),
     "images": Format("Upright sRGB JPEGs without metadata", "", _images),
 }
 

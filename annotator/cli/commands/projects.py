@@ -95,6 +95,5 @@ def _read_and_report(project: "Project") -> None:
     state = status(project)
     for skipped in state.skipped:
         notice(f"Skipped {skipped}")
-    result(
-        f"{project.location}: {counted(state.images, 'photo')} in {counted(len(state.collections), 'collection')}"
-    )
+    photos, collections = counted(state.images, "photo"), counted(len(state.collections), "collection")
+    result(f"{project.location}: {photos} in {collections}")

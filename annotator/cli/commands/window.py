@@ -19,8 +19,9 @@ def open_window(
     """Open a project, or a folder of photos, in the window."""
     from annotator.gui.app import run_window
     from annotator.workflows.identity import identify
+    from annotator.workflows.projects import open_project
 
-    with opened(project) as current:
+    with open_project(project) as current:
         person = identify(current, name) if name else None
         run_window(lambda window: window.show_project(current, person, label=Path(project).is_dir()))
 

@@ -23,7 +23,8 @@ class GainBars(QWidget):
     """What one pick added, by component."""
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Gain by component")
+        super().__init__()
+        self.setAccessibleName("Gain by component")
         self.gains: Mapping[str, float] = {}
 
     def set_gains(self, gains: Mapping[str, float]) -> None:
@@ -58,7 +59,8 @@ class CurveChart(QWidget):
     """Qualities in 0–1 across η or ν, with the summary on screen marked."""
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Curves")
+        super().__init__()
+        self.setAccessibleName("Curves")
         self.curves: Curves | None = None
         self.now: tuple[float, Mapping[str, float]] = (0.0, {})
         self.placeholder = ""

@@ -15,9 +15,8 @@ from annotator.workflows.insights import SYMBOLS
 class Comparison(QWidget):
     def __init__(self, loader: PhotoLoader) -> None:
         super().__init__()
-        self.choice = QComboBox(
-            accessibleName="Compare with", sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents
-        )
+        self.choice = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.choice.setAccessibleName("Compare with")
         self.detail = shrinkable(label(role="faint"))
         self.grid = PhotoGrid(loader, "The summary compared with", Arrangement.FITTED)
         self.grid.tile_of = self._tile

@@ -49,9 +49,9 @@ class Controls(QScrollArea):
     parameter_moved = Signal(str)
 
     def __init__(self, vocabulary: Callable[[], Vocabulary]) -> None:
-        super().__init__(
-            widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.query = ConceptField(vocabulary, "Query", "A concept or a phrase", phrases=True)
         self.avoid = ConceptField(vocabulary, "Avoid", "Steer away from…", phrases=True)
         self.private = ConceptField(vocabulary, "Private", "Never show…")
@@ -63,14 +63,13 @@ class Controls(QScrollArea):
             "nu": ParameterSlider("ν  Push from the avoided", 5),
             "lam": ParameterSlider("λ  Penalty on repeats", 2),
         }
-        self.model = QComboBox(accessibleName="Model", maxVisibleItems=20, minimumContentsLength=8)
+        self.model = QComboBox(maxVisibleItems=20, minimumContentsLength=8)
+        self.model.setAccessibleName("Model")
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.model_scores = QCheckBox(
-            "Model scores only", toolTip=tooltip("As in the paper. People's labels still decide privacy.")
-        )
-        self.embeddings = QCheckBox(
-            "Imported embeddings", toolTip=tooltip("They decide how alike photos are.")
-        )
+        self.model_scores = QCheckBox("Model scores only")
+        self.model_scores.setToolTip(tooltip("As in the paper. Votes still decide privacy."))
+        self.embeddings = QCheckBox("Imported embeddings")
+        self.embeddings.setToolTip(tooltip("They decide how alike photos are."))
         self.embeddings.setChecked(True)
 
         def titled(title: str, widget: QWidget) -> QWidget:
@@ -81,8 +80,8 @@ class Controls(QScrollArea):
                 column(
                     titled("Query", self.query), self.like, titled("Avoid", self.avoid),
                     titled("Private", self.private), self.seen, self.k, *self.parameters.values(),
-                    titled("Model", self.model), self.model_scores, self.embeddings, self.kept, self.banned,
-                    STRETCH, margin=GAP,
+                    titled("Model", self.model), self.model_scores, self.embeddings,
+                    self.kept, self.banned, STRETCH, margin=GAP,
                 )
             )
         )  # fmt: skip
@@ -120,7 +119,7 @@ class Controls(QScrollArea):
     def offer(self, exploration: Exploration) -> None:
         """Show the choices that this collection has."""
         with QSignalBlocker(self.model):
-            chosen = self.model.currentText()
+            chosen = self.model.currentText() or DEFAULT_MODEL
             self.model.clear()
             self.model.addItems(exploration.mixtures)
             self.model.insertSeparator(self.model.count())

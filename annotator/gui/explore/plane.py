@@ -34,7 +34,8 @@ class Plane(QWidget):
     """Points in the unit square, with numbered picks on top. Only the picks are painted anew each time."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name)
+        super().__init__()
+        self.setAccessibleName(name)
         self.points: Points = np.empty((0, 2))
         self.picks: Sequence[int] = ()
         self._layers: Sequence[Layer] = ()

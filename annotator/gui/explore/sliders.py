@@ -15,7 +15,10 @@ class MarkedSlider(QSlider):
     """With a small triangle under one value."""
 
     def __init__(self, name: str, lowest: int, highest: int) -> None:
-        super().__init__(Qt.Orientation.Horizontal, accessibleName=name, minimum=lowest, maximum=highest)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setMinimum(lowest)
+        self.setMaximum(highest)
         self.mark: int | None = None
         self.setMinimumHeight(26)
 

@@ -20,7 +20,8 @@ class JobRow(QWidget):
         super().__init__()
         self.job = job
         self.text = label()
-        self.bar = QProgressBar(textVisible=False, accessibleName=job.title)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(job.title)
         self.cancel = button("Cancel", job.cancel, tip="Ctrl+.")
         self.setLayout(row((self.text, 1), (self.bar, 1), self.cancel))
         self.hide()
@@ -42,7 +43,8 @@ class JobRow(QWidget):
 
 class Footer(QFrame):
     def __init__(self, activity: Activity) -> None:
-        super().__init__(objectName="footer")
+        super().__init__()
+        self.setObjectName("footer")
         self._activity = activity
         self._writes: WriteQueue | None = None
         self.job_rows: dict[Job, JobRow] = {}

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy
 
 from annotator.gui.background import in_background
 from annotator.gui.session import Session
 from annotator.gui.theme import GAP, icon
-from annotator.gui.widgets.basics import STRETCH, column, label, row
+from annotator.gui.widgets.basics import STRETCH, label, row
 from annotator.gui.widgets.dialogs import choose_folder
 from annotator.gui.widgets.guidance import Banner
 from annotator.study.people import Person, Role
@@ -16,36 +16,47 @@ from annotator.study.photos import Collection
 from annotator.workflows import folders, identity
 
 
-class Header(QWidget):
+def _chooser(name: str) -> QComboBox:
+    box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+    box.setAccessibleName(name)
+    box.setToolTip(name)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setMaximumWidth(40 * GAP)
+    return box
+
+
+class Header(QFrame):
+    """Shares one line with the menus, to leave the height to the photos."""
+
     person_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
+        self.setObjectName("header")
         self._session: Session | None = None
         self._people: list[Person] = []
-        self.name = label(role="heading")
-        self.collections, self.people = (
-            QComboBox(
-                accessibleName=name, toolTip=name, focusPolicy=Qt.FocusPolicy.TabFocus, maximumWidth=320
-            )
-            for name in ("Collection", "Working as")
-        )
-        for box in (self.collections, self.people):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.menu_bar = QMenuBar()
+        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.name = label(role="section")
+        self.name.setMaximumWidth(40 * GAP)
+        self.collections, self.people = _chooser("Collection"), _chooser("Working as")
         self.moved = Banner()
-        layout = column(row(self.name, self.collections, STRETCH, self.people, spacing=2 * GAP), self.moved)
-        layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, 0)
-        self.setLayout(layout)
+        """For the window to place above the workspace."""
+        self.setLayout(row(self.menu_bar, STRETCH, self.name, self.collections, self.people, margin=GAP // 2))
+        self.setMinimumHeight(38)
         self.collections.activated.connect(self._choose_collection)
         self.people.activated.connect(lambda place: self.person_chosen.emit(self._people[place]))
         self.follow(None)
 
     def follow(self, session: Session | None) -> None:
         self._session = session
-        self.setVisible(session is not None)
+        for part in (self.name, self.collections, self.people, self.moved):
+            part.hide()
         if session:
             session.changed.connect(self._refresh)
             session.collection_chosen.connect(self._refresh)
+            self.name.show()
+            self.collections.show()
             self._refresh()
 
     def step_collection(self, by: int) -> None:

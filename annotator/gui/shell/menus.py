@@ -45,6 +45,12 @@ def open_demo(window: "MainWindow") -> None:
     window.open_in_background(demo.open_demo)
 
 
+def _restore_backup(window: "MainWindow") -> None:
+    from annotator.gui.shell.backups_dialog import BackupsDialog
+
+    BackupsDialog(window, window.open_in_background).open()
+
+
 def _add_folder(window: "MainWindow") -> None:
     choose_folder(window, "Add a folder of photos", lambda folder: window.open_session.add_folders([folder]))
 
@@ -75,6 +81,7 @@ MENUS = {
         Command("Open a project or packet…", "Ctrl+O", open_project),
         Command("New project…", "Ctrl+N", new_project),
         Command("Open the demo", "Ctrl+Shift+D", open_demo),
+        Command("Restore a backup…", "Ctrl+Shift+B", _restore_backup),
         None,
         Command("Models…", "Ctrl+M", _dialog("models_dialog:ModelsDialog")),
         None,
@@ -100,7 +107,7 @@ class Menus:
         self._window = window
         self.actions: dict[Command, QAction] = {}
         for title, commands in MENUS.items():
-            menu = window.menuBar().addMenu(title)
+            menu = window.header.menu_bar.addMenu(title)
             for command in commands:
                 if command is None:
                     menu.addSeparator()

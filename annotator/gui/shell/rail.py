@@ -13,7 +13,8 @@ class Rail(QFrame):
     chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(objectName="rail")
+        super().__init__()
+        self.setObjectName("rail")
         self.buttons: dict[str, QToolButton] = {}
         self._column = column(margin=GAP // 2, spacing=2)
         self.setLayout(self._column)
@@ -23,7 +24,10 @@ class Rail(QFrame):
         clear(self._column)
         self.buttons = {}
         for number, (name, icon_name) in enumerate(stops, 1):
-            stop = QToolButton(checkable=True, autoExclusive=True, toolTip=f"{name} (Ctrl+{number})")
+            stop = QToolButton()
+            stop.setCheckable(True)
+            stop.setAutoExclusive(True)
+            stop.setToolTip(f"{name} (Ctrl+{number})")
             stop.setText(name)
             stop.setIcon(icon(icon_name))
             stop.setIconSize(QSize(24, 24))

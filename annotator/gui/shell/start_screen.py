@@ -38,7 +38,9 @@ class StartScreen(Workspace):
         drop = column(
             *invitation, row(STRETCH, self.choose_folder, self.demo, STRETCH), margin=4 * GAP, spacing=2 * GAP
         )
-        self.recent = QListWidget(accessibleName="Recent projects", maximumHeight=24 * GAP)
+        self.recent = QListWidget()
+        self.recent.setAccessibleName("Recent projects")
+        self.recent.setMaximumHeight(24 * GAP)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemActivated.connect(lambda item: open_recent(item.data(Qt.ItemDataRole.UserRole)))

@@ -55,14 +55,17 @@ def literal(text: str) -> str:
 
 
 def button(text: str, call: Callable[[], object], *, primary: bool = False, tip: str = "") -> QPushButton:
-    made = QPushButton(literal(text), toolTip=tooltip(tip), autoDefault=False)
+    made = QPushButton(literal(text), autoDefault=False)
+    made.setToolTip(tooltip(tip))
     made.setProperty("role", "primary" if primary else "")
     made.clicked.connect(lambda: call())
     return made
 
 
 def icon_button(icon_name: str, name: str, call: Callable[[], object]) -> QToolButton:
-    made = QToolButton(toolTip=tooltip(name), accessibleName=name)
+    made = QToolButton()
+    made.setToolTip(tooltip(name))
+    made.setAccessibleName(name)
     made.setIcon(icon(icon_name))
     made.clicked.connect(lambda: call())
     return made

@@ -28,13 +28,14 @@ class ConceptBox(QLineEdit):
         self, vocabulary: Callable[[], Vocabulary], name: str, placeholder: str, *, other: str = ""
     ) -> None:
         """`other` words a last row for text that is no concept, as in `'Add the tag “{}”'`."""
-        super().__init__(placeholderText=placeholder, accessibleName=name, maxLength=200)
+        super().__init__(placeholderText=placeholder, maxLength=200)
+        self.setAccessibleName(name)
         self._vocabulary, self._other = vocabulary, other
         self._names: list[str] = []
         # A child of the window, not a pop-up, so that the keyboard stays here.
-        self.matches = QListWidget(
-            self, focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName=f"Matches for {name}"
-        )
+        self.matches = QListWidget(self)
+        self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.matches.setAccessibleName(f"Matches for {name}")
         self.matches.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.matches.hide()
         self.matches.itemPressed.connect(self._choose)

@@ -53,7 +53,8 @@ class Dialog(QDialog):
     """A title, some content, and either `action` with Cancel, or Close."""
 
     def __init__(self, parent: QWidget, title: str, *content: Item, action: str = "") -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Cancel if action else standard.Close)
@@ -67,7 +68,10 @@ class Dialog(QDialog):
 
 
 def text_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> QTreeWidget:
-    table = QTreeWidget(accessibleName=name, rootIsDecorated=False, uniformRowHeights=True)
+    table = QTreeWidget()
+    table.setAccessibleName(name)
+    table.setRootIsDecorated(False)
+    table.setUniformRowHeights(True)
     table.setHeaderLabels(list(header))
     table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
     for place in range(len(header)):

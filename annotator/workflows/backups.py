@@ -1,0 +1,32 @@
+"""Keeping and restoring backups."""
+
+import shutil
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from annotator.errors import UserError
+from annotator.exchange.output import new_file
+from annotator.store.backups import Backup, back_up
+from annotator.store.project import Project
+
+
+def back_up_in_passing(project: Project, reason: str, notify: Callable[[str], object]) -> None:
+    """A backup that fails is reported, and stops no work."""
+    try:
+        back_up(project, reason)
+    except UserError as error:
+        notify(str(error))
+
+
+def restored_name(backup: Backup) -> Path:
+    original = Path(backup.original)
+    return original.with_stem(
+        f"{original.stem} as of {datetime.fromtimestamp(backup.made_at):%Y-%m-%d %H.%M.%S}"
+    )
+
+
+def restore(backup: Backup, file: Path) -> None:
+    """Into a new file, so that whatever the present one holds is not lost either."""
+    with new_file(file) as draft:
+        shutil.copyfile(backup.file, draft)

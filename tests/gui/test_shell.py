@@ -1,0 +1,148 @@
+import shutil
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from annotator.labellers import demo_album
+from annotator.store import people, photos, settings
+from annotator.store.project import StoreError
+from annotator.study.people import PAPER, Role
+from annotator.workflows.instructions import set_instructions
+from support.projects import album_project, write_photo
+from support.window import answer_file_dialog, click, press, settle, type_text
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *how))
+    QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *how))
+
+
+def test_the_demo_opens_in_explore_and_is_then_among_the_recent_projects(window):
+    click(window.workspace.demo)
+    assert window.current_name == "Explore"
+    assert len(window.workspace.summary.grid.photos) == 5
+    press("Ctrl+W")
+    assert window.workspace.recent.item(0).text().startswith("demo")
+    window.workspace.recent.setFocus()
+    press("Return")
+    assert window.session.project.name == "demo"
+
+
+def test_a_file_that_is_no_project_gets_a_message_in_plain_text(window, tmp_path):
+    (file := tmp_path / "<b>notes<b>.pickset").write_text("notes")
+    press("Ctrl+O")
+    answer_file_dialog(file)
+    assert "<b>notes<b>.pickset is not a Pickset project" in window.footer.error.text()
+    assert window.footer.error.textFormat() == Qt.TextFormat.PlainText
+    assert window.session is None
+
+
+def test_a_dropped_folder_shows_its_photos_while_labelling_and_can_be_cancelled(
+    window, qtbot, tmp_path, monkeypatch
+):
+    def endless(project, labeller, *, progress, notify):
+        while not threading.Event().wait(0.01):
+            progress("Labelling", 1, 3)
+
+    monkeypatch.setattr("annotator.workflows.labelling.label", endless)
+    for seed in range(3):
+        write_photo(tmp_path / "trip" / f"{seed}.jpg", seed)
+    drop(window, tmp_path / "trip")
+    qtbot.waitUntil(
+        lambda: any(
+            "1 of 3" in row.text.text() and row.isVisible() for row in window.footer.job_rows.values()
+        )
+    )
+    qtbot.waitUntil(lambda: len(window.workspace.waiting.grid.photos) == 3)
+    click(next(iter(window.footer.job_rows.values())).cancel)
+    assert not window.activity.jobs
+    assert window.workspace.waiting.banner.buttons[0].text() == "Label them"
+
+
+@pytest.mark.models
+def test_a_chosen_folder_is_labelled_and_lands_in_a_summary(window, tmp_path):
+    (folder := tmp_path / "trip").mkdir()
+    for number in (2, 10, 13):
+        shutil.copy(demo_album.photo_folder() / f"photo_{number:03}.jpg", folder)
+    click(window.workspace.choose_folder)
+    answer_file_dialog(folder)
+    type_text("fish")
+    press("Return")
+    assert window.workspace.summary.grid.photos[0].path == "photo_010.jpg"
+    assert len(list(folder.iterdir())) == 3
+
+
+def test_a_new_project_is_made_from_the_form(window, tmp_path, monkeypatch):
+    monkeypatch.setattr("annotator.workflows.labelling.label", lambda *arguments, **options: None)
+    write_photo(tmp_path / "trip" / "a.jpg")
+    (listed := tmp_path / "mine.txt").write_text("Sofa\nKite Surfer\n")
+    press("Ctrl+N")
+    form = QApplication.activeModalWidget()
+    assert not form.action_button.isEnabled()
+    form.add_folder(tmp_path / "trip")
+    form.protocol.setFocus()
+    press("Down")
+    form.concepts.setFocus()
+    type_text(str(listed))
+    press("Return")
+    assert not window.footer.error.text()
+    assert window.session.project.file == tmp_path / "trip.pickset"
+    assert window.session.vocabulary.names == ("Sofa", "Kite Surfer")
+    assert window.current_name == "Overview"
+
+
+def test_a_person_sees_only_their_workspaces_and_the_leads_words(window, tmp_path):
+    project = album_project(tmp_path / "team.pickset", PAPER)
+    annotator = people.add(project, "annotator 1", [Role.ANNOTATOR])
+    set_instructions(project, Role.ANNOTATOR, "Mind the <i>small</i> things.")
+    window.show_project(project, annotator)
+    settle()
+    assert list(window.rail.buttons) == ["Correct"]
+    press("F1")
+    assert "small" in QApplication.activeModalWidget().instructions.text()
+
+
+def test_a_moved_folder_is_found_again(window, tmp_path, album):
+    photos.set_root(album, photos.all_collections(album)[0], str(tmp_path / "unplugged"))
+    window.show_project(album)
+    settle()
+    click(window.header.moved.buttons[0])
+    answer_file_dialog(demo_album.photo_folder())
+    assert not window.header.moved.isVisible()
+
+
+def test_a_truncated_project_is_restored_with_its_last_work(window, album, tmp_path):
+    window.show_project(album)
+    settle()
+    settings.put(album, "note", "done today")
+    press("Ctrl+W")
+    album.file.write_bytes(album.file.read_bytes()[:150_000])
+    window.open_location(album.location)
+    settle()
+    assert "Restore a backup" in window.footer.error.text()
+    press("Ctrl+Shift+B", "Return")
+    answer_file_dialog(tmp_path / "restored.pickset")
+    assert settings.get(window.session.project, "note") == "done today"
+
+
+def test_closing_with_edits_that_cannot_be_saved_asks_first(window, album):
+    def fail():
+        raise StoreError("The disk is full.")
+
+    window.show_project(album)
+    window.session.writes.submit(fail)
+    settle()
+    window.close()
+    assert "1 edit could not be saved" in QApplication.activeModalWidget().text()
+    press("Escape")
+    assert window.isVisible()
+    assert window.session.writes.unsaved == 1
+    window.close()
+    click(next(each for each in QApplication.activeModalWidget().buttons() if "Discard" in each.text()))
+    assert not window.isVisible()
