@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from summarizer_core.sparse_selection.problem import Floats, Matrix, Reconstruction
+from summarizer_core.checks import Floats, Matrix
+from summarizer_core.sparse_selection.problem import Reconstruction
 from summarizer_core.sparse_selection.solver import Solution, carry_on, solve
 
 _ROW_SWEEPS = 10

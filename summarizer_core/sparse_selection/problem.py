@@ -9,25 +9,18 @@ The paper keeps sentences in columns. Here, as everywhere in the core, items are
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Floats: TypeAlias = NDArray[np.float64]
-Rows: TypeAlias = NDArray[np.intp]
-Matrix: TypeAlias = Any
-"""A 2-D NumPy array or a SciPy CSR array."""
-Dissimilarity: TypeAlias = Callable[[Rows], Floats]
+from summarizer_core.checks import Floats, Indices, Matrix, dense
+
+Dissimilarity: TypeAlias = Callable[[Indices], Floats]
 """Gives those rows of μΔ ≥ 0, so that all of Δ never has to exist."""
 
 _BLOCK_ENTRIES = 500_000
 _CACHED_ENTRIES = 8_000_000
-
-
-def dense(matrix: Matrix) -> Floats:
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
 
 
 def row_norms(matrix: Matrix) -> Floats:
@@ -35,7 +28,7 @@ def row_norms(matrix: Matrix) -> Floats:
     return np.sqrt(np.asarray(squares, dtype=np.float64))
 
 
-def project(block: Floats, diagonal: Rows) -> Floats:
+def project(block: Floats, diagonal: Indices) -> Floats:
     """Impose A ≥ 0 and diag(A) = 0 on some rows, in place."""
     np.maximum(block, 0.0, out=block)
     rows = np.flatnonzero(diagonal >= 0)
@@ -50,7 +43,7 @@ class Restriction:
     gram: Floats
     overlap: Floats
     linear: Floats
-    diagonal: Rows
+    diagonal: Indices
     penalties: Floats
     energy: float
 
@@ -86,7 +79,7 @@ class Reconstruction:
         items: Matrix,
         *,
         atoms: Matrix | None = None,
-        diagonal: Rows | None = None,
+        diagonal: Indices | None = None,
         dissimilarity: Dissimilarity | None = None,
     ) -> None:
         self.items = as_matrix(items, "items")
@@ -102,13 +95,13 @@ class Reconstruction:
         """Each row's pull at A = 0. With a penalty of their maximum or more, nothing is selected."""
         return self.pulls(np.arange(self.shape[0]), np.arange(0), np.zeros((0, self.shape[1])))
 
-    def contenders(self, penalties: Floats) -> Rows:
+    def contenders(self, penalties: Floats) -> Indices:
         """The rows that may be non-zero at the optimum. Without negative features, pulls only fall."""
         if self.atoms.size and self.atoms.min() < 0:
             return np.arange(self.shape[0])
         return np.flatnonzero(self.first_pulls > penalties)
 
-    def pulls(self, rows: Rows, active: Rows, weights: Floats) -> Floats:
+    def pulls(self, rows: Indices, active: Indices, weights: Floats) -> Floats:
         """How hard the residual pulls each of `rows` from zero, when the `active` rows hold `weights`."""
         pulls = np.empty(len(rows))
         step = max(32, _BLOCK_ENTRIES // max(1, self.shape[1]))
@@ -121,13 +114,13 @@ class Reconstruction:
             pulls[start : start + step] = row_norms(project(gradient, self.diagonal[block]))
         return pulls
 
-    def restrict(self, rows: Rows, penalties: Floats) -> Restriction:
+    def restrict(self, rows: Indices, penalties: Floats) -> Restriction:
         atoms, linear = self.atoms[rows], self._linear(rows)
         overlap = linear if self.dissimilarity is None else linear + self.dissimilarity(rows)
         gram = dense(atoms @ atoms.T)
         return Restriction(gram, overlap, linear, self.diagonal[rows], penalties[rows], self.energy)
 
-    def _linear(self, rows: Rows) -> Floats:
+    def _linear(self, rows: Indices) -> Floats:
         """A fresh copy of those rows of RᵀD − μΔ."""
         if self.shape[0] * self.shape[1] <= _CACHED_ENTRIES:
             return self._all_linear[rows]
@@ -137,7 +130,7 @@ class Reconstruction:
     def _all_linear(self) -> Floats:
         return self._compute_linear(np.arange(self.shape[0]))
 
-    def _compute_linear(self, rows: Rows) -> Floats:
+    def _compute_linear(self, rows: Indices) -> Floats:
         linear = dense(self.atoms[rows] @ self._columns)
         if self.dissimilarity is not None:
             linear -= self.dissimilarity(rows)

@@ -6,15 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from summarizer_core.sparse_selection.problem import (
-    Floats,
-    Matrix,
-    Reconstruction,
-    Rows,
-    as_matrix,
-    dense,
-    row_norms,
-)
+from summarizer_core.checks import Floats, Indices, Matrix, dense
+from summarizer_core.sparse_selection.problem import Reconstruction, as_matrix, row_norms
 from summarizer_core.sparse_selection.solver import Solution, carry_on, solve
 
 FIRST_FRACTION = 0.5
@@ -43,21 +36,21 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return sparse.diags_array(1 / np.where(norms > 0, norms, 1.0)) @ matrix
 
 
-def sample(rows: Rows, limit: int) -> Rows:
+def sample(rows: Indices, limit: int) -> Indices:
     """At most `limit` of the rows, in their order, and the same ones every time."""
     if len(rows) <= limit:
         return rows
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), limit, replace=False))]
 
 
-def positions(rows: Rows, among: Rows) -> Rows:
+def positions(rows: Indices, among: Indices) -> Indices:
     """Where each of `rows` stands in the sorted `among`, or −1."""
     return np.where(np.isin(rows, among), np.searchsorted(among, rows), -1)
 
 
 def solve_until(
     problem: Reconstruction,
-    enough: Callable[[Rows], bool],
+    enough: Callable[[Indices], bool],
     prices: Floats,
     *,
     fraction: float = FIRST_FRACTION,
@@ -163,7 +156,7 @@ def rank_rows(
     return Ranking(tuple(strengths), tuple(strengths.values()))
 
 
-def _checked(rows: Iterable[int], everything: Rows, name: str) -> dict[int, None]:
+def _checked(rows: Iterable[int], everything: Indices, name: str) -> dict[int, None]:
     """The rows as an ordered set."""
     unique = dict.fromkeys(int(row) for row in rows)
     if not all(0 <= row < len(everything) for row in unique):

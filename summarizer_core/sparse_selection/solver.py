@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from summarizer_core.sparse_selection.problem import Floats, Reconstruction, Rows, row_norms
+from summarizer_core.checks import Floats, Indices
+from summarizer_core.sparse_selection.problem import Reconstruction, row_norms
 from summarizer_core.sparse_selection.updates import admm, rows_then_admm, update_rows
 
 _METHODS = {"auto": rows_then_admm, "rows": update_rows, "admm": admm}
@@ -19,7 +20,7 @@ _FIRST_ROWS = 16
 class Solution:
     """The non-zero rows of A. The optimum lies between `objective - gap` and `objective`."""
 
-    rows: Rows
+    rows: Indices
     weights: Floats
     objective: float
     gap: float

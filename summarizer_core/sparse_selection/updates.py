@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from summarizer_core.sparse_selection.problem import Floats, Restriction, project, row_norms
+from summarizer_core.checks import Floats
+from summarizer_core.sparse_selection.problem import Restriction, project, row_norms
 
 _SWEEPS_A_CHECK = 5
 _SWEEPS_BEFORE_ADMM = 15

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from summarizer_core import Measure, Summarizer
+from summarizer_core.checks import Indices, Matrix
 from summarizer_core.measures.cover import ConceptObjective
-from summarizer_core.sparse_selection.problem import Matrix, Rows
 from summarizer_core.sparse_selection.ranking import sample
 from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.terms import frequencies
@@ -71,6 +71,6 @@ def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering) -> li
     return summary.indices
 
 
-def _prefer(rows: Rows, preferred: Rows) -> Rows:
+def _prefer(rows: Indices, preferred: Indices) -> Indices:
     both = np.intersect1d(rows, preferred)
     return both if len(both) else rows

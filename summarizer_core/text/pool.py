@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from summarizer_core.sparse_selection.problem import Floats, Rows
+from summarizer_core.checks import Floats, Indices
 from summarizer_core.text.terms import Terms, count_words
 
 
@@ -34,11 +34,11 @@ class Pool:
     texts: tuple[str, ...]
     terms: Terms
     costs: Floats
-    candidates: Rows
-    seen: Rows
+    candidates: Indices
+    seen: Indices
 
     @classmethod
-    def of(cls, texts: tuple[str, ...], candidates: Rows, seen: Rows) -> Self:
+    def of(cls, texts: tuple[str, ...], candidates: Indices, seen: Indices) -> Self:
         return cls(
             texts, Terms(texts), np.array([count_words(text) for text in texts], float), candidates, seen
         )

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from summarizer_core.checks import Floats, Indices
 from summarizer_core.sparse_selection import Reconstruction, solve_jointly
-from summarizer_core.sparse_selection.problem import Floats, Rows
 from summarizer_core.sparse_selection.ranking import CHOICE, pick_rows, positions, sample, solve_until
 from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.terms import Terms, encoding_costs
@@ -18,11 +18,11 @@ _SCORED_SHARE = 0.9
 _REPETITION_COSINE = 0.7
 
 
-def sentence_problem(terms: Terms, rows: Rows, targets: Rows, mu: float = 0.0) -> Reconstruction:
+def sentence_problem(terms: Terms, rows: Indices, targets: Indices, mu: float = 0.0) -> Reconstruction:
     """Rebuild the sentences `targets` from the sentences `rows`. With μ > 0, the Δ term is added."""
     sources, spelled = terms.counts[rows], terms.counts[targets]
 
-    def dissimilarity(block: Rows) -> Floats:
+    def dissimilarity(block: Indices) -> Floats:
         return mu * encoding_costs(sources[block], spelled)
 
     return Reconstruction(
@@ -53,7 +53,7 @@ def pick_by_reconstruction(
 
 
 def word_scores(
-    pool: Pool, rows: Rows, settings: Settings, mu: float, tick: Callable[[], None]
+    pool: Pool, rows: Indices, settings: Settings, mu: float, tick: Callable[[], None]
 ) -> dict[int, Floats]:
     """Columns of R: how much each term of a sentence is needed to rebuild the text.
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from summarizer_core.sparse_selection.problem import Floats, Rows
+from summarizer_core.checks import Floats, Indices
 from summarizer_core.text.compression import BigramScore, Compression, compress
 from summarizer_core.text.parser import parse
 from summarizer_core.text.pool import Pool
@@ -15,7 +15,11 @@ _THRESHOLD = 0.01
 
 
 def shorten(
-    pool: Pool, rows: Rows, scores: Mapping[int, Floats], protected: Sequence[int], tick: Callable[[], None]
+    pool: Pool,
+    rows: Indices,
+    scores: Mapping[int, Floats],
+    protected: Sequence[int],
+    tick: Callable[[], None],
 ) -> dict[int, Compression]:
     """`scores` holds a column of R for most of `rows`. Words in the `protected` columns always stay."""
     bigram = _bigram_score(pool)

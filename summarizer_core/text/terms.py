@@ -10,7 +10,7 @@ import numpy as np
 import Stemmer
 from scipy import sparse
 
-from summarizer_core.sparse_selection.problem import Floats, Matrix, Rows, dense
+from summarizer_core.checks import Floats, Indices, Matrix, dense
 from summarizer_core.sparse_selection.ranking import unit_rows
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
@@ -90,11 +90,11 @@ class Terms:
             rows[row, columns] = 1
         return rows.tocsr()
 
-    def touching(self, phrases: Sequence[str]) -> Rows:
+    def touching(self, phrases: Sequence[str]) -> Indices:
         """The sentences that have any telling word of any of the phrases."""
         return np.unique((self.counts @ self.indicators(phrases).T).nonzero()[0])
 
-    def mentioning(self, phrases: Sequence[str]) -> Rows:
+    def mentioning(self, phrases: Sequence[str]) -> Indices:
         """The sentences that have all the telling words of one of the phrases."""
         rows = self.indicators(phrases)
         return np.flatnonzero((dense(self.counts.sign() @ rows.T) == rows.sum(axis=1)).any(axis=1))
@@ -109,7 +109,7 @@ class Terms:
         return self._count(self._rows, self._tokens, len(self.columns))
 
     @cached_property
-    def pairs(self) -> tuple[Matrix, Rows]:
+    def pairs(self) -> tuple[Matrix, Indices]:
         """Counts of neighbouring stems, and each column's two stems."""
         inside = self._rows[1:] == self._rows[:-1]
         width = max(1, len(self.columns))
@@ -131,7 +131,7 @@ class Terms:
         """Dᵀ: unit-length rows of weighted counts."""
         return unit_rows(self.counts @ sparse.diags_array(self.term_weights))
 
-    def _count(self, rows: Rows, columns: Rows, width: int) -> Matrix:
+    def _count(self, rows: Indices, columns: Indices, width: int) -> Matrix:
         return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(self._size, width))
 
 
