@@ -1,29 +1,45 @@
-"""Previews for painting: decoded on other threads, the most recently wanted first, and kept in memory."""
+"""Previews for painting: decoded on other threads, and kept in memory."""
 
+import math
 import os
 import threading
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Iterable
-from typing import TypeAlias
+from contextlib import suppress
+from functools import partial
 
 from PIL.Image import Image
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from annotator.errors import UserError
 from annotator.gui.background import courier, explain, post
+from annotator.gui.photo_requests import Purpose, Request, Requests
 from annotator.images.previews import Previews, PreviewSize
 from annotator.study.photos import Photo
 
-_Key: TypeAlias = tuple[Photo, PreviewSize]
-_MEMORY_BYTES = {PreviewSize.THUMBNAIL: 96_000_000, PreviewSize.LARGE: 112_000_000}
-# Requests beyond these are for photos that have long scrolled past.
-_MOST_WANTED = {PreviewSize.THUMBNAIL: 200, PreviewSize.LARGE: 12}
+_MEMORY_BYTES = {PreviewSize.THUMBNAIL: 96_000_000, PreviewSize.LARGE: 128_000_000}
 
 
 def to_qimage(pixels: Image) -> QImage:
-    """In the format that Qt paints without converting."""
-    data = pixels.convert("RGBA").tobytes("raw", "BGRA")
-    return QImage(data, pixels.width, pixels.height, QImage.Format.Format_RGB32).copy()
+    """From RGB to the format that Qt paints without converting."""
+    packed = QImage(pixels.tobytes("raw", "RGBX"), *pixels.size, QImage.Format.Format_RGBX8888)
+    return packed.convertToFormat(QImage.Format.Format_RGB32)
+
+
+class _Memory(OrderedDict[Photo, QImage]):
+    """Forgets the images that were used longest ago."""
+
+    def __init__(self, room: int) -> None:
+        super().__init__()
+        self._room = room
+
+    def keep(self, photo: Photo, image: QImage) -> None:
+        self._room -= image.sizeInBytes() - (self[photo].sizeInBytes() if photo in self else 0)
+        self[photo] = image
+        self.move_to_end(photo)
+        while self._room < 0:
+            self._room += self.popitem(last=False)[1].sizeInBytes()
 
 
 class PhotoLoader(QObject):
@@ -34,22 +50,13 @@ class PhotoLoader(QObject):
         super().__init__(parent)
         courier()
         self.previews = previews
-        self._memory: dict[PreviewSize, OrderedDict[Photo, QImage]] = {
-            size: OrderedDict() for size in PreviewSize
-        }
-        self._bytes = dict.fromkeys(PreviewSize, 0)
+        self._memory = {size: _Memory(room) for size, room in _MEMORY_BYTES.items()}
+        self._rough: set[Photo] = set()
         self._problems: dict[Photo, str] = {}
-        self._wanted: dict[PreviewSize, OrderedDict[Photo, None]] = {
-            size: OrderedDict() for size in PreviewSize
-        }
-        self._next: deque[_Key] = deque()
-        self._someday: deque[_Key] = deque()
-        self._loading: set[_Key] = set()
-        self._wake = threading.Condition()
-        self._closed = False
+        self._requests = Requests(lambda photo, size: not (self.has(photo, size) or self.problem(photo)))
         self._threads = [
-            threading.Thread(target=self._serve, args=(number == 0,), daemon=True)
-            for number in range(max(2, min(6, os.cpu_count() or 1)))
+            threading.Thread(target=self._serve, daemon=True)
+            for _ in range(max(2, min(6, os.cpu_count() or 1)))
         ]
         for thread in self._threads:
             thread.start()
@@ -58,16 +65,11 @@ class PhotoLoader(QObject):
         """That preview if it is in memory. Otherwise it is asked for, and the other size stands in."""
         if photo in self._memory[size]:
             self._memory[size].move_to_end(photo)
+            if size is PreviewSize.LARGE and photo in self._rough:
+                self._requests.want_sharp(photo)
             return self._memory[size][photo]
         if photo not in self._problems:
-            with self._wake:
-                wanted = self._wanted[size]
-                if (photo, size) not in self._loading:
-                    wanted[photo] = None
-                    wanted.move_to_end(photo)
-                if len(wanted) > _MOST_WANTED[size]:
-                    wanted.popitem(last=False)
-                self._wake.notify_all()
+            self._requests.want(photo, size)
         return next((memory[photo] for memory in self._memory.values() if photo in memory), None)
 
     def has(self, photo: Photo, size: PreviewSize) -> bool:
@@ -78,72 +80,64 @@ class PhotoLoader(QObject):
 
     @property
     def busy(self) -> bool:
-        with self._wake:
-            return bool(self._loading or any(self._wanted.values()))
+        """Whether something on the screen is still to come."""
+        return self._requests.busy
 
     def prefetch(self, photos: Iterable[Photo], size: PreviewSize) -> None:
         """Load these few into memory next, in order, in place of those last named."""
-        with self._wake:
-            self._next = deque((photo, size) for photo in photos)
-            self._wake.notify_all()
+        named = list(photos)
+        for photo in reversed(named):
+            if self.has(photo, size):
+                self._memory[size].move_to_end(photo)
+        self._requests.want_next(named, size)
 
     def build_when_idle(self, photos: Iterable[Photo], size: PreviewSize) -> None:
         """Fill the cache on disk, on one thread, in place of those last named."""
-        with self._wake:
-            self._someday = deque((photo, size) for photo in photos)
-            self._wake.notify_all()
+        self._requests.want_someday(photos, size)
 
     def forget_problems(self) -> None:
         self._problems.clear()
 
     def close(self) -> None:
-        with self._wake:
-            self._closed = True
-            self._wake.notify_all()
+        self._requests.close()
         for thread in self._threads:
             thread.join()
 
-    def _serve(self, builds_when_idle: bool) -> None:
-        while True:
-            with self._wake:
-                while not (self._closed or (key := self._take()) or (builds_when_idle and self._someday)):
-                    self._wake.wait()
-                if self._closed:
-                    return
-                idle_key = None if key else self._someday.popleft()
-            if key:
-                self._load(*key)
-            elif idle_key:
-                self.previews.build(*idle_key)
+    def _serve(self) -> None:
+        while request := self._requests.take():
+            if request.purpose is Purpose.BUILD:
+                with suppress(UserError, OSError):
+                    self.previews.build(request.photo, request.size)
+                self._requests.finish(request)
+                continue
+            try:
+                post(self, partial(self._arrived, request, *self._load(request)))
+            except Exception as error:
+                post(self, partial(self._failed, request, explain(error)))
 
-    def _take(self) -> _Key | None:
-        while True:
-            if size := next((size for size in reversed(PreviewSize) if self._wanted[size]), None):
-                key = (self._wanted[size].popitem()[0], size)
-            elif self._next:
-                key = self._next.popleft()
-            else:
-                return None
-            if key not in self._loading and not self.has(*key) and key[0] not in self._problems:
-                self._loading.add(key)
-                return key
+    def _load(self, request: Request) -> tuple[dict[PreviewSize, QImage], bool]:
+        """The images, and whether they are rough."""
+        photo, size, purpose = request
+        if size is PreviewSize.THUMBNAIL:
+            return {size: to_qimage(self.previews.get(photo, size))}, False
+        rough = self.previews.rough(photo) if purpose is Purpose.SHOW else None
+        pixels = rough or self.previews.get(photo, size)
+        images = {size: to_qimage(pixels)}
+        if not self.has(photo, PreviewSize.THUMBNAIL):
+            small = pixels.reduce(math.ceil(max(pixels.size) / PreviewSize.THUMBNAIL))
+            images[PreviewSize.THUMBNAIL] = to_qimage(small)
+        return images, rough is not None
 
-    def _load(self, photo: Photo, size: PreviewSize) -> None:
-        outcome: QImage | str
-        try:
-            outcome = to_qimage(self.previews.get(photo, size))
-        except Exception as error:
-            outcome = explain(error)
-        post(self, lambda: self._arrived(photo, size, outcome))
+    def _arrived(self, request: Request, images: dict[PreviewSize, QImage], rough: bool) -> None:
+        for size, image in images.items():
+            self._memory[size].keep(request.photo, image)
+        if request.size is PreviewSize.LARGE:
+            (self._rough.add if rough else self._rough.discard)(request.photo)
+        self._requests.finish(request)
+        self.loaded.emit(request.photo.id)
 
-    def _arrived(self, photo: Photo, size: PreviewSize, outcome: QImage | str) -> None:
-        if isinstance(outcome, str):
-            self._problems[photo] = outcome
-        else:
-            self._memory[size][photo] = outcome
-            self._bytes[size] += outcome.sizeInBytes()
-            while self._bytes[size] > _MEMORY_BYTES[size]:
-                self._bytes[size] -= self._memory[size].popitem(last=False)[1].sizeInBytes()
-        with self._wake:
-            self._loading.discard((photo, size))
-        self.loaded.emit(photo.id)
+    def _failed(self, request: Request, problem: str) -> None:
+        self._problems[request.photo] = problem
+        self._rough.discard(request.photo)
+        self._requests.finish(request)
+        self.loaded.emit(request.photo.id)

@@ -11,11 +11,6 @@ def preferences() -> QSettings:
     return QSettings(str(data_folder("window") / "preferences.ini"), QSettings.Format.IniFormat)
 
 
-def personal_key(group: str, *about: object) -> str:
-    """A short key for something about a project or a person, whatever their names hold."""
-    return f"{group}/{hashlib.sha256(repr(about).encode()).hexdigest()[:16]}"
-
-
 def recent_projects() -> dict[str, str]:
     """Locations, newest first, each with the name of who last worked there."""
     stored = preferences().value("recent", [])

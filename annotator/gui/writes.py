@@ -57,7 +57,9 @@ class WriteQueue(QObject):
         try:
             self._drain()
         except StoreError as error:
-            self.failure = str(error)
+            self._report(str(error))
+        else:
+            self._report("")
         return not self._queue
 
     def _drain(self) -> None:
@@ -73,7 +75,14 @@ class WriteQueue(QObject):
             self._queue.popleft()
 
     def _ended(self, failure: str) -> None:
-        self._running, self.failure = None, failure
+        self._running = None
+        # A flush may have stored since what this attempt could not.
+        self._report(failure if self._queue else "")
+        if not self.failure:
+            self.retry()
+
+    def _report(self, failure: str) -> None:
+        self.failure = failure
         while self._outcomes:
             write, refusal = self._outcomes.popleft()
             if refusal:
@@ -82,6 +91,4 @@ class WriteQueue(QObject):
                 write.on_stored()
         if failure:
             self._retry.start()
-        else:
-            self.retry()
         self.changed.emit()

@@ -10,8 +10,10 @@ from pathlib import Path
 from PIL.Image import Image
 
 from annotator.folders import cache_folder
-from annotator.images.decoder import UnreadablePhotoError, decode
+from annotator.images.decoder import UnreadablePhotoError, decode, opened
 from annotator.study.photos import Photo
+
+_ROUGH_SIDE = 700
 
 
 class PreviewSize(IntEnum):
@@ -40,15 +42,27 @@ class Previews:
                 preview.save(draft, "JPEG", quality=88)
                 draft.replace(file)
             except OSError:  # a full disk only makes previews slower
-                draft.unlink(missing_ok=True)
+                with suppress(OSError):
+                    draft.unlink()
         return preview
+
+    def rough(self, photo: Photo) -> Image | None:
+        """A stand-in for a large preview that is not cached yet, where one is much quicker to make."""
+        file = self._file(photo, PreviewSize.LARGE)
+        if (file and file.exists()) or not (photo.file and photo.file.is_file()):
+            return None
+        with opened(photo.file) as stored:
+            if stored.format not in {"JPEG", "MPO"} or max(stored.size) < 2 * _ROUGH_SIDE:
+                return None
+            shorter_side = min(stored.size) * _ROUGH_SIDE // max(stored.size)
+        # A JPEG can be decoded at a half, a quarter or an eighth. Resampling costs as much again.
+        return decode(photo.file, shorter_side=max(1, shorter_side))
 
     def build(self, photo: Photo, size: PreviewSize) -> None:
         """Cache the preview ahead of need."""
         file = self._file(photo, size)
         if file and not file.exists():
-            with suppress(UnreadablePhotoError):
-                self.get(photo, size)
+            self.get(photo, size)
 
     def original(self, photo: Photo, *, fit: int = 0) -> Image:
         """From the photo's file, or else from the best copy that there is."""

@@ -55,13 +55,16 @@ class PhotoGrid(QAbstractScrollArea):
         *,
         caption_lines: int = 0,
     ) -> None:
-        super().__init__(accessibleName=name, frameShape=QFrame.Shape.NoFrame)
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.photos: Sequence[Photo] = ()
         self.current = 0
         self.tile_of: Callable[[Photo], Tile] = lambda photo: Tile()
         """Asked at each painting; call `redraw` when its answers change."""
         self._loader, self._arrangement, self._caption_lines = loader, arrangement, caption_lines
         self._places = 0
+        self._painted: set[int] = set()
         self._tile_width = 176
         self._columns, self._cell, self._origin = 1, QSize(1, 1), QPoint()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -79,6 +82,7 @@ class PhotoGrid(QAbstractScrollArea):
         """`places` beyond the photos are drawn empty, as in a tray."""
         self.photos, self._places = photos, max(places, len(photos))
         self.current = max(0, min(self.current, len(photos) - 1))
+        self._painted.clear()
         self._arrange()
 
     def set_tile_width(self, width: int) -> None:
@@ -94,6 +98,21 @@ class PhotoGrid(QAbstractScrollArea):
             self.setAccessibleDescription(f"{photo.path}, {position + 1} of {len(self.photos)}")
         if moved:
             self.current_changed.emit(position)
+
+    def scroll_to(self, position: int) -> None:
+        """Make the photo the current one, with its row at the top."""
+        self.set_current(position)
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + self.cell_rect(self.current).top() - GAP)
+
+    def was_painted(self, position: int) -> bool:
+        """Whether the photo has been on the screen since `set_photos`."""
+        return position in self._painted
+
+    def page(self) -> list[int]:
+        """The positions of the photos that are wholly in view."""
+        view = self.viewport().rect()
+        return [at for at in self.visible() if at < len(self.photos) and view.contains(self.cell_rect(at))]
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -145,6 +164,8 @@ class PhotoGrid(QAbstractScrollArea):
                     continue
                 photo = self.photos[position]
                 image, problem = self._loader.image(photo, size), self._loader.problem(photo)
+                if image is not None:
+                    self._painted.add(position)
                 paint_tile(
                     painter, cell, image, self.tile_of(photo), lines=self._caption_lines, problem=problem
                 )
@@ -198,7 +219,7 @@ class PhotoGrid(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def _photo_loaded(self, image_id: int) -> None:
-        for position in self.visible():
+        for position in self.visible() if self.isVisible() else ():
             if position < len(self.photos) and self.photos[position].id == image_id:
                 self.viewport().update(self.cell_rect(position))
 

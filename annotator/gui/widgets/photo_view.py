@@ -11,6 +11,7 @@ from annotator.gui.background import Latest
 from annotator.gui.photo_loader import PhotoLoader, to_qimage
 from annotator.gui.theme import GAP, colours
 from annotator.gui.widgets.basics import STRETCH, column, label, row
+from annotator.gui.widgets.tiles import CENTRED_TEXT
 from annotator.gui.workspace import add_key
 from annotator.images.previews import PreviewSize
 from annotator.study.photos import Photo
@@ -23,8 +24,11 @@ _ZOOMED_SIDE = 5000
 
 class PhotoView(QWidget):
     def __init__(self, loader: PhotoLoader) -> None:
-        super().__init__(accessibleName="Photo")
+        super().__init__()
+        self.setAccessibleName("Photo")
         self.photo: Photo | None = None
+        self.painted = False
+        """Whether this photo has been on the screen, large enough to judge."""
         self.zoom = 1.0
         self._loader = loader
         self._boxes: Sequence[Box] = ()
@@ -52,6 +56,7 @@ class PhotoView(QWidget):
     def set_photo(self, photo: Photo | None, boxes: Sequence[Box] = ()) -> None:
         if photo != self.photo:
             self.zoom, self._centre, self._detailed = 1.0, QPointF(0.5, 0.5), None
+            self.painted = False
         self.photo, self._boxes = photo, boxes
         self.setAccessibleDescription(photo.path if photo else "")
         self.update()
@@ -75,11 +80,12 @@ class PhotoView(QWidget):
                 image = self._detailed[1]
             if image is None:
                 painter.setPen(QColor(colours().faint))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._loader.problem(self.photo))
+                painter.drawText(self.rect(), CENTRED_TEXT, self._loader.problem(self.photo))
                 return
             self._place(QSizeF(image.size()))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self._frame, image)
+            self.painted |= self._loader.has(self.photo, PreviewSize.LARGE)
             for box in self._boxes:
                 self._paint_box(painter, box)
 
@@ -148,7 +154,8 @@ class PhotoDialog(QDialog):
     moved = Signal(int)
 
     def __init__(self, loader: PhotoLoader, photos: Sequence[Photo], position: int, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Photo")
+        super().__init__(parent)
+        self.setWindowTitle("Photo")
         self._loader, self._photos, self._position = loader, photos, position
         self.view = PhotoView(loader)
         self.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

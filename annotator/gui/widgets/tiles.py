@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from annotator.gui.theme import colours
 
 CAPTION_LINE = 18
+CENTRED_TEXT = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def paint_tile(
     if image is None:
         painter.fillRect(frame, QColor(theme.window))
         painter.setPen(QColor(theme.faint))
-        painter.drawText(frame, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, problem)
+        painter.drawText(frame, CENTRED_TEXT, problem)
     else:
         frame.setSize(image.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
         frame.moveCenter(room.center())

@@ -1,0 +1,31 @@
+"""The lead's instructions, shown above a person's work until they have been read."""
+
+import hashlib
+
+from annotator.gui.preferences import preferences
+from annotator.gui.session import Session
+from annotator.gui.widgets.guidance import Banner
+
+
+class Briefing(Banner):
+    """Leaves the keyboard with the work. Instructions that have changed show again."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.instructions = ""
+        self._reader = f"{session.project.location} {session.person.id}"
+
+    def set_instructions(self, text: str) -> None:
+        if text != self.instructions:
+            self.instructions = text
+            unread = not preferences().contains(self._key)
+            self.say(text.replace("\n\n", "\n") if unread else "", ("Got it (Esc)", self.dismiss))
+
+    def dismiss(self) -> None:
+        if not self.isHidden():
+            preferences().setValue(self._key, True)
+            self.hide()
+
+    @property
+    def _key(self) -> str:
+        return "read/" + hashlib.sha256(f"{self._reader} {self.instructions}".encode()).hexdigest()[:16]

@@ -1,0 +1,77 @@
+"""How many edits learning saves a simulated annotator: `python -m benchmarks.correcting_edits PROJECT TRUTH`.
+
+TRUTH holds photos/ and truth.csv, from COCO 2017 (https://cocodataset.org), and PROJECT is a labelled project
+over those photos. The annotator ticks and unticks until a photo's labels are the true ones.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from annotator.study.labels import PhotoLabels
+from annotator.study.suggestions import Looks, Suggester
+from annotator.study.ticking import Suggestion, Ticking
+from benchmarks.timing import table
+from benchmarks.true_labels import read_true_labels
+
+ORDERS = 10
+CONFIRMED = (25, 100, 300)
+
+
+def edits(ticking: Ticking, suggestion: Suggestion, truth: frozenset[str]) -> int:
+    """Each takes one key, or one typed name. A tick that another implies is not edited on its own."""
+    labels, count = PhotoLabels(0, 0), 0
+    while (ticks := ticking.ticks(labels, suggestion)) != truth:
+        wrong = ticks - truth or truth - ticks
+        name = min(wrong - ticking.implied(wrong))
+        labels = ticking.vote(labels, name, present=name in truth, proposed=name in suggestion.ticked)
+        count += 1
+    return count
+
+
+def edits_a_photo(
+    ticking: Ticking, looks: Looks, truths: Sequence[frozenset[str]], confirmed: int, orders: int = ORDERS
+) -> tuple[float, float]:
+    """With fixed suggestions and with learned ones, on the photos that follow the first `confirmed`."""
+    present = np.array([[name in truth for name in ticking.vocabulary.names] for truth in truths])
+    counts = []
+    for seed in range(orders):
+        done, ahead = np.split(np.random.default_rng(seed).permutation(len(truths)), [confirmed])
+        learned = Suggester(looks[done], present[done]).probabilities(looks[ahead])
+        for row, probabilities in zip(ahead, learned, strict=True):
+            scores = looks.scores[row]
+            suggestions = ticking.suggest(scores, scores), ticking.suggest(scores, probabilities)
+            counts.append([edits(ticking, suggestion, truths[row]) for suggestion in suggestions])
+    fixed, learning = np.mean(counts, axis=0)
+    return float(fixed), float(learning)
+
+
+def main() -> None:
+    from annotator.store import concepts, photos
+    from annotator.workflows.projects import open_project
+    from annotator.workflows.suggesting import read_looks
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("project")
+    parser.add_argument("truth", type=Path)
+    arguments = parser.parse_args()
+    truth = read_true_labels(arguments.truth)
+    with open_project(arguments.project) as project:
+        vocabulary = concepts.vocabulary(project)
+        by_path = {photo.path: photo for photo in photos.list_photos(project)}
+        looks = read_looks(project, vocabulary, [by_path[file.name] for file in truth.photos])
+    ticking = Ticking(vocabulary)
+    listed = {concept.model_name: concept.name for concept in vocabulary.concepts}
+    names = np.array([listed[concept] for concept in truth.concepts])
+    truths = [ticking.with_implied(set(names[row].tolist())) for row in truth.present]
+    rows = []
+    for confirmed in CONFIRMED:
+        fixed, learning = edits_a_photo(ticking, looks, truths, confirmed)
+        rows.append([confirmed, f"{fixed:.2f}", f"{learning:.2f}", f"{1 - learning / fixed:.0%}"])
+    print(table(["photos confirmed", "edits a photo, fixed", "learned", "fewer"], rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+"""The pictures in the annotator's guide."""
+
+from support.correcting import press_seeing, wait_for_page, wait_for_photo
+from support.window import go_to, press
+
+
+def capture(window, save):
+    correct = go_to(window, "Correct")
+    wait_for_photo(correct)
+    press_seeing(correct, "Escape", *["Return"] * 6)
+    save("correct")
+    correct.check_concept("fish")
+    wait_for_page(correct)
+    press("X", "X")
+    save("correct-by-concept")
+    # Other pictures are taken of the same project.
+    press(*["Ctrl+Z"] * 8)
