@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from annotator.study.people import Person, Protocol, Role
@@ -22,6 +22,11 @@ class Stage(StrEnum):
 
 
 STAGE_OF = {Role.ANNOTATOR: Stage.CORRECT, Role.SUMMARIZER: Stage.PICK, Role.VERIFIER: Stage.VERIFY}
+_WORK = {
+    Role.ANNOTATOR: ("photo to correct", "photos to correct", "Next, annotators correct the model's labels."),
+    Role.SUMMARIZER: ("summary to pick", "summaries to pick", "Next, summarizers pick their summaries."),
+    Role.VERIFIER: ("verdict", "verdicts", "Next, verifiers judge the summaries."),
+}
 
 
 class Part(NamedTuple):
@@ -49,9 +54,16 @@ class Workload(NamedTuple):
     """For each role of `STAGE_OF`."""
 
 
+class Urgency(IntEnum):
+    FOR_THE_LEAD = 0
+    UNDER_WAY = 1
+    DONE = 2
+
+
 class NextStep(NamedTuple):
     text: str
     stage: Stage
+    urgency: Urgency = Urgency.FOR_THE_LEAD
     missing: Role | None = None
     """The step is to add people of this role."""
 
@@ -63,42 +75,45 @@ class Standing:
     stages: Mapping[Stage, Part]
     people: Sequence[Workload]
     disputes: int
+    unassigned: Mapping[Role, int]
+    """Work that nobody has been given."""
+
+    def work_left(self) -> str:
+        items = [self._left(role) for role, stage in STAGE_OF.items() if self.stages[stage].left]
+        if not items:
+            return "No work is open"
+        return f"Left: {', '.join(items)}, about {time_left(self.stages.values())} of work"
 
     def next_step(self, protocol: Protocol) -> NextStep:
         """What only the lead can do comes before waiting for others."""
         stages = self.stages
         if not stages[Stage.LABEL].total:
-            return NextStep("There are no photos yet. Put some in the folder, then label them.", Stage.LABEL)
-        if (left := stages[Stage.LABEL].left) and not stages[Stage.CORRECT].done:
-            return NextStep(
-                f"Have a model label {counted(left, 'photo')}, for people to correct.", Stage.LABEL
-            )
+            return NextStep("Put photos in the folder, then label them.", Stage.LABEL, Urgency.UNDER_WAY)
+        if (left := stages[Stage.LABEL].left) and not (stages[Stage.CORRECT].done or self.disputes):
+            return NextStep(f"Have a model label {counted(left, 'photo')}.", Stage.LABEL)
         if self.disputes:
             return NextStep(f"Rule on {counted(self.disputes, 'disputed label')}.", Stage.CONSENSUS)
-        under_way = [
-            (role, needed, work)
-            for role, needed, work in (
-                (Role.ANNOTATOR, protocol.annotators, ("correction", "corrections")),
-                (Role.SUMMARIZER, protocol.summarizers, ("summary", "summaries")),
-                (Role.VERIFIER, protocol.verifiers, ("verdict", "verdicts")),
-            )
-            if stages[STAGE_OF[role]].left
-        ]
-        for role, needed, _ in under_way:
+        needed = dict(
+            zip(STAGE_OF, (protocol.annotators, protocol.summarizers, protocol.verifiers), strict=True)
+        )
+        under_way = [role for role, stage in STAGE_OF.items() if stages[stage].left]
+        for role in under_way:
             there = sum(each.person.takes_work(role) for each in self.people)
-            if there < needed:
-                more = counted(needed - there, f"more {role}" if there else role)
-                return NextStep(f"Add {more}: the protocol asks for {needed}.", STAGE_OF[role], role)
+            # Verdicts on summaries that are not yet picked have no owner either, but need no new people.
+            foreseen = role is Role.VERIFIER and stages[Stage.PICK].left and there >= needed[role]
+            if self.unassigned[role] and not foreseen:
+                more = counted(max(1, needed[role] - there), f"more {role}" if there else role)
+                return NextStep(f"Add {more}, so that all work has an owner.", STAGE_OF[role], missing=role)
         if not stages[Stage.GOLD].total and not stages[Stage.CONSENSUS].left:
             return NextStep("The labels are settled. Set the tasks for summarizers.", Stage.GOLD)
-        for role, _, work in under_way:
-            left = stages[STAGE_OF[role]].left
-            return NextStep(
-                f"Next come {counted(left, *work)}." if left > 1 else f"1 {work[0]} is left.", STAGE_OF[role]
-            )
+        if under_way:
+            return NextStep(_WORK[under_way[0]][2], STAGE_OF[under_way[0]], Urgency.UNDER_WAY)
         if left := stages[Stage.GOLD].left:
             return NextStep(f"Reassign {counted(left, 'task')} that ended without gold.", Stage.GOLD)
-        return NextStep("Every task has gold. Export it, or learn a mixture from it.", Stage.GOLD)
+        return NextStep("Every task has gold. Export it, or learn from it.", Stage.GOLD, Urgency.DONE)
+
+    def _left(self, role: Role) -> str:
+        return counted(self.stages[STAGE_OF[role]].left, *_WORK[role][:2])
 
 
 def time_left(parts: Iterable[Part]) -> str:

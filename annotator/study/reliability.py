@@ -5,7 +5,7 @@ fool many at once, and left to converge it drifts into calling them true. So a m
 cases draws the line first, and a few rounds of Dawid–Skene then sharpen it.
 
 A *voter* here is a person facing one kind of suggestion, since leaving a tick and adding one are not the
-same skill. Pairs that came ticked and pairs that did not are fitted apart, as they are not equally often true.
+same skill. Pairs that came ticked and pairs that did not are fitted apart, since one is true more often.
 """
 
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,5 +1,7 @@
 """What the lead tells each role."""
 
+from collections.abc import Mapping
+
 from annotator.store import settings
 from annotator.store.project import Project
 from annotator.study.people import Role
@@ -39,6 +41,8 @@ def instructions(project: Project, role: Role) -> str:
     return str(settings.get(project, f"instructions_{role}") or DEFAULTS[role])
 
 
-def set_instructions(project: Project, role: Role, text: str) -> None:
+def set_instructions(project: Project, texts: Mapping[Role, str]) -> None:
     """Empty text brings the default back."""
-    settings.put(project, f"instructions_{role}", text.strip())
+    with project.transaction():
+        for role, text in texts.items():
+            settings.put(project, f"instructions_{role}", text.strip())

@@ -11,10 +11,20 @@ from annotator.store.project import Project
 from annotator.study.agreement import habits
 from annotator.study.people import Person, Protocol, Role
 from annotator.study.photos import Collection, Photo
-from annotator.study.progress import GUESSED_SECONDS, STAGE_OF, Part, Stage, Standing, Workload, added
+from annotator.study.progress import (
+    GUESSED_SECONDS,
+    STAGE_OF,
+    NextStep,
+    Part,
+    Stage,
+    Standing,
+    Workload,
+    added,
+)
 from annotator.workflows import consensus
 from annotator.workflows.assigning import reshare_photos
 from annotator.workflows.gold_progress import CollectionGold, Share, gold_progress
+from annotator.workflows.instructions import instructions
 from annotator.workflows.task_upkeep import keep_current
 
 
@@ -33,6 +43,14 @@ class Survey:
     collections: dict[Collection, Standing]
     whole: Standing
     inbox: list[Message]
+    method: str
+    instructions: dict[Role, str]
+
+    def next_step(self, collection: Collection | None) -> tuple[Collection, NextStep]:
+        """For the whole project: that of the collection which needs the lead most."""
+        among = [collection] if collection else self.collections
+        steps = [(each, self.collections[each].next_step(self.protocol)) for each in among]
+        return min(steps, key=lambda found: found[1].urgency)
 
 
 def survey(project: Project) -> Survey:
@@ -69,17 +87,18 @@ def survey(project: Project) -> Survey:
         stages[Stage.LABEL] = Part(count["labelled"], count["photos"])
         stages[Stage.CONSENSUS] = Part(count["settled"], count["photos"])
         stages[Stage.GOLD] = Part(tasks.tasks_with_gold, tasks.tasks)
+        unowned = {}
         for role, stage in STAGE_OF.items():
             given = added(part for person_id, part in parts[key, role].items() if person_id in paces.real)
             wanted = count["wanted"] if role is Role.ANNOTATOR else gold.wanted.get((key, role), 0)
-            unassigned = max(0, wanted - given.left)
+            unassigned = unowned[role] = max(0, wanted - given.left)
             seconds = given.seconds_left + unassigned * paces.of(role)
             stages[stage] = Part(given.done, given.total + unassigned, seconds)
         workloads = [
             Workload(person, {role: parts[key, role].get(person.id, Part()) for role in STAGE_OF})
             for person in team
         ]
-        standings[collection] = Standing(stages, workloads, count["disputes"])
+        standings[collection] = Standing(stages, workloads, count["disputes"], unowned)
 
     names = {person.id: person.name for person in team}
     inbox = [
@@ -87,7 +106,9 @@ def survey(project: Project) -> Survey:
         for flag in flags.open_flags(project)
         if (photo := by_id.get(flag.image_id))
     ] + [Message(collections[each.collection_id], each.text) for each in gold.waiting]
-    return Survey(protocol, standings, _together(list(standings.values()), team), inbox)
+    whole = _together(list(standings.values()), team)
+    texts = {role: instructions(project, role) for role in Role}
+    return Survey(protocol, standings, whole, inbox, consensus.project_method(project), texts)
 
 
 class _Paces:
@@ -153,4 +174,5 @@ def _together(standings: list[Standing], team: list[Person]) -> Standing:
             for place, person in enumerate(team)
         ],
         sum(each.disputes for each in standings),
+        {role: sum(each.unassigned[role] for each in standings) for role in STAGE_OF},
     )

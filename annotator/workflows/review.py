@@ -15,7 +15,7 @@ from annotator.workflows import consensus
 
 
 class Selection(Enum):
-    SPLIT = "Disputes and split votes"
+    SPLIT = "Split votes"
     DISPUTED = "Disputes only"
     RULED = "Ruled on"
     ALL = "All labels"
@@ -32,13 +32,36 @@ class Case(NamedTuple):
     never_shown: list[str]
     """Those who confirmed the photo without having the concept before them."""
 
+    @property
+    def outcome(self) -> str:
+        side = "Present" if self.present else "Absent"
+        return {
+            State.TIED: "Tied",
+            State.UNSEEN: "Not seen by all",
+            State.SETTLED: f"{side}, {min(self.confidence, 0.99):.0%}",
+            State.WAITING: "No quorum yet",
+            State.RULED: f"Ruled {side.lower()}",
+        }[self.state]
+
+    @property
+    def reason(self) -> str:
+        return {
+            State.TIED: "Evenly split, so it waits for you.",
+            State.UNSEEN: "Others were never shown it, so it waits for you.",
+            State.SETTLED: f"{self.outcome} sure. That stands unless you rule.",
+            State.WAITING: "Too few have voted, but you may rule.",
+            State.RULED: f"{self.outcome}, whatever the votes.",
+        }[self.state]
+
 
 class Review:
     """Of one collection, or of all. Slow to make, and quick to ask."""
 
     def __init__(self, project: Project, collection: Collection | None, *, simulated: bool) -> None:
         team = people.everyone(project)
-        self.consensus = consensus.tally(project, simulated=simulated).consensus
+        consensus.refresh_stored(project)
+        current = consensus.tally(project, simulated=simulated)
+        self.consensus, self.quorum = current.consensus, current.quorum
         self.method = consensus.project_method(project)
         self.has_simulated = any(person.simulated for person in team)
         self._names = {person.id: person.name for person in team}
@@ -67,6 +90,12 @@ class Review:
             image_ids = [image_id for image_id, path in self._paths.items() if wanted in path]
             chosen &= np.isin(votes.concept, codes) | np.isin(votes.image, image_ids)
         return self._order[chosen[self._order]]
+
+    def place_of(self, case: Case, pairs: Ints) -> int | None:
+        """Where among `pairs` a label is, which may come from an earlier review."""
+        votes = self.consensus.votes
+        places = np.flatnonzero(votes.image[pairs] == case.photo.id).tolist()
+        return next((at for at in places if votes.concepts[votes.concept[pairs[at]]] == case.concept), None)
 
     def case(self, pair: int) -> Case:
         found, votes = self.consensus, self.consensus.votes

@@ -128,5 +128,5 @@ def instructions(
 
     with opened(project) as current:
         if text is not None:
-            written.set_instructions(current, parse_role(role), text)
+            written.set_instructions(current, {parse_role(role): text})
         result(written.instructions(current, parse_role(role)))

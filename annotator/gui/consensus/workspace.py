@@ -1,0 +1,83 @@
+"""The Consensus screen."""
+
+from functools import partial
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QTabWidget
+
+from annotator.gui.background import Latest
+from annotator.gui.consensus.agreement import AgreementPage
+from annotator.gui.consensus.disputes import DisputesPage
+from annotator.gui.session import Session
+from annotator.gui.theme import GAP
+from annotator.gui.widgets.basics import column, label, panel, row, tooltip
+from annotator.gui.workspace import ProjectWorkspace, add_key
+from annotator.study.people import Role
+from annotator.workflows import consensus
+from annotator.workflows.agreement import Agreement, measure_agreement
+from annotator.workflows.instructions import instructions
+from annotator.workflows.review import Review
+
+
+class ConsensusWorkspace(ProjectWorkspace):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.disputes, self.agreement = DisputesPage(session), AgreementPage()
+        self._reviews: Latest[Review] = Latest(self, self._show, session.activity.fail)
+        self._figures: Latest[Agreement] = Latest(self, self.agreement.show_figures, session.activity.fail)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.disputes, "Disputes")
+        self.tabs.addTab(self.agreement, "Agreement")
+        self.everywhere, self.simulated = QCheckBox("All collections"), QCheckBox("Show simulated annotators")
+        self.simulated.setChecked(True)
+        self.simulated.setToolTip(tooltip("Their votes shape no summary and are never exported."))
+        self.simulated.hide()
+        self._method = label(role="faint")
+        self.tabs.setCornerWidget(panel(row(self._method, self.simulated, self.everywhere, spacing=2 * GAP)))
+        self.setLayout(column(self.tabs, margin=2 * GAP))
+        self.setFocusProxy(self.disputes)
+        self.tabs.currentChanged.connect(self._turn_page)
+        self.disputes.ruled.connect(lambda: session.announce_change(self))
+        self.disputes.outdated.connect(self.refresh)
+        for box in (self.everywhere, self.simulated):
+            box.toggled.connect(lambda: self.refresh())
+        add_key(
+            self,
+            "G",
+            "Go between disputes and agreement",
+            lambda: self.tabs.setCurrentIndex(1 - self.tabs.currentIndex()),
+        )
+        add_key(self, "C", "All collections, or this one", self.everywhere.toggle)
+        add_key(self, "S", "Show or hide simulated annotators", self.simulated.toggle)
+        add_key(self, "F5", "Compute the consensus again", self.refresh)
+
+    def instructions(self) -> str:
+        return instructions(self.session.project, Role.LEAD)
+
+    def refresh(self) -> None:
+        session = self.session
+        self.everywhere.setVisible(len(session.collections) > 1)
+        scope = session.project, None if self.everywhere.isChecked() else session.collection
+        if self.tabs.currentWidget() is self.agreement:
+            self._figures.request(partial(measure_agreement, *scope, simulated=self.simulated.isChecked()))
+        self.disputes.expect_review()
+        self._reviews.request(partial(Review, *scope, simulated=self.simulated.isChecked()))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.leave()
+
+    def leave(self) -> None:
+        """Rulings reach the stored consensus here, and not one by one, which would slow the queue."""
+        if self.disputes.has_ruled:
+            self.disputes.has_ruled = False
+            self.session.writes.submit(partial(consensus.refresh_stored, self.session.project))
+
+    def _show(self, review: Review) -> None:
+        self.simulated.setVisible(review.has_simulated)
+        self._method.setText(f"Method: {review.method}, quorum {review.quorum}")
+        self.disputes.set_review(review)
+
+    def _turn_page(self) -> None:
+        self.setFocusProxy(self.tabs.currentWidget())
+        self.setFocus()
+        self.refresh()
