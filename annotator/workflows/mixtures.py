@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from annotator.errors import UserError
 from annotator.exchange.output import new_file
@@ -54,11 +55,6 @@ def find_model(project: Project | None, name_or_file: str | None) -> Model:
     return kept.modes if kept else name
 
 
-def kept_mixtures(project: Project) -> list[KeptMixture]:
-    """The newest first."""
-    return [kept for name in mixtures.names(project) if (kept := mixtures.get(project, name))]
-
-
 def find_kept(project: Project, name: str) -> KeptMixture:
     own = mixtures.names(project)
     for each in own:
@@ -95,12 +91,16 @@ def delete_mixture(project: Project, name: str) -> None:
     mixtures.remove(project, find_kept(project, name).name)
 
 
-def export_mixture(kept: KeptMixture, file: Path, *, overwrite: bool = False) -> None:
-    """With its settings and scores. The list of gold stays behind: it names people and private concepts."""
+def mixture_document(kept: KeptMixture) -> dict[str, Any]:
+    """With its settings and scores. The list of gold stays behind: it names photos and private concepts."""
     training = {key: value for key, value in kept.training.items() if key != "gold"}
-    document = {"name": kept.name, **to_document(kept.modes), "training": training}
+    return {"name": kept.name, **to_document(kept.modes), "training": training}
+
+
+def export_mixture(kept: KeptMixture, file: Path, *, overwrite: bool = False) -> None:
     with new_file(file, replace=overwrite) as draft:
-        draft.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        text = json.dumps(mixture_document(kept), indent=2, ensure_ascii=False)
+        draft.write_text(text + "\n", encoding="utf-8")
 
 
 def import_mixture(project: Project, file: Path, name: str = "") -> KeptMixture:

@@ -1,0 +1,120 @@
+"""Learning: python -m benchmarks.learning qfvs FOLDER | album FOLDER | recovery | speed."""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import qfvs
+from benchmarks.simulated_albums import KNOWN, simulated_examples
+from benchmarks.timing import duration, table, timed
+from summarizer_core import MODES, Mixture, Mode
+from summarizer_core.evaluation import MIXTURE, Row, evaluate, mean_score, model_score, split
+from summarizer_core.learning import PAPER, RECIPES, STANDARD, Example, Recipe, train
+
+
+def print_rows(title: str, rows: Sequence[Row]) -> None:
+    cells = [
+        (row.name, *(f"{value:.3f}" for value in (*row.f, row.recall.mean)))
+        for row in sorted(rows, key=lambda row: -row.f.mean)
+    ]
+    print(f"{title}\n\n{table(['method', 'F', 'min', 'max', 'sd', 'recall'], cells)}\n", flush=True)
+
+
+def held_out(name: str, examples: Sequence[Example], recipe: Recipe) -> Row:
+    scores = []
+    for fold in split(examples)[1]:
+        mixture = train([example for example in examples if example not in fold], recipe).mixture
+        scores.append(mean_score([model_score(example, mixture) for example in fold]))
+    return Row(name, "mixture", scores)
+
+
+def videos(folder: Path) -> None:
+    for mode in ("query", "generic"):
+        print_rows(f"QFVS, {mode}", evaluate(qfvs.read_examples(folder, mode), qfvs.RECIPE).rows)
+    without_gcq = qfvs.RECIPE.but(components={"query": ("GC", "GCMI", "FL1MI")})
+    variants: list[tuple[Mode, str, Recipe]] = [
+        ("query", "Mixture of GC, GCMI and FL1MI", without_gcq),
+        ("generic", "The paper's recipe", PAPER),
+        ("query", "The paper's recipe", PAPER),
+    ]
+    for mode, name, recipe in variants:
+        print_rows(f"QFVS, {mode}", [held_out(name, qfvs.read_examples(folder, mode), recipe)])
+
+
+def album(folder: Path) -> None:
+    """github.com/albertzuo/Photo-Album-Summarization, as photos/ and summaries.jsonl in the gold format."""
+    from dataclasses import replace
+
+    from annotator.exchange.gold import read_gold
+    from annotator.workflows import evaluating, folders, gold_import, labelling, projects
+    from annotator.workflows.training_data import Setup
+
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "album.pickset")
+        with projects.creating_project(file, [folder / "photos"]) as project:
+            folders.refresh(project)
+            labelling.label(project, "siglip2")
+            # The set has no verdicts, so every summary is let through.
+            lines = read_gold(folder / "summaries.jsonl")
+            gold_import.import_lines(
+                project, [(n, replace(line, verdicts={"benchmark": True})) for n, line in lines]
+            )
+            for each in evaluating.evaluate_project(project, Setup()).tables():
+                print_rows(each.statement, each.rows)
+
+
+def same_picks(examples: Sequence[Example], mixture: Mixture) -> float:
+    """The share of each task's first reference that the mixture picks too."""
+    firsts = [(example, example.references[0]) for example in examples]
+    return float(
+        np.mean([np.isin(items, each.summarize(len(items), mixture)).mean() for each, items in firsts])
+    )
+
+
+def recovery() -> None:
+    rows = []
+    for mode in MODES:
+        seen = simulated_examples(mode, collections=13)
+        unseen = simulated_examples(mode, collections=20, seed=2)
+        standard = train(seen)
+        mixtures = (standard.start, standard.mixture, train(seen, PAPER).mixture)
+        scores = [mean_score([model_score(example, each) for example in unseen]).f for each in mixtures]
+        cells = [
+            f"{same_picks(unseen, each):.0%} / {f:.3f}" for each, f in zip(mixtures, scores, strict=True)
+        ]
+        rows.append((mode, " + ".join(KNOWN[mode].labels), *cells))
+    print(table(["mode", "known mixture", "start: same picks / F", "learned", "the paper's recipe"], rows))
+
+
+def speed(recipe: Recipe, modes: Sequence[Mode]) -> None:
+    rows = []
+    for mode in modes:
+        examples = simulated_examples(mode, collections=14, summaries=10)
+        seconds, evaluation = timed(partial(evaluate, examples, recipe))
+        rows.append((mode, recipe.name, duration(seconds), f"{evaluation[MIXTURE].f.mean:.3f}"))
+    print(table(["mode", "recipe", "whole evaluation", "F"], rows))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["qfvs", "album", "recovery", "speed"])
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--recipe", choices=list(RECIPES), default=STANDARD.name, help="for speed")
+    parser.add_argument("--mode", choices=MODES, action="append", help="for speed")
+    arguments = parser.parse_args()
+    if arguments.part == "recovery":
+        recovery()
+    elif arguments.part == "speed":
+        speed(RECIPES[arguments.recipe], arguments.mode or MODES)
+    elif arguments.folder is None:
+        parser.error(f"{arguments.part} needs the data's folder")
+    else:
+        (videos if arguments.part == "qfvs" else album)(arguments.folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""The generalized hinge loss and its gradient."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from summarizer_core.checks import Floats
+from summarizer_core.greedy import greedy
+from summarizer_core.learning.example import Example
+from summarizer_core.learning.recipe import Recipe
+from summarizer_core.learning.references import References, interpolation, measured
+from summarizer_core.mixture import Mixture
+from summarizer_core.models import BoundModel
+
+TYPICAL_F = 0.6
+"""F is no sum over picks, so inference follows its tangent at this value."""
+
+
+class Point:
+    """A mixture, with what the examples of one step share."""
+
+    def __init__(self, mixture: Mixture) -> None:
+        self.mixture = mixture
+        self.corner_shares = interpolation(mixture)
+
+
+class Hinge:
+    """max over Y of F(Y) + margin(Y), less F(reference): the mean over one example's references.
+
+    References of one length share one inference.
+    """
+
+    def __init__(self, example: Example, mixture: Mixture, recipe: Recipe) -> None:
+        self._example = example
+        self._recipe = recipe
+        self._by_length = {
+            length: References(
+                example.task, [items for items in example.references if len(items) == length], mixture
+            )
+            for length in {len(items) for items in example.references}
+        }
+        metric = example.metric
+        # Each concept that a pick brings lowers the precision, whether or not the references have it.
+        dilution = TYPICAL_F * metric.labels.totals / (2 * metric.concepts_a_reference or 1.0)
+        self._dilution = dilution if recipe.margin == "f" else 0.0
+
+    def at(self, point: Point, length: int, rival: Sequence[int] | None = None) -> tuple[float, Floats]:
+        """The loss on the references of this length, and its gradient in Θ. Greedy finds Y unless given."""
+        bound = BoundModel(point.mixture, self._example.task, length)
+        picks = greedy(bound, length, bonus=self._margin_gains).picks if rival is None else rival
+        objectives = bound._objectives or bound.start()
+        theirs = self._by_length[length].measured(point.corner_shares, objectives)
+        ours = np.zeros((len(theirs), 1, 4))
+        if len(picks):
+            items = np.array(picks, np.intp)
+            for place, objective in objectives.items():
+                ours[place] = measured(objective, items)
+        lead = ours - theirs
+        agreement: float = getattr(self._example.metric.score(picks), self._recipe.margin)
+        losses = bound.weights @ lead[:, :, 0] + self._recipe.margin_scale * (1 - agreement)
+        violated = (losses > 0) / len(losses)
+        gradient = violated @ lead
+        gradient[:, 1:] *= bound.weights[:, None]
+        return float(violated @ losses), gradient
+
+    def _margin_gains(self, picks: list[int]) -> Floats:
+        return self._recipe.margin_scale * (self._dilution - self._example.metric.recall_gains(picks))

@@ -1,0 +1,42 @@
+"""Graph cut's first term, over the part of the collection that matches Q, or P. Neither is in the paper."""
+
+from weakref import WeakKeyDictionary
+
+from summarizer_core.anchors import Anchors
+from summarizer_core.checks import Floats, Indices
+from summarizer_core.measures.measure import Parameter, register
+from summarizer_core.measures.objective import Objective
+
+_SUMS: WeakKeyDictionary[Anchors, Floats] = WeakKeyDictionary()
+"""A pass over the whole collection, which a new η or ν need not repeat."""
+
+
+@register("GCP", "nu", conditioning=True)
+@register("GCQ", "eta", query=True)
+class QueryCut(Objective):
+    """η Σ_{i∈V, j∈A} qᵢ sᵢⱼ, or −ν Σ_{i∈V, j∈A} pᵢ sᵢⱼ.
+
+    GCMI and GCCG see only whether a pick has the concept. These also see what comes with it in the collection.
+    """
+
+    def prepare(self) -> None:
+        traits = self.measure.traits
+        anchors, sign = (self.task.query, 1) if traits.query else (self.task.conditioning, -1)
+        if anchors not in _SUMS:
+            _SUMS[anchors] = self.collection.sums(anchors.nearest)
+        self.sampled = self.collection.sums_are_sampled
+        self._parameter = traits.parameters[0]
+        self._slopes = sign * self.per(self.k * float(anchors.nearest.sum())) * _SUMS[anchors]
+        self._gains: Floats = getattr(self.measure, self._parameter) * self._slopes
+
+    def value(self, items: Indices) -> float:
+        return float(self._gains[items].sum())
+
+    def gradient(self, items: Indices) -> dict[Parameter, float]:
+        return {self._parameter: float(self._slopes[items].sum())}
+
+    def gains(self) -> Floats:
+        return self._gains
+
+    def add(self, item: int) -> float:
+        return float(self._gains[item])
