@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Self
 
 from sqlalchemy import Connection, Engine, Insert, Table
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from annotator.errors import UserError
@@ -29,30 +30,28 @@ class StoreError(UserError):
 class Project:
     """What every query takes first. Safe to use from several threads."""
 
+    restricted = False
+    """True where a server shows this person their own work alone. Nothing may then be tallied or shared."""
+    # Taking the write lock first makes a second writer wait, where an upgrade would fail.
+    _begin_writing = "BEGIN IMMEDIATE"
+    _begin_snapshot = "BEGIN"
+
     def __init__(self, engine: Engine, *, name: str, location: str, file: Path | None) -> None:
         self.engine = engine
         self.name = name
         self.location = location
         """What opens it again, and may be shown."""
         self.file = file
+        """None on a server."""
         self._thread = threading.local()
 
-    @contextmanager
-    def transaction(self) -> Iterator[Connection]:
+    def transaction(self) -> AbstractContextManager[Connection]:
         """All writes inside happen together or not at all. An inner transaction joins the outer one."""
-        with self.reading() as connection:
-            if getattr(self._thread, "connection", None):
-                yield connection
-                return
-            if self.engine.dialect.name == "sqlite":
-                # Taking the write lock first makes a second writer wait, where an upgrade would fail.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            self._thread.connection = connection
-            try:
-                yield connection
-                connection.commit()
-            finally:
-                self._thread.connection = None
+        return self._begun(self._begin_writing)
+
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        """All reads inside see the project as it was at one moment."""
+        return self._begun(self._begin_snapshot)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -66,19 +65,29 @@ class Project:
         except IntegrityError:
             raise
         except DBAPIError as error:
-            code = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
-            cause = _CAUSES.get(code) or str(error.orig).splitlines()[0]
-            raise StoreError(f"Cannot use {self.location}: {cause}.") from error
+            raise self._explained(error.orig) from error
 
     def insert_new(self, table: Table) -> Insert:
         """An INSERT that passes over rows whose key is already there."""
-        if self.engine.dialect.name == "sqlite":
-            from sqlalchemy.dialects import sqlite
+        return sqlite.insert(table).on_conflict_do_nothing()
 
-            return sqlite.insert(table).on_conflict_do_nothing()
-        from sqlalchemy.dialects import postgresql
+    @contextmanager
+    def _begun(self, begin: str) -> Iterator[Connection]:
+        with self.reading() as connection:
+            if getattr(self._thread, "connection", None):
+                yield connection
+                return
+            connection.exec_driver_sql(begin)
+            self._thread.connection = connection
+            try:
+                yield connection
+                connection.commit()
+            finally:
+                self._thread.connection = None
 
-        return postgresql.insert(table).on_conflict_do_nothing()
+    def _explained(self, error: BaseException | None) -> UserError:
+        code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        return StoreError(f"Cannot use {self.location}: {_CAUSES.get(code) or str(error).splitlines()[0]}.")
 
     def close(self) -> None:
         """Let go of the connections. A later query opens a new one."""

@@ -5,6 +5,7 @@ Of the entries about the same thing, work done in Pickset outranks an import, an
 person's sequence numbers counts. The clock decides nothing.
 """
 
+import json
 import time
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,22 +40,35 @@ _FIELDS = tuple(Entry.__dataclass_fields__)
 
 
 def append(project: Project, entries: Sequence[Entry]) -> None:
-    """Store the entries that are new. One without a sequence number gets its person's next."""
-    if not entries:
-        return
+    """Store the entries that are new, all or none. One without a sequence number gets its person's next."""
+    rows = [{name: getattr(entry, name) for name in _FIELDS} for entry in entries]
+    if rows:
+        (_append_to_file if project.file else _append_on_server)(project, rows)
+
+
+def _append_to_file(project: Project, rows: list[dict[str, Any]]) -> None:
     with project.transaction() as connection:
         last = {
             person_id: connection.scalar(
                 select(func.max(work.c.sequence)).where(work.c.person_id == person_id)
             )
             or 0
-            for person_id in {entry.person_id for entry in entries}
+            for person_id in {row["person_id"] for row in rows}
         }
-        rows = [{name: getattr(entry, name) for name in _FIELDS} for entry in entries]
         for row in rows:
             if not row["sequence"]:
                 row["sequence"] = last[row["person_id"]] = last[row["person_id"]] + 1
         connection.execute(project.insert_new(work), rows)
+
+
+def _append_on_server(project: Project, rows: list[dict[str, Any]]) -> None:
+    """The server numbers the entries, so an edit is one statement that waits for nobody else's."""
+    with project.reading() as connection:
+        connection.exec_driver_sql(
+            "INSERT INTO pickset.work SELECT * FROM json_populate_recordset(NULL::pickset.work, %s::json) "
+            "ON CONFLICT DO NOTHING",
+            (json.dumps(rows),),
+        )
 
 
 def history(

@@ -1,0 +1,57 @@
+-- Who is who, and the grants that follow from it.
+-- Identity is session_user, which SET ROLE cannot change. Each function that runs as the owner fixes its
+-- search path, or a member's temporary table could stand in for a real one.
+
+CREATE FUNCTION me() RETURNS integer
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pickset, pg_temp AS $$
+BEGIN
+    RETURN (SELECT id FROM people WHERE login = session_user::text COLLATE "default" AND active AND NOT withdrawn);
+END $$;
+
+CREATE FUNCTION plays(part text) RETURNS boolean
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pickset, pg_temp AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM people WHERE id = (SELECT me()) AND roles::jsonb ? part);
+END $$;
+
+-- In here, current_user is the owner.
+CREATE FUNCTION is_lead() RETURNS boolean
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pickset, pg_temp AS $$
+BEGIN
+    RETURN pg_has_role(session_user, current_user, 'USAGE') OR plays('lead');
+END $$;
+
+CREATE FUNCTION follow_people() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pickset, pg_temp AS $$
+DECLARE
+    login text;
+BEGIN
+    FOR login IN SELECT rolname FROM pg_roles WHERE rolname IN (OLD.login, NEW.login) AND rolname <> current_user
+    LOOP
+        EXECUTE format('REVOKE ALL ON ALL TABLES IN SCHEMA pickset, pickset_own FROM %1$I;
+                        REVOKE ALL ON ALL SEQUENCES IN SCHEMA pickset FROM %1$I', login);
+        CONTINUE WHEN login IS DISTINCT FROM NEW.login OR NOT NEW.active OR NEW.withdrawn;
+        EXECUTE format('GRANT SELECT ON ALL TABLES IN SCHEMA pickset_own TO %1$I;
+                        GRANT SELECT ON people, settings, concepts, images, previews, runs, scores, embeddings,
+                                        tasks, consensus TO %1$I;
+                        GRANT INSERT ON work TO %1$I;
+                        GRANT INSERT (name, kind) ON concepts TO %1$I;
+                        GRANT USAGE ON concepts_id_seq TO %1$I', login);
+        CONTINUE WHEN NOT NEW.roles::jsonb ? 'lead';
+        EXECUTE format('GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA pickset TO %1$I;
+                        GRANT USAGE ON ALL SEQUENCES IN SCHEMA pickset TO %1$I;
+                        REVOKE UPDATE ON work FROM %1$I;
+                        REVOKE ALL ON alembic_version, member_kinds FROM %1$I', login);
+    END LOOP;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER follow_people AFTER INSERT OR UPDATE OR DELETE ON people
+FOR EACH ROW EXECUTE FUNCTION follow_people();
+
+-- Or a member could hang it on a table of their own, and so grant themselves anything.
+REVOKE ALL ON FUNCTION follow_people FROM PUBLIC;
+
+-- Enough for anyone to be told that they are no member.
+GRANT USAGE ON SCHEMA pickset, pickset_own TO PUBLIC;
+GRANT SELECT ON alembic_version TO PUBLIC;

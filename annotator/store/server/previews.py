@@ -1,0 +1,31 @@
+"""The previews by which a team sees the photos without having their folders."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import exists, select
+
+from annotator.store.photos import usable
+from annotator.store.project import Project
+from annotator.store.schema import images, previews
+
+
+def missing_hashes(project: Project) -> set[str]:
+    query = select(images.c.hash).where(
+        usable, images.c.hash.is_not(None), ~exists().where(previews.c.hash == images.c.hash)
+    )
+    with project.reading() as connection:
+        return set(connection.scalars(query))
+
+
+def add(project: Project, jpegs: Mapping[str, bytes]) -> None:
+    """By content hash."""
+    if rows := [{"hash": digest, "jpeg": jpeg} for digest, jpeg in jpegs.items()]:
+        with project.transaction() as connection:
+            connection.execute(project.insert_new(previews), rows)
+
+
+def drop_withdrawn(project: Project) -> None:
+    """Or members could still fetch a photo that has been taken out of the project."""
+    withdrawn = select(images.c.hash).where(images.c.withdrawn).except_(select(images.c.hash).where(usable))
+    with project.reading() as connection:
+        connection.execute(previews.delete().where(previews.c.hash.in_(withdrawn)))
