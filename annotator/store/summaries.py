@@ -66,7 +66,7 @@ def drafters(project: Project, collection_id: int) -> set[tuple[int, int]]:
     """Who has begun which task, as (task id, person id) pairs."""
     query = select(work.c.task_id, work.c.person_id).where(work.c.kind == DRAFT, _within(collection_id))
     with project.reading() as connection:
-        return set(connection.execute(query.distinct()).tuples())
+        return {(task_id, person_id) for task_id, person_id in connection.execute(query.distinct())}
 
 
 def list_verdicts(

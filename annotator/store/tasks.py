@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from annotator.store.photos import usable
 from annotator.store.project import Project
@@ -83,6 +83,15 @@ def usable_image_ids(project: Project, collection_id: int | None = None) -> froz
         query = query.where(images.c.collection_id == collection_id)
     with project.reading() as connection:
         return frozenset(connection.scalars(query).all())
+
+
+def photo_counts(project: Project, collection_id: int | None = None) -> dict[int, int]:
+    """The number of usable photos, by collection id."""
+    query = select(images.c.collection_id, func.count()).where(usable).group_by(images.c.collection_id)
+    if collection_id is not None:
+        query = query.where(images.c.collection_id == collection_id)
+    with project.reading() as connection:
+        return dict(connection.execute(query).all())
 
 
 def _row(task: Task) -> dict[str, Any]:

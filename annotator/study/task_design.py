@@ -164,7 +164,7 @@ class Designer:
             return [(name,) for name in best]
         if case is Case.ONE_ABSENT:
             absent = sorted(self._absent, key=uses.__getitem__)
-            return [(name, missing) for name, missing in zip(best, itertools.cycle(absent))]
+            return [pair for pair in zip(best, itertools.cycle(absent)) if not self._related(*pair)]
         pairs = [
             pair
             for pair in itertools.combinations(best, 2)

@@ -84,6 +84,16 @@ class Task:
         return ", ".join(parts)
 
     @property
+    def short_title(self) -> str:
+        """For lists: fish + castle, no person."""
+        parts = [" + ".join(self.query) or "everything"]
+        if self.private:
+            parts.append(f"no {' or '.join(self.private)}")
+        if self.seen:
+            parts.append(f"{len(self.seen):,} seen")
+        return ", ".join(parts)
+
+    @property
     def instruction(self) -> str:
         subject = f"what this collection shows of {quoted(self.query)}" if self.query else "this collection"
         sentences = [f"Pick {counted(self.size, 'photo')} to sum up {subject}."]

@@ -43,6 +43,10 @@ class Verdict(NamedTuple):
     seconds: float = 0.0
     imported: bool = False
 
+    @property
+    def worded(self) -> str:
+        return "accepted" if self.accepted else f"rejected: {self.reason}".removesuffix(": ")
+
 
 class BlindSummary(NamedTuple):
     """All that a verifier may know of a summary."""
