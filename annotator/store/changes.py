@@ -44,6 +44,6 @@ def look(project: Project, person_id: int) -> Look:
     else:
         queries.append(select(func.count(), func.max(mixtures.c.id)))
     with project.reading() as connection:
-        sequences = {key: sequence for key, sequence in connection.execute(progress)}
+        sequences = dict(connection.execute(progress).all())
         rows = [connection.execute(query).all() for query in queries]
     return Look(sequences.pop(person_id, None), (sequences, rows))

@@ -42,9 +42,12 @@ class Server:
         self._run("pg_ctl", "start", "--wait", "--log=log")
 
     def stop(self, mode="fast"):
-        """ "immediate" is a crash."""
         if (self._folder / "data/postmaster.pid").exists():
             self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
+
+    def crash_and_restart(self):
+        self.stop("immediate")
+        self.start()
 
     def url(self, role, database, password=PASSWORD):
         return f"postgresql://{role}{password and ':' + password}@127.0.0.1:{self.port}/{database}"

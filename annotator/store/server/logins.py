@@ -30,7 +30,7 @@ def linked(project: Project) -> dict[int, str]:
     """Database roles by person id."""
     query = select(people.c.id, people.c.login).where(people.c.login.is_not(None), ~people.c.withdrawn)
     with project.reading() as connection:
-        return {person_id: login for person_id, login in connection.execute(query)}
+        return dict(connection.execute(query).all())
 
 
 def link(project: Project, person: Person, login: str) -> None:
