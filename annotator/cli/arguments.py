@@ -1,7 +1,8 @@
 """Arguments that several commands share."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,18 +13,29 @@ from annotator.errors import UserError
 if TYPE_CHECKING:
     from annotator.store.project import Project
 
-ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A .pickset file.")]
+ProjectArgument = Annotated[
+    str, typer.Argument(metavar="PROJECT", help="A .pickset file, or a postgresql:// URL.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _MOST_PARTS_IN_A_NAME = 15
 
 
-def opened(location: str) -> "Project":
+@contextmanager
+def opened(location: str, *, members: bool = False) -> Iterator["Project"]:
+    """On a server, only for a lead unless `members`: from one person's part, most answers would be wrong."""
     from annotator.workflows.backups import back_up_in_passing
+    from annotator.workflows.identity import require_lead
     from annotator.workflows.projects import open_project
 
-    project = open_project(location)
-    back_up_in_passing(project, "on opening", notice)
-    return project
+    with open_project(location) as project:
+        if not members:
+            require_lead(project)
+        back_up_in_passing(project, "on opening", notice)
+        yield project
+        if project.file is None:
+            from annotator.workflows.server import share_out
+
+            share_out(project)
 
 
 def split_list(

@@ -1,6 +1,7 @@
 """Results go to standard output; progress and notices to standard error."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -11,6 +12,8 @@ from annotator.progress import Progress
 
 # A file's name must not be able to steer the terminal.
 _CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
+# A URL typed in the wrong place comes back in the error.
+_PASSWORD = re.compile(r"(\w:/+[^:/@\s]*:)\S+(?=@)|(password=)[^&\s]+", re.IGNORECASE)
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
@@ -24,7 +27,7 @@ def result_json(value: Any) -> None:
 
 
 def notice(text: str) -> None:
-    print(text.translate(_CONTROL_CHARACTERS), file=sys.stderr)
+    print(_PASSWORD.sub(r"\1\2***", text).translate(_CONTROL_CHARACTERS), file=sys.stderr)
 
 
 @contextmanager

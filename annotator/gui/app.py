@@ -18,28 +18,35 @@ def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
     if not has_display():
         raise UserError("There is no display for the window. pickset summarize and pickset demo need none.")
     try:
-        from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise UserError(
-            f"Qt cannot start ({error}). In Pickset's folder, ./run names what to install."
-        ) from error
-
+        raise UserError(f"Qt cannot start ({error}). Pickset's ./run names what to install.") from error
     from annotator.gui.background import explain
+
+    window = make_window()
+    sys.excepthook = lambda kind, error, trace: window.activity.fail(explain(error))
+    signal.signal(signal.SIGINT, lambda number, frame: window.close())
+    if start:
+        start(window)
+    QApplication.exec()
+
+
+def make_window() -> "MainWindow":
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
     from annotator.gui.main_window import MainWindow
     from annotator.gui.theme import apply_theme, picture
 
-    application = QApplication(["Pickset"])
-    apply_theme(application)
-    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
-    application.setWindowIcon(QIcon(picture("icon")))
+    if QApplication.instance() is None:
+        application = QApplication(["Pickset"])
+        apply_theme(application)
+        application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
+        application.setWindowIcon(QIcon(picture("icon")))
     # Painting waits its turn behind busy background threads; Python's default turn is 5 ms.
     sys.setswitchinterval(0.001)
     window = MainWindow()
-    sys.excepthook = lambda kind, error, trace: window.activity.fail(explain(error))
-    signal.signal(signal.SIGINT, lambda number, frame: window.close())
     window.show()
-    if start:
-        start(window)
+    # What is loaded by now stays, so the garbage collector need never walk it.
     gc.freeze()
-    application.exec()
+    return window

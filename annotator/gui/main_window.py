@@ -21,6 +21,7 @@ from annotator.gui.widgets.basics import ask, column, label, panel, row
 from annotator.gui.workspace import Workspace
 from annotator.gui.workspaces import STOPS
 from annotator.store.project import Project
+from annotator.store.server import is_url
 from annotator.study.people import Person, Role
 from annotator.study.wording import counted
 from annotator.workflows import identity, projects
@@ -64,6 +65,9 @@ class MainWindow(QMainWindow):
 
     def open_location(self, location: str) -> None:
         """A project, or a folder of photos, which is then labelled."""
+        if is_url(location):  # a remembered URL holds no password, so there may be one to ask for
+            menus.connect(self, location)
+            return
         self.open_in_background(partial(projects.open_project, location), label=Path(location).is_dir())
 
     def open_in_background(self, opener: Callable[[], Project], *, label: bool = False) -> None:
@@ -91,10 +95,12 @@ class MainWindow(QMainWindow):
     def work_as(self, person: Person) -> None:
         before = self.open_session
 
+        shown = self.current_name
+
         def begin() -> None:
             session = Session(before.project, person, self.activity, self)
             session.collection = before.collection
-            self._begin(session)
+            self._begin(session, shown if person.id == before.person.id else None)
 
         if person != before.person:
             self._end_session(begin)
@@ -161,12 +167,13 @@ class MainWindow(QMainWindow):
                 "demo": menus.open_demo,
                 "new": menus.new_project,
                 "open": menus.open_project,
+                "connect": menus.connect,
             }
             return StartScreen({key: partial(run, self) for key, run in commands.items()}, self.open_location)
         stop = next(stop for stop in STOPS if stop.name == name)
         return stop.load()(self.session if stop.needs_project else self.activity)
 
-    def _begin(self, session: Session | None) -> None:
+    def _begin(self, session: Session | None, shown: str | None = None) -> None:
         self._discard_workspaces()
         self.session = session
         self.header.follow(session)
@@ -185,7 +192,8 @@ class MainWindow(QMainWindow):
         self.rail.set_stops([(stop.name, stop.icon) for stop in stops])
         session.workspace_requested.connect(self.show_workspace)
         session.concept_check_requested.connect(self._check_concept)
-        self.show_workspace("Explore" if session.person.roles == set(Role) else stops[0].name)
+        first = "Explore" if session.person.roles == set(Role) else stops[0].name
+        self.show_workspace(shown if shown in self.rail.buttons else first)
 
     def _end_session(self, then: Callable[[], object]) -> None:
         """Store what is waiting and let go of the project. If that fails, the user decides."""

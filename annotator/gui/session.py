@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from annotator.gui.activity import Activity, Job
 from annotator.gui.background import in_background
 from annotator.gui.photo_loader import PhotoLoader
+from annotator.gui.server_watcher import ChangeWatcher
 from annotator.gui.writes import WriteQueue
 from annotator.progress import Progress
 from annotator.store import concepts, photos
@@ -25,6 +26,8 @@ from annotator.workflows.projects import previews_of
 class Session(QObject):
     changed = Signal(object)
     """Something in the project changed. Carries the workspace that did it, or None."""
+    changed_elsewhere = Signal()
+    """Another person or program has changed the project."""
     collection_chosen = Signal()
     workspace_requested = Signal(str)
     concept_check_requested = Signal(str)
@@ -41,6 +44,7 @@ class Session(QObject):
         self.collections: list[Collection] = photos.all_collections(project)
         self.collection: Collection = self.collections[0]
         self.labelling: Job | None = None
+        self.watcher = ChangeWatcher(self)
 
     def choose_collection(self, collection: Collection) -> None:
         if collection != self.collection:
@@ -122,6 +126,7 @@ class Session(QObject):
         )
 
     def close(self) -> None:
+        self.watcher.stop()
         self.blockSignals(True)
         self.loader.close()
         self.project.close()

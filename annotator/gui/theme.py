@@ -77,6 +77,14 @@ QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button
 }}
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: url("{down}"); width: 11px; height: 11px; }}
 QAbstractSpinBox::up-arrow {{ image: url("{up}"); width: 11px; height: 11px; }}
+QCheckBox::indicator, QAbstractItemView::indicator {{
+    width: 14px; height: 14px; background: {field}; border: 1px solid {faint}; border-radius: 4px;
+}}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+    background: {accent}; border-color: {accent}; image: url("{tick}");
+}}
+QCheckBox::indicator:focus {{ border-color: {text}; }}
+QCheckBox::indicator:disabled {{ background: {line}; border-color: {line}; }}
 QMenuBar {{ background: transparent; border: none; }}
 QListView, QTableView, QTreeView, QTextEdit, QPlainTextEdit {{
     border: 1px solid {line}; border-radius: 6px;
@@ -102,9 +110,9 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QSplitter::handle {{ background: {window}; }}
 QToolTip {{ background: {field}; color: {text}; border: 1px solid {line}; padding: 4px; }}
-#rail {{ border-right: 1px solid {line}; }}
-#header {{ border-bottom: 1px solid {line}; }}
-#footer {{ border-top: 1px solid {line}; }}
+#rail {{ border: none; border-right: 1px solid {line}; }}
+#header {{ border: none; border-bottom: 1px solid {line}; }}
+#footer {{ border: none; border-top: 1px solid {line}; }}
 """
 
 
@@ -134,9 +142,9 @@ def apply_theme(application: QApplication, *, dark: bool | None = None) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(_NEUTRAL))
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(
-        _STYLE.format(**asdict(chosen), up=picture("chevron-up"), down=picture("chevron-down"))
-    )
+    names = {"up": "chevron-up", "down": "chevron-down", "tick": "tick-dark" if dark else "tick-light"}
+    pictures = {key: picture(name) for key, name in names.items()}
+    application.setStyleSheet(_STYLE.format(**asdict(chosen), **pictures))
 
 
 def picture(name: str) -> str:

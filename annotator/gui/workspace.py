@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.session import Session
+from annotator.gui.widgets.guidance import EmptyState
 
 
 def key_sequences(keys: str) -> list[QKeySequence]:
@@ -45,12 +46,16 @@ class Workspace(QWidget):
 class ProjectWorkspace(Workspace):
     """A workspace that follows a project."""
 
+    follows_others = False
+    """Whether others' work may refresh it at any time: only where nobody can be in mid-edit."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self._stale = True
         session.changed.connect(self._mark_stale)
         session.collection_chosen.connect(self._mark_stale)
+        session.changed_elsewhere.connect(self._catch_up)
 
     def refresh(self) -> None:
         """Read the project again, in the background. Called only while visible, and only after a change."""
@@ -61,6 +66,11 @@ class ProjectWorkspace(Workspace):
         if self._stale:
             self._stale = False
             self.refresh()
+
+    def _catch_up(self) -> None:
+        self._stale = True
+        if self.follows_others or any(empty.isVisible() for empty in self.findChildren(EmptyState)):
+            self._mark_stale()
 
     def _mark_stale(self, source: QObject | None = None) -> None:
         if source is self:

@@ -1,11 +1,13 @@
 """A project's vocabulary."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal
 
 from sqlalchemy import select
 
+from annotator.errors import UserError
 from annotator.store.project import Project
 from annotator.store.schema import concepts
 from annotator.study.vocabulary import Concept, Vocabulary, standard_vocabulary
@@ -41,5 +43,6 @@ def add(project: Project, name: str, kind: AddedKind) -> Concept:
 def _build(listed: tuple[str, ...], added: tuple[tuple[str, AddedKind], ...]) -> Vocabulary:
     built = Vocabulary.from_names(listed) if listed else standard_vocabulary()
     for name, kind in added:
-        built = built.extended(name, kind)
+        with suppress(UserError):  # two people may have added the same concept in two spellings
+            built = built.extended(name, kind)
     return built

@@ -16,6 +16,7 @@ from annotator.store import photos
 from annotator.store.photos import FileRecord
 from annotator.store.project import Project
 from annotator.study.photos import Collection
+from annotator.workflows.server_previews import send_previews
 
 MISSING = "the file is no longer in the folder"
 _NEW = 0
@@ -52,6 +53,7 @@ def relink(project: Project, collection: Collection, folder: Path, progress: Pro
         raise UserError(f'{root} holds none of the photos of "{collection.name}". Choose the folder itself.')
     moved = photos.set_root(project, collection, str(root))
     _refresh(project, moved, progress)
+    send_previews(project, progress)
     return moved
 
 
@@ -63,7 +65,9 @@ def unreachable(project: Project) -> list[Collection]:
 def refresh(project: Project, progress: Progress = silent) -> bool:
     """Read new and changed files, and follow renamed ones. Says whether anything changed."""
     here = [each for each in photos.all_collections(project) if each.root and Path(each.root).is_dir()]
-    return any([_refresh(project, collection, progress) for collection in here])  # noqa: C419 - refresh them all
+    changes = [_refresh(project, collection, progress) for collection in here]
+    send_previews(project, progress)
+    return any(changes)
 
 
 def _photo_paths(root: Path, progress: Progress) -> list[str]:

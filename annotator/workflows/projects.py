@@ -12,7 +12,7 @@ from annotator.exchange.concept_list import read_concept_list
 from annotator.folders import data_folder
 from annotator.images.previews import Previews
 from annotator.progress import Progress, silent
-from annotator.store import concepts, opening, people, photos, scores, settings
+from annotator.store import concepts, opening, people, photos, scores, server, settings
 from annotator.store.project import Project
 from annotator.study.people import SOLO, Protocol, Role
 from annotator.study.photo_names import loosely
@@ -70,7 +70,9 @@ def creating_project(
 
 
 def open_project(location: str) -> Project:
-    """Open a project by its file. A folder of photos opens the project that Pickset keeps for it."""
+    """Open a project by its file or URL. A folder of photos opens the project that Pickset keeps for it."""
+    if server.is_url(location):
+        return server.connect(location)
     path = Path(location)
     if path.is_dir():
         kept = folder_project(path)

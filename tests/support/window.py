@@ -77,11 +77,12 @@ def go_to(window, name):
 
 
 def screenshot(window, file):
-    """Once every visible photo has loaded."""
+    """Of the window, or of the dialog over it, once every visible photo has loaded."""
     settle()
+    top = QApplication.activeModalWidget() or window
     for _ in range(2):
-        window.grab()
+        top.grab()
         while window.session and window.session.loader.busy:
             QApplication.processEvents()
             time.sleep(0.005)
-    window.grab().save(str(file))
+    top.grab().save(str(file), quality=88)

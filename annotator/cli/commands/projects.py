@@ -1,6 +1,7 @@
 """pickset new, add, relink and status."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -18,7 +19,7 @@ Folders = Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Each b
 
 @commands.command()
 def new(
-    project: Annotated[Path, typer.Argument(metavar="PROJECT", help="The .pickset file to create.")],
+    project: ProjectArgument,
     folders: Folders,
     concepts: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own concepts, in place of the standard 955.")
@@ -29,10 +30,19 @@ def new(
     ] = "solo",
 ) -> None:
     """Create a project from folders of photos."""
+    from annotator.store.server import is_url
     from annotator.study.people import PROTOCOLS
     from annotator.workflows.projects import create_project
 
-    with create_project(project, folders, concept_list=concepts, protocol=PROTOCOLS[protocol]) as created:
+    make = partial(create_project, folders=folders, concept_list=concepts, protocol=PROTOCOLS[protocol])
+    if is_url(project):
+        from annotator.workflows.server import create_on_server
+
+        with progress_bar() as progress:
+            created = create_on_server(project, make, progress)
+    else:
+        created = make(Path(project))
+    with created:
         _read_and_report(created)
 
 
@@ -62,7 +72,7 @@ def status(project: ProjectArgument, as_json: JsonOption = False) -> None:
     """Show a project's photos, labels and skipped files."""
     from annotator.workflows import projects
 
-    with opened(project) as current:
+    with opened(project, members=True) as current:
         _refresh(current)
         state = projects.status(current)
     if as_json:

@@ -88,8 +88,8 @@ class Controls(QScrollArea):
         self.setFixedWidth(32 * GAP)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (
-            self.query.changed, self.avoid.changed, self.private.changed, self.like.removed, self.seen.removed,
-            self.k.changed, self.model_scores.toggled, self.embeddings.toggled,
+            self.query.changed, self.avoid.changed, self.private.changed, self.like.removed,
+            self.seen.removed, self.k.changed, self.model_scores.toggled, self.embeddings.toggled,
         ):  # fmt: skip
             signal.connect(self.changed)
         for name, slider in self.parameters.items():

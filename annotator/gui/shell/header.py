@@ -54,6 +54,7 @@ class Header(QFrame):
             part.hide()
         if session:
             session.changed.connect(self._refresh)
+            session.changed_elsewhere.connect(self._refresh)
             session.collection_chosen.connect(self._refresh)
             self.name.show()
             self.collections.show()
@@ -97,6 +98,8 @@ class Header(QFrame):
         )
 
     def _show(self, session: Session, people: list[Person], unreachable: list[Collection]) -> None:
+        if session is not self._session:
+            return
         self._people = people
         self.people.clear()
         for place, person in enumerate(people):
@@ -104,5 +107,9 @@ class Header(QFrame):
             if person.id == session.person.id:
                 self.people.setCurrentIndex(place)
         self.people.setVisible(len(people) > 1 or Role.LEAD not in session.person.roles)
+        is_lost = session.project.file and session.collection in unreachable
         moved = f"The folder {session.collection.root} has moved or is unplugged. No work is lost."
-        self.moved.say(moved if session.collection in unreachable else "", ("Find it…", self.relink))
+        self.moved.say(moved if is_lost else "", ("Find it…", self.relink))
+        # New roles mean other workspaces, and a new name another title.
+        if stored := next((person for person in people if person.id == session.person.id), None):
+            self.person_chosen.emit(stored)

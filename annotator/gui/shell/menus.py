@@ -33,6 +33,12 @@ def open_project(window: "MainWindow") -> None:
     )
 
 
+def connect(window: "MainWindow", url: str = "") -> None:
+    from annotator.gui.server_dialog import ConnectDialog
+
+    ConnectDialog(window.session, window, url).open()
+
+
 def new_project(window: "MainWindow") -> None:
     from annotator.gui.shell.new_project_dialog import NewProjectDialog
 
@@ -79,6 +85,7 @@ MENUS = {
     "&File": (
         Command("Open a folder…", "Ctrl+Shift+O", open_folder),
         Command("Open a project or packet…", "Ctrl+O", open_project),
+        Command("Connect to a server…", "Ctrl+Shift+T", connect),
         Command("New project…", "Ctrl+N", new_project),
         Command("Open the demo", "Ctrl+Shift+D", open_demo),
         Command("Restore a backup…", "Ctrl+Shift+B", _restore_backup),

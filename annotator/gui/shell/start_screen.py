@@ -17,7 +17,7 @@ class StartScreen(Workspace):
     def __init__(
         self, actions: dict[str, Callable[[], object]], open_recent: Callable[[str], object]
     ) -> None:
-        """`actions` has "folder", "demo", "new" and "open"."""
+        """`actions` has "folder", "demo", "new", "open" and "connect"."""
         super().__init__()
         self.choose_folder = button("Choose a folder…", actions["folder"], primary=True, tip="Ctrl+Shift+O")
         self.demo = button("Try the demo", actions["demo"], tip="Ctrl+Shift+D")
@@ -50,6 +50,7 @@ class StartScreen(Workspace):
             STRETCH,
             button("New project…", actions["new"], tip="Ctrl+N"),
             button("Open a project or packet…", actions["open"], tip="Ctrl+O"),
+            button("Connect…", actions["connect"], tip="To a team's server (Ctrl+Shift+T)"),
         )
         middle = panel(
             column(

@@ -58,13 +58,14 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Cancel if action else standard.Close)
-        self.action_button = QPushButton(literal(action), default=True)
+        self.action_button = QPushButton(literal(action))
         self.action_button.setProperty("role", "primary")
         if action:
             buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(label(title, "heading"), *content, buttons, margin=2 * GAP, spacing=2 * GAP))
+        self.action_button.setDefault(True)
 
 
 def text_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> QTreeWidget:

@@ -1,0 +1,54 @@
+"""Labelled projects of any size, made of the demo album's photos with simulated scores."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from annotator.labellers import demo_album
+from annotator.store import opening, photos, scores, settings
+from annotator.store.project import Project
+from annotator.study.scores import PhotoScores
+from annotator.workflows.projects import creating_project
+
+_PHOTOS_A_STEP = 2000
+
+
+def large_project(home: Path, count: int, seed: int = 0) -> Project:
+    """Each photo has a demo photo's scores, weakened at random, and four more concepts, some far commoner."""
+    album = shutil.copytree(demo_album.photo_folder(), home / "album")
+    run, shipped = demo_album.shipped_scores()
+    names = sorted(shipped)
+    for number in range(count):
+        file = home / "photos" / f"{number // 1000:03}" / f"{number:06}.jpg"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.hardlink_to(album / names[number % len(names)])
+    random = np.random.default_rng(seed)
+    frequency = random.permutation(1 / np.arange(3, len(run.concepts) + 3))
+    with creating_project(home / "large.pickset", [home / "photos"]) as project:
+        [collection] = photos.all_collections(project)
+        records = sorted(photos.file_records(project, collection), key=lambda record: record.path)
+        run_id = scores.start_run(project, run)
+        settings.set_labellers(project, [run.labeller])
+        for start in range(0, count, _PHOTOS_A_STEP):
+            step = [
+                _as_if_read(home / "photos", record) for record in records[start : start + _PHOTOS_A_STEP]
+            ]
+            extras = random.choice(len(frequency), (len(step), 4), p=frequency / frequency.sum())
+            by_hash = {}
+            for number, (record, extra) in enumerate(zip(step, extras, strict=True), start):
+                source = shipped[names[number % len(names)]]
+                row = source.scores * random.uniform(0.6, 1, len(frequency))
+                row[extra] = random.uniform(0.1, 1, len(extra))
+                by_hash[record.hash] = PhotoScores(row, embedding=source.embedding)
+            photos.update_records(project, step)
+            scores.add(project, run_id, by_hash)
+    return opening.open_file(home / "large.pickset")
+
+
+def _as_if_read(root: Path, record: photos.FileRecord) -> photos.FileRecord:
+    """With a hash of its own, since Pickset would take the links for copies of one photo."""
+    status = (root / record.path).stat()
+    digest = hashlib.sha256(record.path.encode()).hexdigest()
+    return record._replace(hash=digest, size=status.st_size, modified_ns=status.st_mtime_ns)
