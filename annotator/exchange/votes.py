@@ -10,8 +10,9 @@ import numpy as np
 
 from annotator.errors import UserError
 from annotator.exchange.tables import Table, read_table, write_rows
+from annotator.study.label_sheet import Flags, Ints
 from annotator.study.people import name_key
-from annotator.study.votes import Flags, Ints, Votes, votes_from_rows
+from annotator.study.votes import Votes, votes_from_rows
 
 T = TypeVar("T")
 _WHO_AND_WHERE = {

@@ -6,7 +6,7 @@ An annotator's item is an image id, a summarizer's a task id, and a verifier's a
 from collections.abc import Set
 from typing import Any
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import bindparam, select
 
 from annotator.store.project import Project
 from annotator.store.schema import assignments, images, tasks
@@ -46,7 +46,7 @@ def _row_ids(
     project: Project, role: Role, collection_id: int | None, person_id: int | None
 ) -> dict[tuple[Any, int], int]:
     columns = [assignments.c[name] for name in _ITEM_COLUMNS[role]]
-    query: Select[Any] = select(assignments.c.id, assignments.c.person_id, *columns)
+    query = select(assignments.c.id, assignments.c.person_id, *columns)
     query = query.where(assignments.c.role == role)
     if person_id is not None:
         query = query.where(assignments.c.person_id == person_id)

@@ -40,7 +40,7 @@ def store_labels(project: Project, settled: Mapping[int, Settled], basis: str) -
         for image_id, each in settled.items()
     }
     with project.transaction() as connection:
-        before = dict(connection.execute(select(consensus)).all())
+        before = {row.image_id: row.labels for row in connection.execute(select(consensus)).all()}
         if gone := [{"old": image_id} for image_id, labels in before.items() if rows.get(image_id) != labels]:
             connection.execute(consensus.delete().where(consensus.c.image_id == bindparam("old")), gone)
         if new := [{"image_id": key, "labels": row} for key, row in rows.items() if before.get(key) != row]:

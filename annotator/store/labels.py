@@ -1,6 +1,8 @@
 """People's labels and the lead's rulings, as entries of the ledger."""
 
 import json
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Text, cast, func, select
@@ -9,11 +11,14 @@ from annotator.store import schema, work
 from annotator.store.photos import usable
 from annotator.store.project import Project
 from annotator.store.schema import images, people
+from annotator.study.label_sheet import LabelRow, LabelSheet
 from annotator.study.labels import PhotoLabels, Ruling
 from annotator.study.photos import Photo
 
 LABELS = "labels"
 RULING = "ruling"
+_PHOTOS_A_STEP = 200
+_fields = itemgetter("yes", "no", "shown", "proposed", "confirmed", "seconds")
 _ledger = schema.work.c
 _same_content = _ledger.image_hash.is_(None) | (_ledger.image_hash == images.c.hash)
 
@@ -47,60 +52,71 @@ def current_labels(
     Work done in Pickset outranks an import concept by concept.
     """
     conditions = [] if simulated else [~people.c.simulated]
-    if person_id is not None:
-        conditions.append(_ledger.person_id == person_id)
-    merged: dict[tuple[int, int], PhotoLabels] = {}
-    for _, labels in sorted(_latest_labels(project, collection_id, conditions), key=lambda each: not each[0]):
-        key = labels.image_id, labels.person_id
-        merged[key] = labels.over(merged[key]) if key in merged else labels
-    return list(merged.values())
+    if person_id is None:
+        return list(map(_as_labels, _rows_in_steps(project, collection_id, conditions)))
+    return list(map(_as_labels, _rows(project, collection_id, [*conditions, _ledger.person_id == person_id])))
 
 
-def labels_by_origin(project: Project, *, imported: bool) -> list[PhotoLabels]:
-    """What imports alone have said, or what work in Pickset alone has."""
-    return [labels for _, labels in _latest_labels(project, None, [_ledger.imported == imported])]
+def current_sheet(project: Project, *, simulated: bool) -> LabelSheet:
+    """`current_labels` of the whole project, as columns."""
+    return LabelSheet.of(_rows_in_steps(project, None, [] if simulated else [~people.c.simulated]))
+
+
+def labels_by_origin(project: Project, image_ids: Sequence[int], *, imported: bool) -> list[PhotoLabels]:
+    """What imports alone have said about these photos, or what work in Pickset alone has."""
+    conditions = [_ledger.imported == imported, _ledger.image_id.in_(image_ids)]
+    return list(map(_as_labels, _rows(project, None, conditions)))
 
 
 def current_rulings(project: Project, *, collection_id: int | None = None) -> list[Ruling]:
     """Each lead's standing rulings."""
     return [
         Ruling(image_id, concept, body["present"])
-        for (image_id, _, concept, _), unchanged, body in _latest(project, RULING, collection_id, [])
+        for (image_id, _, concept, _, unchanged, _), body in _latest(project, RULING, collection_id, [])
         if unchanged and body["present"] is not None
     ]
 
 
-def entry_count(project: Project) -> int:
-    """Grows with every vote and ruling."""
+def entry_count(project: Project, kind: str) -> int:
+    """Grows with every change, since the ledger only grows."""
     with project.reading() as connection:
-        return connection.scalar(select(func.count()).where(_ledger.kind.in_([LABELS, RULING]))) or 0
+        return connection.scalar(select(func.count()).where(_ledger.kind == kind)) or 0
 
 
-def _latest_labels(
-    project: Project, collection_id: int | None, conditions: list[Any]
-) -> list[tuple[bool, PhotoLabels]]:
-    """Each with whether it was imported."""
-    found = []
-    for (image_id, person_id, _, imported), unchanged, body in _latest(
+def _as_labels(row: LabelRow) -> PhotoLabels:
+    image_id, person_id, yes, no, shown, proposed, confirmed, seconds = row
+    sets = frozenset(yes), frozenset(no), frozenset(shown), frozenset(proposed)
+    return PhotoLabels(image_id, person_id, *sets, confirmed, seconds)
+
+
+def _rows_in_steps(project: Project, collection_id: int | None, conditions: list[Any]) -> Iterator[LabelRow]:
+    """A long read would hold off every writer, and decoding it would hold the window."""
+    query = select(_ledger.image_id).distinct().where(_ledger.kind == LABELS).order_by(_ledger.image_id)
+    if collection_id is not None:
+        query = query.where(_ledger.image_id.in_(select(images.c.id).filter_by(collection_id=collection_id)))
+    with project.reading() as connection:
+        labelled = connection.scalars(query).all()
+    for start in range(0, len(labelled), _PHOTOS_A_STEP):
+        step = labelled[start : start + _PHOTOS_A_STEP]
+        yield from _rows(project, collection_id, [*conditions, _ledger.image_id.between(step[0], step[-1])])
+
+
+def _rows(project: Project, collection_id: int | None, conditions: list[Any]) -> Iterable[LabelRow]:
+    found: dict[tuple[int, int], LabelRow] = {}
+    for (image_id, person_id, _, _, unchanged, _), body in _latest(
         project, LABELS, collection_id, conditions
     ):
-        if unchanged:
-            sets = map(frozenset, (body["yes"], body["no"], body["shown"], body["proposed"]))
-            yes, no, shown, proposed = sets
-            labels = PhotoLabels(
-                image_id, person_id, yes, no, shown, proposed, body["confirmed"], body["seconds"]
-            )
-        else:
-            # The photo was edited: its old labels are offered again, and its old denials clear nothing.
-            labels = PhotoLabels(image_id, person_id, frozenset(body["yes"]))
-        found.append((imported, labels))
-    return found
+        key = image_id, person_id
+        # An edited photo is offered its old labels again, and its old denials clear nothing.
+        row: LabelRow = (*key, *_fields(body)) if unchanged else (*key, body["yes"], (), (), (), False, 0.0)
+        found[key] = _as_labels(row).over(_as_labels(found[key])).row if key in found else row
+    return found.values()
 
 
 def _latest(
     project: Project, kind: str, collection_id: int | None, conditions: list[Any]
-) -> list[tuple[tuple[int, int, str, bool], bool, Any]]:
-    """For each (photo, person, subject, imported): whether the photo is unchanged since, and the last body.
+) -> Iterable[tuple[Sequence[Any], Any]]:
+    """The last (image id, person id, subject, imported, unchanged since, text) and its body; imports first.
 
     Every edit is an entry, so only the bodies that count are decoded.
     """
@@ -110,11 +126,10 @@ def _latest(
         .join_from(schema.work, images)
         .join(people, people.c.id == _ledger.person_id)
         .where(_ledger.kind == kind, usable, ~people.c.withdrawn, *conditions)
-        .order_by(_ledger.sequence, _ledger.id)
+        .order_by(_ledger.image_id, _ledger.imported.desc(), _ledger.sequence, _ledger.id)
     )
     if collection_id is not None:
         query = query.where(images.c.collection_id == collection_id)
     with project.reading() as connection:
-        last = {row[:4]: row[4:] for row in connection.execute(query).all()}
-    bodies = json.loads(f"[{','.join(text for _, text in last.values())}]")
-    return [(key, unchanged, body) for (key, (unchanged, _)), body in zip(last.items(), bodies, strict=True)]
+        last = {row[:4]: row for row in connection.execute(query).all()}.values()
+    return zip(last, json.loads(f"[{','.join([row[-1] for row in last])}]"), strict=True)

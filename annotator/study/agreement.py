@@ -1,15 +1,12 @@
 """How far people agree with each other."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.study.labels import PhotoLabels
-from annotator.study.votes import Flags, Floats, Ints, Votes
+from annotator.study.label_sheet import Flags, Floats, Ints, LabelSheet
+from annotator.study.votes import Votes
 
 
 class Habit(NamedTuple):
@@ -53,25 +50,20 @@ def agreement_with_others(votes: Votes, pairs: Flags) -> dict[int, float | None]
     return {each: known(shares[each]) for each in np.flatnonzero(np.bincount(person)).tolist()}
 
 
-def habits(labels: Iterable[PhotoLabels]) -> dict[int, Habit]:
-    """By person, for those who have confirmed a photo."""
-    confirmed = defaultdict(list)
-    for each in labels:
-        if each.confirmed:
-            confirmed[each.person_id].append(each)
-    return {
-        person_id: Habit(
-            len(done),
-            median(timed) if (timed := [each.seconds for each in done if each.seconds]) else None,
-            sum(each.yes == each.proposed for each in done) / len(done),
-        )
-        for person_id, done in confirmed.items()
-    }
+def habits(sheet: LabelSheet, rows: Flags) -> dict[int, Habit]:
+    """By person, for those who have confirmed one of these rows."""
+    found = {}
+    for person_id in set(sheet.person[rows & sheet.confirmed].tolist()):
+        done = rows & sheet.confirmed & (sheet.person == person_id)
+        timed = sheet.seconds[done & (sheet.seconds > 0)]
+        seconds = float(np.median(timed)) if len(timed) else None
+        found[person_id] = Habit(int(done.sum()), seconds, float(sheet.unedited[done].mean()))
+    return found
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
     """NaN where the whole is nothing."""
-    return np.asarray(part, float) / np.where(whole, whole, np.nan)
+    return np.asarray(np.divide(part, np.where(whole, whole, np.nan)), np.float64)
 
 
 def known(value: float | Floats) -> float | None:

@@ -1,7 +1,7 @@
 """From votes and rulings to one answer for each label."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.errors import UserError
+from annotator.study.label_sheet import Flags, Floats, Ints
 from annotator.study.labels import Ruling, Settled
 from annotator.study.reliability import majority_chances, weighted_chances
-from annotator.study.votes import Flags, Floats, Ints, Votes
+from annotator.study.votes import Votes
 
 
 class State(IntEnum):
@@ -54,10 +55,9 @@ class Consensus:
         """Every pair, disputes first."""
         return np.lexsort((self.confidence, self.state))
 
-    def settled(self, confirmations: Mapping[int, int], quorum: int) -> dict[int, Settled]:
-        """By image id. `confirmations` counts the people who have finished each photo."""
+    def settled(self, complete: Set[int]) -> dict[int, Settled]:
+        """By image id. `complete` is the photos that a quorum has confirmed."""
         votes = self.votes
-        complete = {image_id for image_id, count in confirmations.items() if count >= quorum}
         names: defaultdict[int, tuple[list[str], ...]] = defaultdict(lambda: ([], [], []))
         kept = self.state != State.WAITING
         sides = np.where(self.disputed, 2, ~self.present)
@@ -69,7 +69,7 @@ class Consensus:
             image_id: Settled(
                 frozenset(present), frozenset(absent), image_id in complete, frozenset(disputed)
             )
-            for image_id in complete.union(names)
+            for image_id in complete | names.keys()
             for present, absent, disputed in [names[image_id]]
         }
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from annotator.study.label_sheet import LabelRow
+
 
 @dataclass(frozen=True, slots=True)
 class PhotoLabels:
@@ -25,6 +27,11 @@ class PhotoLabels:
         if present:
             return replace(self, yes=self.yes | {concept}, no=self.no - {concept})
         return replace(self, yes=self.yes - {concept}, no=self.no | {concept})
+
+    @property
+    def row(self) -> LabelRow:
+        sets = self.yes, self.no, self.shown, self.proposed
+        return self.image_id, self.person_id, *sets, self.confirmed, self.seconds
 
     @property
     def met(self) -> frozenset[str]:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from annotator.study.votes import Flags, Floats, Votes
+from annotator.study.label_sheet import Flags, Floats
+from annotator.study.votes import Votes
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -3,20 +3,15 @@
 Nearly every concept is absent from any photo, and counting those pairs would make everyone agree.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.study.labels import PhotoLabels, Ruling
-
-Ints: TypeAlias = NDArray[np.int64]
-Flags: TypeAlias = NDArray[np.bool_]
-Floats: TypeAlias = NDArray[np.float64]
+from annotator.study.label_sheet import Flags, Floats, Ints, LabelSheet
+from annotator.study.labels import Ruling
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,50 +57,38 @@ def votes_from_rows(
     keys, pair = np.unique(image * width + concept, return_inverse=True)
     _, from_end = np.unique((pair * (person.max(initial=0) + 1) + person)[::-1], return_index=True)
     last = len(pair) - 1 - from_end
-    columns = (
-        pair[last],
-        person[last],
-        present[last],
-        np.zeros(len(last), np.int8),
-        np.ones(len(last), bool),
-    )
-    return Votes(concepts, *np.divmod(keys, width), *columns)
+    pair_image, pair_concept = np.divmod(keys, width)
+    offered, aware = np.zeros(len(last), np.int8), np.ones(len(last), bool)
+    return Votes(concepts, pair_image, pair_concept, pair[last], person[last], present[last], offered, aware)
 
 
-def votes_from_labels(labels: Sequence[PhotoLabels], rulings: Sequence[Ruling] = ()) -> Votes:
+def votes_from_sheet(sheet: LabelSheet, rulings: Sequence[Ruling] = ()) -> Votes:
     """Confirming a photo votes on all its pairs. Other work votes only on the concepts that it names."""
-    sets = [[getattr(each, name) for each in labels] for name in ("yes", "no", "proposed", "shown")]
-    concepts = sorted(set(chain(*map(chain.from_iterable, sets), (each.concept for each in rulings))))
+    concepts = sorted({*sheet.concepts, *(each.concept for each in rulings)})
     codes = {name: code for code, name in enumerate(concepts)}
-    width = max(1, len(concepts))
-    image, person = _ints(each.image_id for each in labels), _ints(each.person_id for each in labels)
-    # Each as position in `labels` * width + concept.
+    recoded = np.array([codes[name] for name in sheet.concepts], np.int64)
+    width, image = max(1, len(concepts)), sheet.image
     yes, no, proposed, shown = (
-        np.repeat(np.arange(len(labels)) * width, _ints(map(len, column)))
-        + _ints(map(codes.__getitem__, chain.from_iterable(column)))
-        for column in sets
+        each.row * width + recoded[each.concept]
+        for each in (sheet.yes, sheet.no, sheet.proposed, sheet.shown)
     )
     named = np.concatenate([yes, no, proposed])
-    ruled = _ints(each.image_id * width + codes[each.concept] for each in rulings)
+    ruled = np.array([each.image_id * width + codes[each.concept] for each in rulings], np.int64)
     keys = np.concatenate([image[named // width] * width + named % width, ruled])
     pair_image, pair_concept = np.divmod(np.unique(keys, return_counts=True)[0], width)
 
     first = np.searchsorted(pair_image, image)
     lengths = np.searchsorted(pair_image, image, side="right") - first
-    source = np.repeat(np.arange(len(labels)), lengths)
+    source = np.repeat(np.arange(len(image)), lengths)
     pair = np.arange(len(source)) + np.repeat(first - (np.cumsum(lengths) - lengths), lengths)
     said = source * width + pair_concept[pair]
     present, denied, ticked, seen = (_among(said, part) for part in (yes, no, proposed, shown))
-    confirmed = np.array([each.confirmed for each in labels], bool)[source]
+    confirmed = sheet.confirmed[source]
     cast = present | denied | confirmed
     offered = np.where(ticked, np.int8(1), np.int8(-1)) * confirmed
     aware = present | denied | ticked | seen
-    columns = (pair[cast], person[source[cast]], present[cast], offered[cast], aware[cast])
+    columns = (pair[cast], sheet.person[source[cast]], present[cast], offered[cast], aware[cast])
     return Votes(concepts, pair_image, pair_concept, *columns)
-
-
-def _ints(values: Iterable[int]) -> Ints:
-    return np.fromiter(values, np.int64)
 
 
 def _among(ascending: Ints, wanted: Ints) -> Flags:

@@ -9,13 +9,13 @@ from annotator.store import concepts, people, photos, scores, settings
 from annotator.store.project import Project
 from annotator.study import features
 from annotator.study.agreement import agreement_with_others, alpha, alphas, habits, known, ratio
+from annotator.study.label_sheet import Ints
 from annotator.study.photos import Collection, Photo
 from annotator.study.scores import PRESENT
 from annotator.study.vocabulary import Vocabulary
-from annotator.study.votes import Ints
 from annotator.workflows.consensus import Tally, tally
 
-_PHOTOS_A_STEP = 5000
+_PHOTOS_A_STEP = 1000
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ def measure_agreement(
     current = tally(project, simulated=simulated)
     votes, vocabulary = current.consensus.votes, concepts.vocabulary(project)
     listed = photos.list_photos(project, collection)
-    image_ids = {photo.id for photo in listed}
-    pairs = np.isin(votes.image, list(image_ids)) & (votes.voters > 0)
+    image_ids = [photo.id for photo in listed]
+    pairs = np.isin(votes.image, image_ids) & (votes.voters > 0)
     yeses, voters, codes = votes.yeses[pairs], votes.voters[pairs], votes.concept[pairs]
     count = len(votes.concepts)
     proposed, by_concept = np.bincount(codes, minlength=count), alphas(yeses, voters, codes, count)
@@ -68,7 +68,7 @@ def measure_agreement(
     precision, recall = ratio(hits, claimed), ratio(hits, true)
     agreeing = agreement_with_others(votes, pairs)
     cast = dict(enumerate(np.bincount(votes.person[pairs[votes.pair]]).tolist()))
-    confirming = habits(each for each in current.labels if each.image_id in image_ids)
+    confirming = habits(current.sheet, np.isin(current.sheet.image, image_ids))
     return Agreement(
         alpha(yeses, voters),
         known(ratio(hits.sum(), claimed.sum())),

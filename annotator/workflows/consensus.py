@@ -1,35 +1,46 @@
 """A project's consensus, computed again only when something that it rests on has changed."""
 
 import json
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from annotator.store import consensus as stored
 from annotator.store import labels, people, settings
 from annotator.store.project import Project, StoreError
 from annotator.study.consensus import DEFAULT_METHOD, Consensus, check_method, reach_consensus
-from annotator.study.labels import PhotoLabels, Settled
-from annotator.study.votes import votes_from_labels
+from annotator.study.label_sheet import LabelSheet
+from annotator.study.labels import Settled
+from annotator.study.votes import votes_from_sheet
 
 _METHOD = "consensus_method"
+
+
+class _Basis(NamedTuple):
+    """All that a consensus rests on."""
+
+    votes: list[object]
+    rulings: int
+    quorum: int
+    method: str
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
     """Everyone's labels at one moment, and what follows from them."""
 
-    labels: list[PhotoLabels]
+    sheet: LabelSheet
     consensus: Consensus
-    quorum: int
-    basis: str
+    basis: _Basis
 
     @cached_property
     def settled(self) -> dict[int, Settled]:
-        confirmations = Counter(each.image_id for each in self.labels if each.confirmed)
-        return self.consensus.settled(confirmations, self.quorum)
+        image_ids, confirmations = np.unique(self.sheet.image[self.sheet.confirmed], return_counts=True)
+        return self.consensus.settled(set(image_ids[confirmations >= self.basis.quorum].tolist()))
 
 
 _latest: WeakKeyDictionary[Project, dict[bool, Tally]] = WeakKeyDictionary()
@@ -50,11 +61,12 @@ def tally(project: Project, *, method: str | None = None, simulated: bool = Fals
     basis = _basis(project, method)
     kept = _latest.setdefault(project, {})
     if (found := kept.get(simulated)) is None or found.basis != basis:
-        current = labels.current_labels(project, simulated=simulated)
+        same_votes = found and found.basis.votes == basis.votes
+        sheet = found.sheet if found and same_votes else labels.current_sheet(project, simulated=simulated)
         rulings = labels.current_rulings(project)
-        quorum = settings.protocol(project).quorum
-        reached = reach_consensus(votes_from_labels(current, rulings), method, quorum=quorum, rulings=rulings)
-        found = kept[simulated] = Tally(current, reached, quorum, basis)
+        votes = votes_from_sheet(sheet, rulings)
+        reached = reach_consensus(votes, method, quorum=basis.quorum, rulings=rulings)
+        found = kept[simulated] = Tally(sheet, reached, basis)
     return found
 
 
@@ -69,18 +81,21 @@ def settled_labels(project: Project, collection_id: int | None = None) -> dict[i
 
 def refresh_stored(project: Project) -> dict[int, Settled] | None:
     """Bring the stored consensus up to date and return it, or None if it was already."""
-    if not labels.entry_count(project) or stored.stored_basis(project) == _basis(
-        project, project_method(project)
-    ):
+    basis = _basis(project, project_method(project))
+    if not (basis.votes[0] or basis.rulings) or stored.stored_basis(project) == json.dumps(basis):
         return None
     current = tally(project)
     # A read-only project is tallied afresh each time it is opened.
     with suppress(StoreError):
-        stored.store_labels(project, current.settled, current.basis)
+        stored.store_labels(project, current.settled, json.dumps(current.basis))
     return current.settled
 
 
-def _basis(project: Project, method: str) -> str:
+def _basis(project: Project, method: str) -> _Basis:
     person_ids = [person.id for person in people.everyone(project)]
-    quorum = settings.protocol(project).quorum
-    return json.dumps([labels.entry_count(project), stored.photos_stamp(project), person_ids, quorum, method])
+    return _Basis(
+        [labels.entry_count(project, labels.LABELS), stored.photos_stamp(project), person_ids],
+        labels.entry_count(project, labels.RULING),
+        settings.protocol(project).quorum,
+        method,
+    )

@@ -102,9 +102,9 @@ def survey(project: Project) -> Survey:
 
     names = {person.id: person.name for person in team}
     inbox = [
-        Message(photo.collection, f"{names[flag.person_id]}: {flag.note or 'no note'}", flag, photo)
+        Message(flagged.collection, f"{names[flag.person_id]}: {flag.note or 'no note'}", flag, flagged)
         for flag in flags.open_flags(project)
-        if (photo := by_id.get(flag.image_id))
+        if (flagged := by_id.get(flag.image_id))
     ] + [Message(collections[each.collection_id], each.text) for each in gold.waiting]
     whole = _together(list(standings.values()), team)
     texts = {role: instructions(project, role) for role in Role}
@@ -134,22 +134,24 @@ def _photo_shares(
     project: Project, team: list[Person], by_id: dict[int, Photo]
 ) -> tuple[list[Share], Counter[int]]:
     """With how many real people have confirmed each photo."""
-    everyones = [each for each in consensus.tally(project, simulated=True).labels if each.image_id in by_id]
+    sheet = consensus.tally(project, simulated=True).sheet
     simulated = {person.id for person in team if person.simulated}
-    paces = {person_id: habit.seconds or 0.0 for person_id, habit in habits(everyones).items()}
-    done: defaultdict[Collection, set[tuple[int, int]]] = defaultdict(set)
-    for each in everyones:
-        if each.confirmed:
-            done[by_id[each.image_id].collection].add((each.image_id, each.person_id))
+    paces = {person_id: habit.seconds or 0.0 for person_id, habit in habits(sheet, sheet.confirmed).items()}
+    done: defaultdict[int, set[tuple[int, int]]] = defaultdict(set)
+    for pair in zip(
+        sheet.image[sheet.confirmed].tolist(), sheet.person[sheet.confirmed].tolist(), strict=True
+    ):
+        if photo := by_id.get(pair[0]):
+            done[photo.collection.id].add(pair)
     shares = []
     confirmations: Counter[int] = Counter()
     for collection in photos.all_collections(project):
-        real = {pair for pair in done[collection] if pair[1] not in simulated}
+        real = {pair for pair in done[collection.id] if pair[1] not in simulated}
         confirmations.update(image_id for image_id, _ in real)
         given = Counter(
-            person_id for _, person_id in reshare_photos(project, collection, real) | done[collection]
+            person_id for _, person_id in reshare_photos(project, collection, real) | done[collection.id]
         )
-        finished = Counter(person_id for _, person_id in done[collection])
+        finished = Counter(person_id for _, person_id in done[collection.id])
         shares += [
             Share(collection.id, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
             for who, total in given.items()

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.store import people, photos
+from annotator.store import concepts, people, photos
 from annotator.store.project import Project
 from annotator.study.consensus import State
+from annotator.study.label_sheet import Ints
 from annotator.study.photo_names import loosely
 from annotator.study.photos import Collection, Photo
-from annotator.study.votes import Ints
+from annotator.study.ticking import Ticking
 from annotator.workflows import consensus
 
 
@@ -61,9 +62,10 @@ class Review:
         team = people.everyone(project)
         consensus.refresh_stored(project)
         current = consensus.tally(project, simulated=simulated)
-        self.consensus, self.quorum = current.consensus, current.quorum
+        self.consensus, self.quorum = current.consensus, current.basis.quorum
         self.method = consensus.project_method(project)
         self.has_simulated = any(person.simulated for person in team)
+        self._ticking = Ticking(concepts.vocabulary(project))
         self._names = {person.id: person.name for person in team}
         self._photos = {photo.id: photo for photo in photos.list_photos(project, collection)}
         self._paths = {image_id: loosely(photo.path) for image_id, photo in self._photos.items()}
@@ -89,7 +91,18 @@ class Review:
             codes = [code for code, name in enumerate(votes.concepts) if wanted in loosely(name)]
             image_ids = [image_id for image_id, path in self._paths.items() if wanted in path]
             chosen &= np.isin(votes.concept, codes) | np.isin(votes.image, image_ids)
-        return self._order[chosen[self._order]]
+        return self._order.compress(chosen[self._order])
+
+    def implied(self, pair: int, *, present: bool) -> list[int]:
+        """The photo's other labels that a ruling decides: no animal means no fish, and a fish an animal."""
+        votes, above = self.consensus.votes, self._ticking.ancestors
+        name, image_id = votes.concepts[votes.concept[pair]], votes.image[pair]
+        return [
+            other
+            for other in range(*np.searchsorted(votes.image, [image_id, image_id + 1]))
+            for other_name in [votes.concepts[votes.concept[other]]]
+            if (other_name in above(name) if present else name in above(other_name))
+        ]
 
     def place_of(self, case: Case, pairs: Ints) -> int | None:
         """Where among `pairs` a label is, which may come from an earlier review."""

@@ -1,11 +1,11 @@
 """The lead's rulings at one sitting: shown before the consensus is computed again, and undone in order."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from annotator.store.labels import ruling_entry
 from annotator.store.work import Entry
 from annotator.study.consensus import State
-from annotator.workflows.review import Case
+from annotator.workflows.review import Case, Review
 
 
 class Rulings:
@@ -31,9 +31,11 @@ class Rulings:
         present = self._recent.get((case.photo.id, case.concept))
         return case if present is None else case._replace(state=State.RULED, present=present, confidence=1.0)
 
-    def rule(self, cases: Iterable[Case], present: bool | None) -> list[Entry]:
-        """The entries to store. None takes rulings back."""
-        self._history.append(list(cases))
+    def rule(self, review: Review, pairs: Sequence[int], present: bool | None) -> list[Entry]:
+        """The entries to store, for these labels and those that follow from them. None takes rulings back."""
+        if present is not None:
+            pairs = [*pairs, *(other for pair in pairs for other in review.implied(pair, present=present))]
+        self._history.append([self.applied_to(review.case(pair)) for pair in dict.fromkeys(pairs)])
         return [self._entry(case, present) for case in self._history[-1]]
 
     def undo(self) -> tuple[list[Entry], Case] | None:

@@ -1,14 +1,16 @@
 """The demo's simulated annotators, so that Overview and Consensus have something to show."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 
 from annotator.store import labels, people, work
 from annotator.store.project import Project
+from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
-from annotator.study.scores import PRESENT
 from annotator.study.simulation import Habits, Scene, simulate
+from annotator.study.ticking import Ticking
 from annotator.workflows.knowledge import Knowledge
 
 # Each with the share of the photos that they have finished.
@@ -25,23 +27,23 @@ _FAINTEST_SHOWN = 0.15
 def add_simulated_annotators(project: Project) -> None:
     """They do not see the photos: the "truth" that they work towards is drawn from the model's scores."""
     knowledge, chance = Knowledge(project), random.Random(0)
-    vocabulary, scenes = knowledge.vocabulary, []
+    ticking, scenes = Ticking(knowledge.vocabulary), []
     for photo, row in zip(knowledge.photos, knowledge.model_scores.astype(np.float32), strict=True):
-        likely = {vocabulary.concepts[at]: row[at] for at in np.flatnonzero(row >= _FAINTEST_SHOWN)}
-        implied = {
-            parent for each in likely if likely[each] >= PRESENT for parent in vocabulary.ancestors(each)
-        }
-        shown = [each for each in sorted(likely, key=lambda each: -likely[each]) if each not in implied][
-            :_SHOWN
-        ]
-        truth = {each.name for each in shown if chance.random() < likely[each]}
-        proposed = frozenset(each.name for each in shown if likely[each] >= PRESENT)
-        scenes.append((photo, Scene(photo.id, truth, proposed, frozenset(each.name for each in shown))))
+        suggestion = ticking.suggest(row, row)
+        ticked, others = ticking.rows(PhotoLabels(photo.id, 0), suggestion, _SHOWN)
+        shown = [name for name in ticked + others if suggestion.scores[name] >= _FAINTEST_SHOWN]
+        truth = {name for name in shown if chance.random() < suggestion.scores[name]}
+        scenes.append((photo, Scene(photo.id, truth, frozenset(ticked), frozenset(shown))))
+
+    def as_correct_stores(said: PhotoLabels) -> PhotoLabels:
+        yes, shown, proposed = map(ticking.with_implied, (said.yes, said.shown, said.proposed))
+        return replace(said, yes=yes, no=said.no - yes, shown=shown, proposed=proposed)
+
     with project.transaction():
         for number, (habits, finished) in enumerate(_TEAM, 1):
             person = people.add(project, f"simulated annotator {number}", [Role.ANNOTATOR], simulated=True)
             entries = [
-                labels.labels_entry(simulate(scene, person.id, habits, chance), photo)
+                labels.labels_entry(as_correct_stores(simulate(scene, person.id, habits, chance)), photo)
                 for photo, scene in scenes[: round(finished * len(scenes))]
             ]
             work.append(project, entries)

@@ -1,8 +1,11 @@
 """Importing a votes file: all of it, or nothing."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from annotator.exchange.votes import read_votes
 from annotator.progress import Progress, silent
@@ -15,7 +18,7 @@ from annotator.study.wording import counted
 from annotator.workflows.people import register
 
 _STAGE = "Importing votes"
-_ENTRIES_A_STEP = 5000
+_PHOTOS_A_STEP = 200
 
 
 @dataclass(frozen=True)
@@ -56,41 +59,51 @@ def import_votes(project: Project, file: Path, progress: Progress = silent) -> V
         team_size = len(people.everyone(project))
         registered = register(project, rows.people, Role.ANNOTATOR)
         person = rows.resolve(rows.people, rows.person, lambda name: registered[name].id)
-        said: defaultdict[tuple[int, int], dict[str, bool]] = defaultdict(dict)
-        for image_id, person_id, code, present in zip(
-            *(column.tolist() for column in (image, person, concept, rows.present)), strict=True
-        ):
-            said[image_id, person_id][vocabulary.names[code]] = present
-        changed, added, outranked = _changes(project, said)
-        for start in range(0, len(changed), _ENTRIES_A_STEP):
-            progress(_STAGE, start, len(changed))
-            step = changed[start : start + _ENTRIES_A_STEP]
+        counts: Counter[str] = Counter()
+        # A stable sort, so that the last of repeated rows still counts.
+        order = np.argsort(image, kind="stable")
+        firsts = np.flatnonzero(np.diff(image[order], prepend=-1))
+        for step in np.split(order, firsts[_PHOTOS_A_STEP::_PHOTOS_A_STEP]):
+            progress(_STAGE, counts["read"], len(order))
+            counts["read"] += len(step)
+            said: defaultdict[tuple[int, int], dict[str, bool]] = defaultdict(dict)
+            for image_id, person_id, code, present in zip(
+                *(column[step].tolist() for column in (image, person, concept, rows.present)), strict=True
+            ):
+                said[image_id, person_id][vocabulary.names[code]] = present
+            changed = _changes(project, said, counts)
             work.append(
-                project, [labels.labels_entry(each, by_id[each.image_id], imported=True) for each in step]
+                project, [labels.labels_entry(each, by_id[each.image_id], imported=True) for each in changed]
             )
-        known = sum(map(len, said.values())) - added - outranked
-        return VotesImport(added, known, outranked, len(people.everyone(project)) - team_size)
+        known = counts["votes"] - counts["added"] - counts["outranked"]
+        return VotesImport(
+            counts["added"], known, counts["outranked"], len(people.everyone(project)) - team_size
+        )
 
 
 def _changes(
-    project: Project, said: dict[tuple[int, int], dict[str, bool]]
-) -> tuple[list[PhotoLabels], int, int]:
-    """The imported labels that change, and how many votes that adds and how many are outranked."""
+    project: Project, said: Mapping[tuple[int, int], Mapping[str, bool]], counts: Counter[str]
+) -> Iterator[PhotoLabels]:
+    """The imported labels that change. Counts the votes, those added and those outranked."""
+    image_ids = list({image_id for image_id, _ in said})
     imported, own = (
-        {(each.image_id, each.person_id): each for each in labels.labels_by_origin(project, imported=origin)}
+        {
+            (each.image_id, each.person_id): each
+            for each in labels.labels_by_origin(project, image_ids, imported=origin)
+        }
         for origin in (True, False)
     )
-    changed, added, outranked = [], 0, 0
+    nothing = PhotoLabels(0, 0)
     for key, votes in said.items():
-        before = imported.get(key) or PhotoLabels(*key)
+        counts["votes"] += len(votes)
+        before = imported.get(key, nothing)
         yes = {name for name, present in votes.items() if present}
         no = votes.keys() - yes
         if done := own.get(key):
-            outranked += len((yes & done.met) - done.yes) + len(no & done.yes)
+            counts["outranked"] += len((yes & done.met) - done.yes) + len(no & done.yes)
             yes -= done.met
-            # Stored, such a "no" would count as a denial of that very concept, which the person never made.
-            no = (no & before.yes) - done.met if done.confirmed else no - done.met
+            # Confirming has said these already. Stored, each would pass for a denial of that very concept.
+            no = (no & before.yes if done.confirmed else no) - done.met
         if news := len(yes - before.yes) + len(no - before.no):
-            added += news
-            changed.append(replace(before, yes=(before.yes - no) | yes, no=(before.no - yes) | no))
-    return changed, added, outranked
+            counts["added"] += news
+            yield PhotoLabels(*key, (before.yes - no) | yes, (before.no - yes) | no)

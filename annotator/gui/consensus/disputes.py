@@ -16,6 +16,7 @@ from annotator.gui.widgets.row_table import Column, Row, RowTable
 from annotator.gui.workspace import add_key
 from annotator.images.previews import PreviewSize
 from annotator.store import work
+from annotator.study.consensus import State
 from annotator.study.people import Role
 from annotator.study.wording import counted
 from annotator.workflows.review import Case, Review, Selection
@@ -83,16 +84,15 @@ class DisputesPage(QWidget):
         self._list(shown)
 
     def rule(self, present: bool | None) -> None:
-        """On every selected label."""
-        places = [
-            at
-            for span in self.queue.selectionModel().selection()
-            for at in range(span.top(), span.bottom() + 1)
-        ]
-        if places:
-            self._store(self._rulings.rule(map(self._case, places), present))
-            if present is not None:
-                self.queue.go_to(max(places) + 1)
+        """On every selected label, and on those that follow from it."""
+        places = sorted(index.row() for index in self.queue.selectionModel().selectedRows())
+        if not places or not (review := self._review):
+            return
+        self._store(self._rulings.rule(review, self._pairs[places].tolist(), present))
+        if present is not None:
+            later = range(places[-1] + 1, self.queue.count)
+            unruled = (at for at in later if self._case(at).state is not State.RULED)
+            self.queue.go_to(next(unruled, places[-1] + 1))
 
     def undo(self) -> None:
         if undone := self._rulings.undo():

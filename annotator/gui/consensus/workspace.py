@@ -1,6 +1,8 @@
 """The Consensus screen."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QTabWidget
@@ -17,6 +19,8 @@ from annotator.workflows import consensus
 from annotator.workflows.agreement import Agreement, measure_agreement
 from annotator.workflows.instructions import instructions
 from annotator.workflows.review import Review
+
+T = TypeVar("T")
 
 
 class ConsensusWorkspace(ProjectWorkspace):
@@ -55,13 +59,9 @@ class ConsensusWorkspace(ProjectWorkspace):
         return instructions(self.session.project, Role.LEAD)
 
     def refresh(self) -> None:
-        session = self.session
-        self.everywhere.setVisible(len(session.collections) > 1)
-        scope = session.project, None if self.everywhere.isChecked() else session.collection
-        if self.tabs.currentWidget() is self.agreement:
-            self._figures.request(partial(measure_agreement, *scope, simulated=self.simulated.isChecked()))
+        self.everywhere.setVisible(len(self.session.collections) > 1)
         self.disputes.expect_review()
-        self._reviews.request(partial(Review, *scope, simulated=self.simulated.isChecked()))
+        self._reviews.request(self._scoped(Review))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.leave()
@@ -76,6 +76,12 @@ class ConsensusWorkspace(ProjectWorkspace):
         self.simulated.setVisible(review.has_simulated)
         self._method.setText(f"Method: {review.method}, quorum {review.quorum}")
         self.disputes.set_review(review)
+        if self.tabs.currentWidget() is self.agreement:
+            self._figures.request(self._scoped(measure_agreement))
+
+    def _scoped(self, read: Callable[..., T]) -> Callable[[], T]:
+        collection = None if self.everywhere.isChecked() else self.session.collection
+        return partial(read, self.session.project, collection, simulated=self.simulated.isChecked())
 
     def _turn_page(self) -> None:
         self.setFocusProxy(self.tabs.currentWidget())

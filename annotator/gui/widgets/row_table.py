@@ -152,14 +152,13 @@ class _Delegate(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(whole, QColor(theme.tint))
         if cell.bar is not None:
-            track = QRectF(room.left(), room.bottom() - 2 * _BAR_HEIGHT, room.width(), _BAR_HEIGHT)
+            track = QRectF(room.left(), room.bottom() - _BAR_HEIGHT - 1, room.width(), _BAR_HEIGHT)
             painter.fillRect(track, QColor(theme.line))
             track.setWidth(track.width() * max(0, cell.bar))
             painter.fillRect(track, QColor(theme.accent))
-            room.adjust(0, 0, 0, -2 * _BAR_HEIGHT)
         painter.setPen(QColor(theme.text))
         text = " ".join(cell.text.splitlines())
-        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
+        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
 
 

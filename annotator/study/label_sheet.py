@@ -1,0 +1,62 @@
+"""Everyone's labels as columns. A study has too many to keep an object for each."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.int64]
+Flags: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+_Names: TypeAlias = Collection[str]
+LabelRow: TypeAlias = tuple[int, int, _Names, _Names, _Names, _Names, bool, float]
+"""The fields of `PhotoLabels`, in order. Lists of names are sorted."""
+_ROWS_A_STEP = 500
+
+
+class Mentions(NamedTuple):
+    """Which rows name which concepts."""
+
+    row: Ints
+    concept: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class LabelSheet:
+    """A row for each person and photo."""
+
+    concepts: list[str]
+    image: Ints
+    person: Ints
+    confirmed: Flags
+    seconds: Floats
+    unedited: Flags
+    yes: Mentions
+    no: Mentions
+    shown: Mentions
+    proposed: Mentions
+
+    @classmethod
+    def of(cls, rows: Iterable[LabelRow]) -> Self:
+        codes: defaultdict[str, int] = defaultdict(count().__next__)
+        numbers: list[float] = []
+        lengths: list[list[int]] = [[], [], [], []]
+        named: list[list[int]] = [[], [], [], []]
+        remaining = iter(rows)
+        while step := list(islice(remaining, _ROWS_A_STEP)):
+            for image_id, person_id, yes, _, _, proposed, confirmed, seconds in step:
+                numbers += image_id, person_id, confirmed, seconds, yes == proposed
+            for place, column in enumerate(list(zip(*step, strict=True))[2:6]):
+                lengths[place] += map(len, column)
+                named[place] += map(codes.__getitem__, chain.from_iterable(column))
+        image, person, finished, spent, unedited = np.array(numbers, np.float64).reshape(-1, 5).T
+        mentions = (
+            Mentions(np.repeat(np.arange(len(image)), np.array(sizes, np.int64)), np.array(each, np.int64))
+            for sizes, each in zip(lengths, named, strict=True)
+        )
+        image, person = image.astype(np.int64), person.astype(np.int64)
+        return cls(list(codes), image, person, finished > 0, spent, unedited > 0, *mentions)

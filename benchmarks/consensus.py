@@ -1,0 +1,164 @@
+"""How right and how quick the consensus is.
+
+    python -m benchmarks.consensus accuracy CROWD_FOLDER
+    python -m benchmarks.consensus teams
+    python -m benchmarks.consensus speed [--photos 10000]
+
+CROWD_FOLDER has a folder for each set, with label.csv (item,worker,label) and truth.csv (item,truth), as in
+github.com/yuan-li/truth-inference-at-scale. The peer is crowd-kit.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from annotator.exchange.labels import LabelTable
+from annotator.store import labels, people, photos, settings, work
+from annotator.store.project import Project
+from annotator.study.consensus import METHODS
+from annotator.study.label_sheet import LabelSheet
+from annotator.study.people import PAPER, Role
+from annotator.study.simulation import Habits, Scene, simulate
+from annotator.study.vocabulary import standard_vocabulary
+from annotator.study.votes import votes_from_sheet
+from annotator.workflows import consensus, vote_export, vote_import
+from annotator.workflows.projects import open_project
+from benchmarks.large_projects import large_project
+from benchmarks.timing import duration, table, timed
+
+TEAMS = {
+    "five alike": [Habits(0.8, 0.02)] * 5,
+    "five, from careful to lazy": [Habits(care, 0.02) for care in (0.95, 0.85, 0.7, 0.5, 0.15)],
+    "two careful, three lazy": [Habits(0.9, 0.01)] * 2 + [Habits(0.1, 0.01)] * 3,
+    "three careful, two sloppy": [Habits(0.9, 0.01)] * 3 + [Habits(0.6, 0.25)] * 2,
+    "three alike": [Habits(0.75, 0.03)] * 3,
+}
+_PEER = """
+import sys, pandas
+from crowdkit.aggregation import DawidSkene
+votes = pandas.read_csv(sys.argv[1]).rename(columns={"annotator": "worker", "present": "label"})
+votes["task"] = votes["image"] + "," + votes["concept"]
+DawidSkene(n_iter=100).fit_predict_proba(votes).to_csv(sys.argv[2])
+"""
+
+
+def accuracy(folder: Path) -> None:
+    import pandas
+    from crowdkit.aggregation import DawidSkene, MajorityVote
+
+    sets = sorted(each for each in folder.iterdir() if each.is_dir())
+    found: dict[str, list[float]] = {}
+    for each in sets:
+        truth = pandas.read_csv(each / "truth.csv", dtype={"item": str}, index_col="item")["truth"]
+        votes = pandas.read_csv(each / "label.csv", dtype={"item": str}).rename(columns={"item": "task"})
+        answers = {
+            f"Pickset {method}": pandas.Series(
+                {row[0]: row[2] for row in LabelTable.from_votes_file(each / "label.csv", method).rows()}
+            )
+            for method in METHODS
+        }
+        answers["crowd-kit Dawid–Skene"] = DawidSkene(n_iter=100).fit_predict(votes)
+        answers["crowd-kit majority"] = MajorityVote().fit_predict(votes)
+        for name, answer in answers.items():
+            found.setdefault(name, []).append((answer.reindex(truth.index) == truth).mean())
+    rows = [[name, *(f"{value:.3f}" for value in (*values, fmean(values)))] for name, values in found.items()]
+    print(table(["", *(each.name for each in sets), "mean"], rows))
+
+
+def teams() -> None:
+    rows = []
+    for name, team in TEAMS.items():
+        row = [name]
+        for count in (100, 1000):
+            chance = random.Random(count)
+            scenes = [_scene(number, chance) for number in range(count)]
+            said = (simulate(scene, *member, chance).row for scene in scenes for member in enumerate(team))
+            votes = votes_from_sheet(LabelSheet.of(said))
+            pairs = zip(votes.image, votes.concept, strict=True)
+            truth = [votes.concepts[code] in scenes[image].truth for image, code in pairs]
+            row += [f"{np.mean((method(votes) > 0.5) == truth):.3f}" for method in METHODS.values()]
+        rows.append(row)
+    print(table(["team", *(f"{method}, {count:,}" for count in (100, 1000) for method in METHODS)], rows))
+
+
+def speed(count: int, *, peer: bool) -> None:
+    from benchmarks.window_probe import act, scratch_home, shown_window
+
+    with scratch_home() as home, large_project(home, count) as project:
+        file, votes, out = project.location, home / "votes.csv", home / "labels.csv"
+        add_team(project)
+        vote_export.export_votes(project, votes)
+        command = [sys.executable, "-m", "annotator", "consensus", "--force", "-o", out]
+
+        def run(*arguments: object) -> float:
+            return timed(lambda: subprocess.run(list(map(str, arguments)), check=True, capture_output=True))[
+                0
+            ]
+
+        times = {
+            "library: read the votes and settle them": timed(lambda: consensus.tally(open_project(file)))[0],
+            "`pickset consensus PROJECT`, first time": run(*command, file),
+            "`pickset consensus PROJECT`, again": run(*command, file),
+            "`pickset consensus VOTES.csv`": run(*command, votes),
+            "library: settled labels, nothing changed": timed(lambda: consensus.settled_labels(project))[0],
+        }
+        if peer:
+            times["crowd-kit's Dawid–Skene on VOTES.csv"] = run(sys.executable, "-c", _PEER, votes, out)
+        with large_project(home / "empty", count) as empty:
+            times["library: import VOTES.csv"] = timed(lambda: vote_import.import_votes(empty, votes))[0]
+        rows = [[name, duration(seconds), ""] for name, seconds in times.items()]
+        with shown_window() as window:
+            act(lambda: window.show_project(open_project(file), people.everyone(project)[0]))
+            act(lambda: window.show_workspace("Overview"))
+            steps = {
+                "window: Overview, read again": window.workspace.refresh,
+                "window: open Consensus": lambda: window.show_workspace("Consensus"),
+                "window: rule, store it, show the next": lambda: window.workspace.disputes.rule(True),
+                "window: open Agreement after a ruling": lambda: window.workspace.tabs.setCurrentIndex(1),
+            }
+            rows += [[name, *map(duration, act(step))] for name, step in steps.items()]
+        print(f"5 people, {count:,} photos, {len(votes.read_text().splitlines()) - 1:,} votes\n")
+        print(table(["", "time", "window held"], rows))
+
+
+def add_team(project: Project) -> None:
+    """Five annotators who have confirmed every photo, with an entry before that for any edit."""
+    chance = random.Random(0)
+    scenes = [(photo, _scene(photo.id, chance)) for photo in photos.list_photos(project)]
+    settings.set_protocol(project, replace(PAPER, separate_roles=False))
+    people.update(project, replace(people.everyone(project)[0], roles=frozenset([Role.LEAD])))
+    for number, habits in enumerate(TEAMS["five, from careful to lazy"], 1):
+        person, entries = people.add(project, f"annotator {number}", [Role.ANNOTATOR]), []
+        for photo, scene in scenes:
+            said = simulate(scene, person.id, habits, chance)
+            drafts = [replace(said, confirmed=False)] * len(said.yes ^ said.proposed)
+            entries += [labels.labels_entry(each, photo) for each in (*drafts, said)]
+        work.append(project, entries)
+
+
+def _scene(image_id: int, chance: random.Random) -> Scene:
+    """Three concepts ticked, of which four in five are true, and six offered, of which one in ten is."""
+    shown = chance.sample(standard_vocabulary().names, 9)
+    truth = {name for place, name in enumerate(shown) if chance.random() < (0.8 if place < 3 else 0.1)}
+    return Scene(image_id, truth, frozenset(shown[:3]), frozenset(shown))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=["accuracy", "teams", "speed"])
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--photos", type=int, default=10_000)
+    parser.add_argument("--no-peer", action="store_true")
+    options = parser.parse_args()
+    if options.what == "accuracy":
+        accuracy(options.folder)
+    elif options.what == "teams":
+        teams()
+    else:
+        speed(options.photos, peer=not options.no_peer)
