@@ -1,1 +1,24 @@
 """Summaries by submodular information measures."""
+
+from summarizer_core.measures import MEASURES, Measure, Objective, register
+from summarizer_core.mixture import Mixture
+from summarizer_core.models import Model, parameters_in_use, resolve_model
+from summarizer_core.summarizer import Summarizer
+from summarizer_core.summary import Summary
+from summarizer_core.task import MODES, Mode, mode_of
+
+__all__ = [
+    "MEASURES",
+    "MODES",
+    "Measure",
+    "Mixture",
+    "Mode",
+    "Model",
+    "Objective",
+    "Summarizer",
+    "Summary",
+    "mode_of",
+    "parameters_in_use",
+    "register",
+    "resolve_model",
+]

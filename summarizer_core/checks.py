@@ -1,0 +1,132 @@
+"""Array types, and the checks that every argument passes once, at the door."""
+
+import math
+import numbers
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Matrix = Any
+"""A 2-D NumPy array or a SciPy sparse array."""
+
+DOUBLE_PRECISION_ITEMS = 512
+"""Larger collections are held in single precision, which halves their time and memory."""
+
+
+def is_sparse(matrix: object) -> bool:
+    return hasattr(matrix, "tocsr")  # spares dense users SciPy's import
+
+
+def dense(matrix: Matrix) -> Floats:
+    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
+
+
+def real_array(name: str, given: ArrayLike | Matrix) -> NDArray[Any]:
+    try:
+        array = dense(given)
+        if array.dtype == object:
+            array = array.astype(float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of numbers") from error
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def finite_range(name: str, values: NDArray[Any]) -> tuple[float, float]:
+    """The least and the greatest value, widened to include zero."""
+    low, high = float(values.min(initial=0)), float(values.max(initial=0))
+    if not (math.isfinite(low) and math.isfinite(high)):
+        raise ValueError(f"{name} holds NaN or infinity")
+    return low, high
+
+
+class Table:
+    """A checked private copy of a matrix with one row an item: C-ordered, or CSR."""
+
+    def __init__(self, name: str, given: ArrayLike | Matrix) -> None:
+        matrix: Matrix = given if is_sparse(given) else real_array(name, given)
+        if matrix.ndim != 2 or 0 in matrix.shape:
+            raise ValueError(f"{name} must be a matrix with one row an item, not of shape {matrix.shape}")
+        if is_sparse(matrix):
+            from scipy.sparse import csr_array
+
+            matrix = csr_array(matrix, copy=True)
+            matrix.sum_duplicates()
+        self.low, self.high = finite_range(
+            name, real_array(name, matrix.data) if is_sparse(matrix) else matrix
+        )
+        squares_fit_single = 1e-10 < max(self.high, -self.low) < 1e10
+        single = matrix.shape[0] > DOUBLE_PRECISION_ITEMS and squares_fit_single
+        self.name = name
+        self.dtype = np.dtype(np.float32 if single else np.float64)
+        self.matrix: Matrix = (
+            matrix.astype(self.dtype) if is_sparse(matrix) else np.array(matrix, self.dtype, order="C")
+        )
+
+    @property
+    def in_unit_range(self) -> bool:
+        return self.low >= 0 and self.high <= 1
+
+    @cached_property
+    def mean(self) -> Floats:
+        count = self.matrix.shape[0]
+        return self.sum_of(np.full(count, 1 / count))
+
+    def times(self, vector: Floats) -> Floats:
+        """Each row's dot product with a vector."""
+        if not is_sparse(self.matrix) and np.count_nonzero(vector) * 64 < len(vector):
+            used = np.flatnonzero(vector)  # a query names few concepts
+            return np.asarray(self.matrix[:, used] @ vector[used])
+        return np.asarray(self.matrix @ vector.astype(self.dtype), float)
+
+    def take(self, items: Indices) -> Floats:
+        return dense(self.matrix[items]).astype(float)
+
+    def sum_of(self, weights: Floats) -> Floats:
+        """The weighted sum of the rows."""
+        return np.asarray(weights.astype(self.dtype) @ self.matrix, float)
+
+
+def checked_rows(name: str, given: ArrayLike | Matrix | None, width: int) -> Floats:
+    """An m × width matrix. One row may come alone, and None or [] is no row."""
+    rows = real_array(name, [] if given is None else given)
+    if rows.shape[:1] == (0,):
+        return np.empty((0, width))
+    if rows.ndim not in (1, 2) or rows.shape[-1] != width:
+        raise ValueError(f"{name} must be rows of {width} numbers, not of shape {rows.shape}")
+    finite_range(name, rows)
+    return np.array(rows, float, ndmin=2, order="C")
+
+
+def checked_items(name: str, given: Iterable[int] | None, count: int) -> Indices:
+    """Distinct item numbers, in the order given."""
+    if given is not None and not isinstance(given, Iterable):
+        raise ValueError(f"{name} must be a list of item numbers, not {given!r}")
+    items = [] if given is None else list(given)
+    for item in items:
+        if isinstance(item, bool) or not isinstance(item, int | np.integer):
+            raise ValueError(f"{name} must hold item numbers, not {item!r}")
+        if not 0 <= item < count:
+            raise ValueError(f"{name} holds {item}, but the items are numbered 0 to {count - 1}")
+    return np.array(list(dict.fromkeys(items)), np.intp)
+
+
+def checked_count(name: str, given: object) -> int:
+    if isinstance(given, bool) or not isinstance(given, int | np.integer) or given < 0:
+        raise ValueError(f"{name} must be a whole number, 0 or more, not {given!r}")
+    return int(given)
+
+
+def checked_amount(name: str, given: object, *, positive: bool = False) -> float:
+    amount = float(given) if isinstance(given, numbers.Real) else math.nan
+    if not math.isfinite(amount) or amount < 0 or (positive and amount == 0):
+        least = "above 0" if positive else "0 or more"
+        raise ValueError(f"{name} must be a finite number, {least}, not {given!r}")
+    return amount

@@ -1,0 +1,58 @@
+"""A measure applied to one task: the class that a new measure extends."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from summarizer_core.checks import Floats, Indices
+from summarizer_core.measures.measure import Measure, Parameter
+from summarizer_core.task import Task
+
+
+class Objective(ABC):
+    """Only `value` is required. `gains` and `add` make greedy fast, and `gradient` lets λ, η, ν be learned.
+
+    `value` and `gradient` take any set. `gains` and `add` follow one growing summary, `picks`.
+    """
+
+    sampled = False
+    """Whether `gains` are estimates."""
+
+    def __init__(self, measure: Measure, task: Task, k: int, *, scaled: bool) -> None:
+        self.measure = measure
+        self.task = task
+        self.collection = task.collection
+        self.k = max(k, 1)
+        self.scaled = scaled
+        """Inside a mixture, the value is scaled so that its size depends on neither n nor k."""
+        self.picks: list[int] = []
+        self.prepare()
+
+    def prepare(self) -> None:  # noqa: B027
+        """Set up what the other methods share."""
+
+    @abstractmethod
+    def value(self, items: Indices) -> float:
+        """The value of a set that is not empty. The empty set is worth 0."""
+
+    def gradient(self, items: Indices) -> dict[Parameter, float]:
+        """The value's derivatives in the parameters that the measure reads."""
+        return {}
+
+    def gains(self) -> Floats:
+        """What each item would add to `picks`. The entries of the picks themselves are ignored."""
+        values = np.zeros(self.collection.size)
+        for item in set(range(len(values))).difference(self.picks):
+            values[item] = self.value(np.array([*self.picks, item]))
+        return values - self._value_so_far()
+
+    def add(self, item: int) -> float:
+        """Return the exact gain of an item that is about to join `picks`."""
+        return self.value(np.array([*self.picks, item])) - self._value_so_far()
+
+    def per(self, count: float) -> float:
+        """1 / count inside a mixture, and 1 outside."""
+        return 1 / count if self.scaled and count > 0 else 1.0
+
+    def _value_so_far(self) -> float:
+        return self.value(np.array(self.picks)) if self.picks else 0.0

@@ -1,0 +1,163 @@
+"""The library's front door."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from summarizer_core.checks import Matrix, checked_items
+from summarizer_core.collection import Collection
+from summarizer_core.greedy import Selection, greedy
+from summarizer_core.limits import Limits, checked_budget
+from summarizer_core.measures import Measure
+from summarizer_core.measures.cover import ConceptObjective
+from summarizer_core.mixture import Mixture
+from summarizer_core.models import SPARSE_SELECTION, BoundModel, Model, measures_of, resolve_model
+from summarizer_core.similarity import Precomputed, SimilarityFunction
+from summarizer_core.summary import Summary
+from summarizer_core.task import Request, Task, TaskArguments
+
+REMEMBERED_TASKS = 8
+
+
+class Summarizer:
+    """Summaries of one collection. What is costly is computed on first use and kept.
+
+    `features` is n × d, dense or SciPy sparse, and is copied. `similarity` is "cosine", "rbf" (with `gamma`),
+    "precomputed" (the input is then n × n) or a function of two matrices. With `embeddings`, those decide how
+    alike two items are, while the features still serve query rows, privacy and the concept measures.
+    `sample` fixes how many rows stand for the collection in facility location; n or more is exact.
+    """
+
+    def __init__(
+        self,
+        features: ArrayLike | Matrix,
+        *,
+        similarity: str | SimilarityFunction = "cosine",
+        gamma: float | None = None,
+        embeddings: ArrayLike | Matrix | None = None,
+        sample: int | None = None,
+    ) -> None:
+        self.collection = Collection(features, similarity, gamma, embeddings, sample)
+        self._tasks: dict[object, Task] = {}
+
+    def __len__(self) -> int:
+        return self.collection.size
+
+    def task(self, **arguments: Unpack[TaskArguments]) -> Task:
+        """The query and conditioning rows compared with the items. Recent tasks are kept."""
+        request = Request(self.collection, arguments)
+        task = self._tasks.get(request.key)
+        if task is None:
+            task = request.task()
+            self._tasks = dict([*self._tasks.items(), (request.key, task)][-REMEMBERED_TASKS:])
+        return task
+
+    def summarize(
+        self,
+        k: int | None = None,
+        *,
+        model: Model = None,
+        lam: float | None = None,
+        eta: float | None = None,
+        nu: float | None = None,
+        keep: Iterable[int] | None = None,
+        exclude: Iterable[int] | None = None,
+        costs: ArrayLike | None = None,
+        budget: float | None = None,
+        cost_exponent: float = 1.0,
+        **arguments: Unpack[TaskArguments],
+    ) -> Summary:
+        """Pick k items, or as many as fit the budget. The mode follows from the `TaskArguments` given."""
+        task = self.task(**arguments)
+        limits = Limits(task, k, keep, exclude, checked_budget(costs, budget, cost_exponent, len(self)))
+        if model == SPARSE_SELECTION:
+            selection, labels = _select_sparsely(task, limits), [SPARSE_SELECTION]
+            notes = _notes(SPARSE_SELECTION, (), task, selection)
+        else:
+            chosen = self._runnable(model, task, lam, eta, nu)
+            selection = _select(chosen, task, limits)
+            labels = chosen.labels if isinstance(chosen, Mixture) else [chosen.name]
+            notes = _notes(chosen.name, measures_of(chosen), task, selection)
+        return Summary(
+            indices=selection.picks,
+            gains=selection.gains.sum(axis=1).tolist(),
+            value=float(selection.gains.sum()),
+            components=dict(zip(labels, selection.gains.T.tolist(), strict=True)),
+            mode=task.mode,
+            barred=task.barred.tolist(),
+            sampled=selection.sampled,
+            notes=limits.notes(len(selection.picks)) + notes,
+        )
+
+    def value(
+        self,
+        indices: Iterable[int],
+        *,
+        model: Model = None,
+        lam: float | None = None,
+        eta: float | None = None,
+        nu: float | None = None,
+        **arguments: Unpack[TaskArguments],
+    ) -> float:
+        """The objective of any set, from the formula. A mixture is scaled for summaries of the set's size."""
+        items = checked_items("indices", indices, len(self))
+        if model == SPARSE_SELECTION:
+            raise ValueError(f"model {SPARSE_SELECTION} ranks items and gives no value to a set")
+        task = self.task(**arguments)
+        bound = BoundModel(self._runnable(model, task, lam, eta, nu), task, len(items))
+        return float(bound.weights @ bound.values(items))
+
+    def _runnable(
+        self, model: Model, task: Task, lam: float | None, eta: float | None, nu: float | None
+    ) -> Measure | Mixture:
+        chosen = resolve_model(model, task.mode, lam=lam, eta=eta, nu=nu)
+        if isinstance(chosen, Mixture) and model in (None, "qfvs") and not task.has_concepts:
+            # The shipped mixtures serve any features, so they shed what needs concept scores.
+            usable = [
+                part for part in chosen.components if not issubclass(part.traits.objective, ConceptObjective)
+            ]
+            return replace(chosen, components=usable)
+        return chosen
+
+
+def _select(model: Measure | Mixture, task: Task, limits: Limits) -> Selection:
+    bound = BoundModel(model, task, limits.likely_length)
+    if limits.budget is None:
+        return greedy(bound, limits.k, allowed=limits.allowed, keep=limits.keep)
+    # Gain for cost can fill up on small items and miss one that is worth them all; plain gain cannot.
+    runs = [
+        greedy(bound, limits.k, allowed=limits.allowed, keep=limits.keep, budget=budget)
+        for budget in (limits.budget, replace(limits.budget, exponent=0))
+    ]
+    best = max(runs, key=lambda run: run.gains.sum())
+    rescaled = greedy(BoundModel(model, task, len(best.picks)), len(best.picks), keep=best.picks)
+    return replace(rescaled, sampled=best.sampled)
+
+
+def _select_sparsely(task: Task, limits: Limits) -> Selection:
+    from summarizer_core.sparse_selection import rank_rows
+
+    if limits.budget is not None or isinstance(task.collection.similarity, Precomputed):
+        raise ValueError(f"model {SPARSE_SELECTION} takes neither costs nor a precomputed similarity")
+    seen = task.seen[~limits.allowed[task.seen]]
+    ruled_out = np.union1d(task.barred, np.setdiff1d(np.flatnonzero(~limits.allowed), seen))
+    rows = task.collection.similarity.table.matrix
+    ranking = rank_rows(rows, limits.k, exclude=ruled_out.tolist(), keep=limits.keep, seen=seen.tolist())
+    return Selection(list(ranking.indices), np.array(ranking.strengths).reshape(-1, 1), sampled=False)
+
+
+def _notes(name: str, measures: Iterable[Measure], task: Task, selection: Selection) -> list[str]:
+    traits = [measure.traits for measure in measures if measure.weight > 0]
+    notes = []
+    if selection.sampled:
+        notes.append(f"A weighted sample stood for the collection of {task.collection.size:,}.")
+    if len(task.query) and not any(trait.query for trait in traits):
+        notes.append(f"{name} ignores the query.")
+    elif len(task.query) and not task.query.nearest.any():
+        notes.append("Nothing in the collection matches the query.")
+    if len(task.conditioning) and not any(trait.conditioning for trait in traits):
+        notes.append(f"{name} does not steer away from what is avoided, private or seen.")
+    return notes
