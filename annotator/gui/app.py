@@ -37,6 +37,7 @@ def make_window() -> "MainWindow":
 
     from annotator.gui.main_window import MainWindow
     from annotator.gui.theme import apply_theme, picture
+    from annotator.gui.workspaces import import_workspaces
 
     if QApplication.instance() is None:
         application = QApplication(["Pickset"])
@@ -47,6 +48,7 @@ def make_window() -> "MainWindow":
     sys.setswitchinterval(0.001)
     window = MainWindow()
     window.show()
+    import_workspaces(window)
     # What is loaded by now stays, so the garbage collector need never walk it.
     gc.freeze()
     return window

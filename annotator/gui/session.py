@@ -1,5 +1,6 @@
 """One person's open project: what the workspaces share."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,8 @@ from annotator.study.wording import counted
 from annotator.workflows import folders
 from annotator.workflows.backups import back_up_in_passing
 from annotator.workflows.projects import previews_of
+
+_LEAST_HEAD_START_SECONDS, _MOST_HEAD_START_SECONDS = 0.2, 2.0
 
 
 class Session(QObject):
@@ -70,6 +73,7 @@ class Session(QObject):
         """Pick up photos that were added, renamed or edited while the project was closed."""
 
         def check(progress: Progress) -> bool:
+            self._let_photos_show(progress)
             back_up_in_passing(self.project, "on opening", self.activity.fail)
             return folders.refresh(self.project, progress)
 
@@ -97,6 +101,7 @@ class Session(QObject):
             return
 
         def work(progress: Progress) -> int:
+            self._let_photos_show(progress)
             from annotator.workflows.labelling import label
 
             folders.refresh(self.project, progress)
@@ -124,6 +129,15 @@ class Session(QObject):
             lambda progress: screen_with_siglip(self.project, progress=progress, notify=self.activity.notify),
             on_end=self.reload,
         )
+
+    def _let_photos_show(self, progress: Progress) -> None:
+        """Reading a whole folder takes every core, so the screen's first photos go first."""
+        started = time.monotonic()
+        while (waited := time.monotonic() - started) < _MOST_HEAD_START_SECONDS:
+            if waited > _LEAST_HEAD_START_SECONDS and not self.loader.busy:
+                return
+            progress("Opening", 0, 0)
+            time.sleep(0.02)
 
     def close(self) -> None:
         self.watcher.stop()

@@ -4,8 +4,13 @@ import pkgutil
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtCore import QObject, QTimer
+
+from annotator.gui.background import courier
 from annotator.gui.workspace import Workspace
 from annotator.study.people import Role
+
+_QUIET_MS = 100
 
 
 class Stop(NamedTuple):
@@ -33,3 +38,18 @@ STOPS = (
     Stop("Learn", "chart-bell-curve-cumulative", Role.LEAD, "learn:LearnWorkspace"),
     Stop("Documents", "text-box-outline", Role.LEAD, "documents:DocumentsWorkspace", needs_project=False),
 )
+
+
+def import_workspaces(window: QObject) -> None:
+    """One at each quiet moment, so that none is waited for when it is first shown."""
+    waiting = sorted(STOPS, key=lambda stop: stop.name == "Explore")
+    timer = QTimer(window, interval=_QUIET_MS)
+
+    def import_next() -> None:
+        if not courier().unanswered:
+            waiting.pop().load()
+        if not waiting:
+            timer.stop()
+
+    timer.timeout.connect(import_next)
+    timer.start()

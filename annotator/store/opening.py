@@ -32,7 +32,7 @@ def creating(file: Path) -> Iterator[Project]:
         with _connect(draft, shown_as=file) as project:
             with project.transaction() as connection:
                 connection.exec_driver_sql(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
-                migrations.upgrade(connection)
+                migrations.create(connection)
             yield project
         draft.rename(file)
     finally:

@@ -100,7 +100,7 @@ def test_a_new_project_is_made_from_the_form(window, tmp_path, monkeypatch):
 def test_a_person_sees_only_their_workspaces_and_the_leads_words(window, tmp_path):
     project = album_project(tmp_path / "team.pickset", PAPER)
     annotator = people.add(project, "annotator 1", [Role.ANNOTATOR])
-    set_instructions(project, Role.ANNOTATOR, "Mind the <i>small</i> things.")
+    set_instructions(project, {Role.ANNOTATOR: "Mind the <i>small</i> things."})
     window.show_project(project, annotator)
     settle()
     assert list(window.rail.buttons) == ["Correct"]

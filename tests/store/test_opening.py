@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
 
 from annotator.errors import UserError
 from annotator.store import migrations, opening, settings
@@ -22,11 +23,16 @@ def assert_refused_untouched(file, reason):
     assert (file.read_bytes(), sorted(file.parent.iterdir())) == before
 
 
-def test_the_migrations_build_the_schema_in_the_newest_format(album):
-    with album.reading() as connection:
+@pytest.mark.parametrize("build", [migrations.create, migrations.upgrade])
+def test_a_new_and_a_migrated_project_have_the_same_schema_and_format(build):
+    with create_engine("sqlite://").begin() as connection:
+        build(connection)
         context = MigrationContext.configure(connection)
         assert compare_metadata(context, metadata) == []
         assert context.get_current_revision() == migrations.FORMAT_VERSIONS[-1]
+
+
+def test_a_project_is_one_file_with_a_rollback_journal(album):
     assert run_sql(album.file, "PRAGMA journal_mode") == [("delete",)]
 
 

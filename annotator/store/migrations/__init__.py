@@ -2,10 +2,20 @@
 
 from pathlib import Path
 
-from sqlalchemy import Connection
+from sqlalchemy import Column, Connection, MetaData, String, Table
+
+from annotator.store.schema import metadata
 
 FORMAT_VERSIONS = ("1",)
 """Oldest first. Listed here so that opening an up-to-date project need not import Alembic."""
+
+
+def create(connection: Connection) -> None:
+    """Give an empty database the tables that the migrations would, without the time to import Alembic."""
+    metadata.create_all(connection)
+    version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+    version.create(connection)
+    connection.execute(version.insert().values(version_num=FORMAT_VERSIONS[-1]))
 
 
 def upgrade(connection: Connection) -> None:
