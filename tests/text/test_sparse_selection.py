@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from summarizer_core import Summarizer
 from summarizer_core.sparse_selection import Reconstruction, problem, rank_rows, solve, solve_jointly
 from summarizer_core.sparse_selection.ranking import unit_rows
 
@@ -99,6 +100,12 @@ def test_kept_rows_come_first_and_barring_beats_keeping(clusters):
 
 def test_what_was_seen_is_neither_returned_nor_repeated(clusters):
     assert {index // 10 for index in rank_rows(clusters, 2, seen=[0, 1, 2]).indices} == {1, 2}
+
+
+def test_spopt_as_a_model_obeys_the_privacy_rule(clusters):
+    private = np.repeat([[1.0, 0.0, 0.0]], 6, axis=1)
+    summary = Summarizer(clusters).summarize(25, model="SpOpt", private=private, keep=[0])
+    assert sorted(summary.indices) == list(range(10, 30))
 
 
 def test_copies_are_not_picked_twice(clusters):
