@@ -1,0 +1,40 @@
+"""Points in the plane on which the measures can be seen at work, after the first paper's section 3.4."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from summarizer_core.checks import Floats, Indices
+from summarizer_core.summarizer import Summarizer
+
+CENTRES = ((-5.0, 4.0), (5.0, 5.0), (-4.0, -5.0), (5.0, -4.0))
+OUTLIERS = ((-10.0, -0.5), (0.0, 10.5), (11.0, 0.5))
+OUTLIER = -1
+GAMMA = 0.06
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    points: Floats
+    """n × 2."""
+    clusters: Indices
+    """Each point's cluster, 0 to 3, or `OUTLIER`."""
+    queries: Floats
+    """One in cluster 0 and one beside the last outlier."""
+    private: Floats
+    """One in cluster 0 and one in cluster 1."""
+
+    def summarizer(self) -> Summarizer:
+        return Summarizer(self.points, similarity="rbf", gamma=GAMMA)
+
+
+def plane_set(*, cluster_size: int = 12, seed: int = 0) -> Plane:
+    """Four clusters and three outliers, with two queries and two private points."""
+    clusters = np.repeat(np.arange(len(CENTRES)), cluster_size)
+    scatter = np.random.default_rng(seed).normal(scale=1.1, size=(len(clusters), 2))
+    return Plane(
+        points=np.concatenate([np.array(CENTRES)[clusters] + scatter, OUTLIERS]),
+        clusters=np.concatenate([clusters, np.full(len(OUTLIERS), OUTLIER)]),
+        queries=np.array([(-4.5, 4.5), (11.5, 1.5)]),
+        private=np.array([(-6.0, 3.0), (5.0, 5.5)]),
+    )
