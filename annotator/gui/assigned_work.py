@@ -14,7 +14,7 @@ from annotator.store.project import Project
 from annotator.study.people import Person, Role
 from annotator.study.photos import Collection
 from annotator.workflows.instructions import instructions
-from annotator.workflows.task_upkeep import keep_current_for
+from annotator.workflows.task_upkeep import keep_current_if_whole
 
 Work = TypeVar("Work")
 Reader = Callable[[Project, Person, Collection], Work]
@@ -51,7 +51,7 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         project, person, collection = self.session.project, self.session.person, self.session.collection
 
         def read() -> tuple[Collection, Work, str]:
-            keep_current_for(project, person, collection.id)
+            keep_current_if_whole(project, collection.id)
             return collection, self._read(project, person, collection), instructions(project, self.role)
 
         self._reading.request(read)
@@ -83,7 +83,7 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         others = session.collections[at + 1 :] + session.collections[:at]
 
         def look() -> Collection | None:
-            keep_current_for(project, person)
+            keep_current_if_whole(project)
             return next((each for each in others if self._is_open(project, person, each)), None)
 
         if others:

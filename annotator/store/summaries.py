@@ -6,7 +6,7 @@ A verdict's subject is the id of a summary's entry, so a summary that is changed
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, Row, func, select, text
 
 from annotator.store import work as ledger
 from annotator.store.project import Project
@@ -96,8 +96,9 @@ def summaries_to_verify(project: Project, collection_id: int, person_id: int) ->
         .where(assignments.c.role == Role.VERIFIER, assignments.c.person_id == person_id)
         .where(tasks.c.collection_id == collection_id, ~people.c.withdrawn)
     )
+    from_server = select(text("*")).select_from(func.summaries_to_verify(collection_id))
     with project.reading() as connection:
-        rows = connection.execute(query).all()
+        rows = connection.execute(from_server if project.restricted else query).all()
     found = [BlindSummary(id_, task, tuple(images), simulated) for id_, task, images, simulated in rows]
     return sorted(found, key=lambda summary: (summary.task_id, summary.id))
 

@@ -57,13 +57,12 @@ def storing(project: Project, person: Person, tray: Tray, *, submitted: bool = F
     )
 
     def store() -> None:
-        with project.transaction():
-            stored = {each.id: each.wording for each in tasks.list_tasks(project, task.collection_id)}
-            if stored.get(task.id) == task.wording:
-                work.append(project, [entry])
-            elif submitted:
-                raise UserError(
-                    f"The lead has reworded or removed this task, so it needs no answer: {task.title}"
-                )
+        stored = {each.id: each.wording for each in tasks.list_tasks(project, task.collection_id)}
+        if stored.get(task.id) == task.wording:
+            work.append(project, [entry])
+        elif submitted:
+            raise UserError(
+                f"The lead has reworded or removed this task, so it needs no answer: {task.title}"
+            )
 
     return store

@@ -9,7 +9,7 @@ from contextlib import suppress
 from annotator.store import people, settings, tasks
 from annotator.store.project import Project, StoreError
 from annotator.store.task_stamps import task_stamps
-from annotator.study.people import Person, Role
+from annotator.study.people import Role
 from annotator.workflows.task_bars import fresh_tasks
 from annotator.workflows.task_shares import reshare
 
@@ -33,8 +33,7 @@ def keep_current(project: Project, collection_id: int | None = None) -> None:
             settings.put(project, _STAMPS, {**settings.get(project, _STAMPS, {}), str(each): now})
 
 
-def keep_current_for(project: Project, person: Person, collection_id: int | None = None) -> None:
-    """Does nothing where the project holds this person's part alone."""
-    leads = {each.id for each in people.everyone(project) if Role.LEAD in each.roles}
-    if person.id in leads or (project.file and leads):
+def keep_current_if_whole(project: Project, collection_id: int | None = None) -> None:
+    """Does nothing where the project shows one member's part alone: on a server, or without its lead."""
+    if not project.restricted and any(Role.LEAD in each.roles for each in people.everyone(project)):
         keep_current(project, collection_id)

@@ -148,9 +148,8 @@ class TasksPage(QWidget):
 def _facts(review: TaskReview, *, simulated: bool) -> str:
     task = review.task
     noun = "simulated " if simulated and review.standing else ""
-    facts = [
-        f"{counted(len(review.standing), f'{noun}summary', f'{noun}summaries')} of {counted(task.size, 'photo')}"
-    ]
+    made = counted(len(review.standing), f"{noun}summary", f"{noun}summaries")
+    facts = [f"{made} of {counted(task.size, 'photo')}"]
     if task.barred:
         facts.append(f"{counted(len(task.barred), 'photo')} barred")
     if overlap := review.overlap:

@@ -24,6 +24,8 @@ _TASKS, _DECISIONS, _LACKING, _AGREEMENT = range(len(_TABS))
 
 
 class GoldWorkspace(ProjectWorkspace):
+    follows_others = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._has_tasks = False

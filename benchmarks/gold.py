@@ -1,0 +1,177 @@
+"""How fast the screens are on a study of the paper's size, and of ten times that.
+
+python -m benchmarks.gold [--size paper|wide|deep]…
+"""
+
+import argparse
+import random
+import shutil
+import statistics
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from annotator.gui.main_window import MainWindow
+from annotator.labellers import demo_album
+from annotator.store import labels, opening, people, photos, scores, settings, summaries, tasks, work
+from annotator.store.project import Project
+from annotator.study.labels import PhotoLabels
+from annotator.study.people import PAPER, Person, Role
+from annotator.study.verification import Picks, Verdict
+from annotator.workflows import folders, identity
+from annotator.workflows.consensus import refresh_stored
+from annotator.workflows.gold import export_gold, import_gold
+from annotator.workflows.knowledge import Knowledge
+from annotator.workflows.projects import creating_project
+from annotator.workflows.task_upkeep import keep_current
+from annotator.workflows.tasks import TaskDesk
+from benchmarks.timing import duration, table, timed
+from benchmarks.window_probe import act, is_idle, pause, run_until, scratch_home, shown_window
+
+SIZES = {"paper": (14, 100, 10), "wide": (140, 100, 10), "deep": (14, 1000, 100)}
+"""Collections, photos in each, and summaries a task."""
+_TASKS = 13
+_VERDICTS_TIMED = 60
+
+
+def bare_project(file: Path, collections: int, photo_count: int, summarizers: int) -> Project:
+    """Its photos are links to the demo album's, with their scores."""
+    home = file.parent
+    roots = [home / f"collection {number + 1}" for number in range(collections)]
+    if not (album := home / "album").exists():
+        sources = sorted(shutil.copytree(demo_album.photo_folder(), album).iterdir())
+        for root in roots:
+            for number in range(photo_count):
+                link = root / str(number // len(sources)) / sources[number % len(sources)].name
+                link.parent.mkdir(parents=True, exist_ok=True)
+                link.hardlink_to(sources[number % len(sources)])
+    with creating_project(file, roots, replace(PAPER, summarizers=summarizers)) as project:
+        folders.refresh(project)
+        run, shipped = demo_album.shipped_scores()
+        by_hash = {photo.hash: shipped[Path(photo.path).name] for photo in photos.list_photos(project)}
+        scores.add(project, scores.start_run(project, run), by_hash)
+        settings.set_labellers(project, [run.labeller])
+    return opening.open_file(file)
+
+
+def simulate_study(project: Project) -> None:
+    """Every stage is finished, but for verifier 1's verdicts in the first collection."""
+    chance, protocol = random.Random(0), settings.protocol(project)
+    annotators, summarizers, verifiers = (
+        [people.add(project, f"{role} {number + 1}", [role]) for number in range(count)]
+        for role, count in zip(
+            Role, (protocol.annotators, protocol.summarizers, protocol.verifiers), strict=False
+        )
+    )
+    collections = photos.all_collections(project)
+    designed = [each.task for each in TaskDesk(project, collections[0]).propose_all()][:_TASKS]
+    with project.transaction():
+        for collection in collections:
+            knowledge, entries = Knowledge(project, collection), []
+            for photo, row in zip(knowledge.photos, knowledge.model_scores, strict=True):
+                ticked = frozenset(knowledge.vocabulary.names[at] for at in (row >= 0.5).nonzero()[0])
+                for person in annotators:
+                    said = PhotoLabels(photo.id, person.id, ticked, frozenset(), ticked, ticked, True, 4.0)
+                    entries.append(labels.labels_entry(said, photo))
+            for design in designed:
+                task = tasks.add(project, replace(design, collection_id=collection.id))
+                columns = list(map(knowledge.vocabulary.index, task.private))
+                private = (knowledge.model_scores[:, columns] >= 0.1).any(axis=1)
+                allowed = [photo.id for photo, out in zip(knowledge.photos, private, strict=True) if not out]
+                for author in summarizers:
+                    picks = Picks(tuple(chance.sample(allowed, task.size)), seconds=60)
+                    for count in range(1, task.size + 1):
+                        draft = picks._replace(images=picks.images[:count])
+                        entries.append(summaries.picks_entry(summaries.DRAFT, author.id, task.id, draft))
+                    entries.append(
+                        summary := summaries.picks_entry(summaries.SUMMARY, author.id, task.id, picks)
+                    )
+                    for verifier in verifiers[1:] if collection is collections[0] else verifiers:
+                        verdict = Verdict(summary.id, verifier.id, chance.random() < 0.9, seconds=8)
+                        entries.append(summaries.verdict_entry(task.id, verdict))
+            work.append(project, entries)
+    refresh_stored(project)
+    keep_current(project)
+
+
+def is_painted(window: MainWindow) -> bool:
+    """Whether the data and every photo in view have arrived."""
+    QApplication.processEvents()
+    return is_idle() and not window.open_session.loader.busy
+
+
+def open_screen(window: MainWindow, project: Project, person: Person, name: str) -> tuple[float, float]:
+    """Seconds until its data is painted, and until its photos are too, with nothing yet in memory."""
+    window.show_project(project, replace(person, roles=person.roles | {Role.LEAD}))
+    window.show_workspace("Documents")
+    run_until(lambda: is_painted(window))
+    to_data, _ = act(lambda: window.show_workspace(name))
+    return to_data, to_data + act(lambda: None, lambda: is_painted(window))[0]
+
+
+def measure(home: Path, window: MainWindow, size: tuple[int, int, int]) -> dict[str, str]:
+    project = bare_project(home / "study.pickset", *size)
+    simulate_study(project)
+    figures = {}
+    for name, who in (("Pick", "summarizer 1"), ("Gold", "lead"), ("Verify", "verifier 1")):
+        person = identity.identify(project, who)
+        # The first opening builds the previews on disk.
+        times = [open_screen(window, project, person, name) for _ in range(4)][1:]
+        to_data, to_photos = map(statistics.median, zip(*times, strict=True))
+        figures[f"Open {name}"] = duration(to_data)
+        figures[f"Open {name}, with every photo in view"] = duration(to_photos)
+        if name == "Gold":
+            figures["Next task in Gold"] = duration(_presses(window, Qt.Key.Key_Down, _TASKS - 1)[-1])
+            all_collections = partial(window.workspace.everywhere.setChecked, True)
+            figures["Lacking gold and agreement, all collections"] = duration(act(all_collections)[0])
+    paints = _presses(window, Qt.Key.Key_A, _VERDICTS_TIMED)
+    figures["Next summary in Verify, median"] = duration(statistics.median(paints))
+    figures["Next summary in Verify, 95th percentile"] = duration(paints[int(0.95 * len(paints))])
+    window.close_project()
+    run_until(is_idle)
+    first = photos.all_collections(project)[0]
+    figures["Propose a collection's tasks"] = duration(
+        timed(lambda: TaskDesk(project, first).propose_all(6))[0]
+    )
+    figures["Export the gold"] = duration(timed(lambda: export_gold(project, home / "gold.jsonl"))[0])
+    with bare_project(home / "empty.pickset", *size) as empty:
+        figures["Import it into a new project"] = duration(
+            timed(lambda: import_gold(empty, home / "gold.jsonl"))[0]
+        )
+    project.close()
+    return figures
+
+
+def _presses(window: MainWindow, key: Qt.Key, count: int) -> list[float]:
+    """The sorted seconds from a key to the painted screen, at ten keys a second."""
+
+    def press() -> None:
+        QTest.keyClick(window.focusWidget(), key)
+        QApplication.processEvents()
+        while key == Qt.Key.Key_A and not all(map(window.workspace.picks.was_painted, range(5))):
+            QApplication.processEvents()
+
+    times = []
+    for _ in range(count):
+        pause(0.1)
+        times.append(timed(press)[0])
+    return sorted(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--size", action="append", choices=SIZES)
+    names = parser.parse_args().size or list(SIZES)
+    columns = []
+    for name in names:
+        with scratch_home() as home, shown_window() as window:
+            columns.append(measure(home, window, SIZES[name]))
+    print(table(["", *names], ([figure, *(each[figure] for each in columns)] for figure in columns[0])))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from annotator.errors import UserError
+from annotator.store import concepts, labels, photos, settings, tasks, work
+from annotator.study.labels import PhotoLabels
+from annotator.study.people import SOLO
+from annotator.study.task_design import Case
+from annotator.study.tasks import Task
+from annotator.workflows.knowledge import Knowledge
+from annotator.workflows.projects import create_project
+from annotator.workflows.tasks import TaskDesk, add_tasks, remove_task
+from support.projects import write_photo
+
+
+def test_proposals_follow_the_papers_design(team):
+    proposals = TaskDesk(team.project, team.collection).propose_all()
+    shapes = Counter((each.task.kind, len(each.task.query), len(each.task.private)) for each in proposals)
+    assert shapes == {
+        ("generic", 0, 0): 1,
+        ("query", 1, 0): 2,
+        ("query", 2, 0): 2,
+        ("private", 0, 1): 2,
+        ("private", 0, 2): 2,
+        ("joint", 1, 1): 2,
+        ("joint", 2, 2): 2,
+        ("update", 0, 0): 1,
+    }
+    assert {each.task.size for each in proposals} == {5}
+    assert not any(each.refusal for each in proposals)
+    assert len({each.task.wording for each in proposals}) == len(proposals)
+
+
+def test_each_pair_is_the_case_that_it_says(team):
+    knowledge, cases = Knowledge(team.project), Counter()
+    for proposal in TaskDesk(team.project, team.collection).propose_all():
+        if len(names := proposal.task.query or proposal.task.private) == 2:
+            first, second = (knowledge.features[:, knowledge.vocabulary.index(name)] >= 0.5 for name in names)
+            assert first.any()
+            apart = Case.APART if second.any() else Case.ONE_ABSENT
+            assert proposal.case == (Case.TOGETHER if (first & second).any() else apart)
+            assert {knowledge.row_of[photo.id] for photo in proposal.matching} >= set(first.nonzero()[0])
+            cases[proposal.case] += 1
+    assert cases == {Case.TOGETHER: 2, Case.APART: 2, Case.ONE_ABSENT: 2}
+
+
+def test_settled_labels_outrank_the_model_in_proposals(team):
+    settings.set_protocol(team.project, SOLO)
+    said = [
+        (
+            PhotoLabels(
+                photo.id, team.annotator.id, frozenset(["piano" if n % 5 else "violin"]), confirmed=True
+            ),
+            photo,
+        )
+        for n, photo in team.photos.items()
+    ]
+    work.append(team.project, [labels.labels_entry(*each) for each in said])
+    queries = [each.task.query for each in TaskDesk(team.project, team.collection).propose_all()]
+    assert ("violin",) in queries
+    assert not any("fish" in query[:1] for query in queries)
+
+
+def test_a_swap_keeps_kind_and_case_and_added_tasks_are_not_proposed_again(team):
+    desk = TaskDesk(team.project, team.collection)
+    proposals = desk.propose_all()
+    taken = [each.task for each in proposals]
+    for proposal in proposals[1:]:
+        other = desk.another(proposal.task, taken)
+        assert (other.task.kind, other.case, other.refusal) == (proposal.task.kind, proposal.case, "")
+        assert other.task.wording not in {task.wording for task in taken}
+    add_tasks(team.project, team.collection, taken)
+    assert TaskDesk(team.project, team.collection).propose_all() == []
+
+
+@pytest.mark.parametrize(
+    ("wording", "reason"),
+    [
+        (
+            {"private": ["animal"], "size": 60},
+            "needs 60 photos, but the collection has \\d+ besides the private",
+        ),
+        ({"size": 101}, "the collection has 100. Lower the size"),
+        ({"query": ["fish"], "private": ["animal"]}, "“animal” private bars every photo of “fish”"),
+        ({"query": ["piano"]}, "No photo is labelled “piano”"),
+        ({"private": ["Anna"]}, "barred until checked for “Anna”"),
+        ({"seen": range(1, 99)}, "has 2 besides the seen ones"),
+    ],
+)
+def test_a_task_that_cannot_be_done_is_refused_with_the_reason(team, wording, reason):
+    concepts.add(team.project, "Anna", "tag")
+    with pytest.raises(UserError, match=reason):
+        team.task(**wording)
+    assert tasks.list_tasks(team.project) == []
+
+
+def test_the_same_task_is_not_added_twice(team):
+    team.task(["fish", "windmill"])
+    with pytest.raises(UserError, match="has this task already"):
+        team.task(["windmill", "fish"])
+
+
+def test_a_task_can_be_reworded_only_until_it_has_answers(team):
+    [task] = add_tasks(team.project, team.collection, [replace(team.task(["fish"]), query=("windmill",))])
+    team.submit(team.summarizers[0], task, (2, 7, 11))
+    with pytest.raises(UserError, match="has answers"):
+        add_tasks(team.project, team.collection, [replace(task, query=("castle",))])
+    with pytest.raises(UserError, match="has answers"):
+        remove_task(team.project, task)
+    assert tasks.list_tasks(team.project) == [task]
+
+
+def test_an_unlabelled_collection_still_gets_tasks_that_need_no_labels(tmp_path):
+    for seed in range(12):
+        write_photo(tmp_path / "photos" / f"{seed}.jpg", seed)
+    with create_project(tmp_path / "p.pickset", [tmp_path / "photos"]) as project:
+        desk = TaskDesk(project, photos.all_collections(project)[0])
+        assert [each.task.kind for each in desk.propose_all()] == ["generic", "update"]
+        assert "no labels yet" in desk.basis
+        assert desk.examine(Task(0, 1, private=("person",))).refusal

@@ -1,0 +1,99 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from annotator.store import tasks
+from annotator.study.people import Role
+from annotator.study.verification import Status
+from support.gold import open_as
+from support.window import click, press, type_text
+
+
+@pytest.fixture
+def gold(window, team):
+    return lambda: open_as(window, team.project, team.lead, "Gold")
+
+
+def test_proposals_are_swapped_edited_dropped_and_added(team, gold):
+    workspace = gold()
+    click(workspace.empty.button)
+    dialog = QApplication.activeModalWidget()
+    press("S")
+    assert "no other task" in dialog.refusal.text()
+    press("Down")
+    before = dialog.proposals[1]
+    assert list(dialog.grid.photos) == before.matching
+    press("S")
+    assert dialog.proposals[1].task.query != before.task.query
+    press("E", "Backspace")
+    type_text("windmill")
+    press("Return")
+    type_text("fish")
+    press("Return", "Return")
+    assert dialog.table.texts(1) == ["query", "windmill + fish", "in different photos"]
+    press("Ctrl+End", "Delete", "Return")
+    stored = tasks.list_tasks(team.project)
+    assert (len(stored), stored[1].query, workspace.tasks.table.count) == (13, ("windmill", "fish"), 13)
+
+
+def test_the_editor_refuses_with_the_reason_and_rewords_an_unanswered_task(team, gold):
+    team.task(["fish"])
+    gold()
+    press("E")
+    editor = QApplication.activeModalWidget()
+    click(editor.private.box)
+    type_text("animal")
+    press("Return", "Return")
+    assert "bars every photo of “fish”" in editor.refusal.text()
+    press("Backspace")
+    type_text("windmill")
+    press("Return", "Return")
+    assert [(task.query, task.private) for task in tasks.list_tasks(team.project)] == [
+        (("fish",), ("windmill",))
+    ]
+    press("Delete")
+    click(next(each for each in QApplication.activeModalWidget().buttons() if each.text() == "Remove"))
+    assert tasks.list_tasks(team.project) == []
+
+
+def test_summaries_stand_side_by_side_with_status_reasons_counts_and_agreement(team, gold):
+    task = team.task()
+    team.judge(team.submit(team.summarizers[0], task, (1, 2, 3)), False, False, True)
+    team.judge(team.submit(team.summarizers[1], task, (3, 4, 5)), True, True, True)
+    workspace = gold()
+    assert [row.lines for row in workspace.tasks.summaries.rows] == [
+        ["summarizer 2", "Passed  ✓ 3  ✗ 0"],
+        ["summarizer 1", "Excluded  ✓ 1  ✗ 2", "Too dark ×2"],
+    ]
+    press("E", "C")
+    assert QApplication.activeModalWidget() is None
+    most_picked = workspace.tasks.picked.photos[0]
+    assert (most_picked, workspace.tasks.picked.tile_of(most_picked).badge) == (team.photos[3], "2 of 2")
+    press("4")
+    assert "share 33% of their photos, against 3% by chance" in workspace.agreement.among_summarizers.text()
+    assert workspace.agreement.authors.texts(0) == ["summarizer 1", "1", "0", "1", "33%", "30 s"]
+
+
+def test_one_click_reassigns_a_task_that_lacks_gold(window, team, gold, qtbot):
+    team.judge(team.submit(team.summarizers[0], team.task(), (1, 2, 3)), True, True, True)
+    team.task(["fish"])
+    team.add("summarizer 3", Role.SUMMARIZER)
+    workspace = gold()
+    press("3")
+    assert [task.query for task in workspace.lacking.tasks] == [("fish",)]
+    with qtbot.waitSignal(window.activity.noticed, check_params_cb=lambda text: text.startswith("Given to")):
+        click(workspace.lacking.reassign_button)
+
+
+def test_the_lead_rules_with_one_key_and_can_take_it_back(team, gold):
+    summary = team.submit(team.summarizers[0], team.task(private=["fish"]), (2, 7, 10), disputed=[10])
+    decisions = gold().decisions
+    assert decisions.view.photo == team.photos[10]
+    assert "Disputed by summarizer 1" in decisions.account.text()
+    for key, status in (
+        ("Y", Status.RETURNED),
+        ("Ctrl+Z", Status.HELD),
+        ("N", Status.WAITING),
+        ("N", Status.WAITING),
+    ):
+        press(key)
+        assert team.status(summary) is status

@@ -1,0 +1,124 @@
+from collections import Counter
+
+import pytest
+
+from annotator.store import photos, summaries, tasks
+from annotator.study import gold_statistics
+from annotator.study.people import Role
+from annotator.study.verification import Status
+from annotator.workflows import gold_decisions
+from annotator.workflows.gold import gold_lines, gold_summaries
+from annotator.workflows.gold_progress import gold_progress
+from annotator.workflows.gold_review import review
+from annotator.workflows.people import withdraw_person
+from annotator.workflows.simulated_summaries import add_demo_tasks
+
+
+@pytest.mark.parametrize(
+    ("accepts", "status"),
+    [
+        ((), Status.WAITING),
+        ((True, True), Status.WAITING),
+        ((True, False), Status.WAITING),
+        ((True, True, True), Status.PASSED),
+        ((True, False, True), Status.PASSED),
+        ((False, False), Status.EXCLUDED),
+        ((False, True, False), Status.EXCLUDED),
+    ],
+)
+def test_the_papers_rule(team, accepts, status):
+    summary = team.submit(team.summarizers[0], team.task(), (1, 2, 3))
+    team.judge(summary, *accepts)
+    assert team.status(summary) is status
+    assert bool(gold_summaries(team.project)) == bool(gold_lines(team.project)) == (status is Status.PASSED)
+
+
+def test_a_changed_summary_is_verified_afresh_and_an_excluded_one_stays_on_record(team):
+    task, author = team.task(), team.summarizers[0]
+    first = team.submit(author, task, (1, 2, 3))
+    team.judge(first, False, False)
+    second = team.submit(author, task, (1, 2, 4))
+    team.judge(second, True, True, True)
+    third = team.submit(author, task, (1, 2, 5))
+    assert list(map(team.status, (first, second, third))) == [
+        Status.EXCLUDED,
+        Status.REPLACED,
+        Status.WAITING,
+    ]
+    assert gold_summaries(team.project) == []
+    queue = summaries.summaries_to_verify(team.project, team.collection.id, team.verifiers[0].id)
+    assert [each.id for each in queue] == [third.id]
+
+
+def test_an_authors_own_verdict_does_not_count(team):
+    author = team.add("summarizer 1", Role.VERIFIER)
+    summary = team.submit(author, team.task(), (1, 2, 3))
+    team.judge(summary, True, True, True, by=[author, *team.verifiers])
+    assert team.status(summary) is Status.WAITING
+
+
+def test_a_later_label_takes_a_summary_out_of_the_gold_until_the_lead_rules(team):
+    task = team.task(private=["fish"])
+    summary = team.submit(team.summarizers[0], task, (2, 7, 11))
+    team.judge(summary, True, True, True)
+    assert [each.summaries for each in gold_summaries(team.project)] == [(team.ids(2, 7, 11),)]
+    team.label(7, "goldfish")
+    assert gold_summaries(team.project) == gold_lines(team.project) == []
+    assert team.status(summary) is Status.HELD
+    assert len(gold_progress(team.project).waiting) == 1
+    [question] = gold_decisions.open_questions(team.project, review(team.project, team.collection))
+    assert "Labelled “goldfish” by annotator 1" in question.account
+    for present, status in (
+        (True, Status.RETURNED),
+        (None, Status.HELD),
+        (False, Status.PASSED),
+        (None, Status.HELD),
+    ):
+        gold_decisions.ruling(team.project, team.lead, question, present=present)()
+        assert team.status(summary) is status
+
+
+def test_a_task_lists_its_barred_photos_without_naming_anyone(team):
+    team.label(7, "fish")
+    team.task(private=["fish"])
+    [task] = tasks.list_tasks(team.project)
+    assert set(team.ids(7, 10, 12)) <= task.barred
+    assert [bar.reason for bar in task.bars_on(*team.ids(7))] == ["This photo is labelled “fish”."]
+
+
+def test_withdrawn_people_and_lost_photos_take_their_summaries_out_of_the_gold(team):
+    task = team.task()
+    for author, numbers in zip(team.summarizers, [(1, 2, 3), (4, 5, 6)], strict=True):
+        team.judge(team.submit(author, task, numbers), True, True, True)
+    withdraw_person(team.project, team.summarizers[0])
+    assert [line.author for line in gold_lines(team.project)] == ["summarizer 2"]
+    photos.skip(team.project, *team.ids(5), "gone")
+    assert gold_lines(team.project) == gold_summaries(team.project) == []
+
+
+def test_the_demos_simulated_summaries_are_never_gold(album):
+    add_demo_tasks(album)
+    reviewed = review(album, None)
+    assert {each.task.kind for each in reviewed.tasks} == {"generic", "query", "private", "joint"}
+    assert {each.status for each in reviewed.record} == {Status.PASSED, Status.EXCLUDED, Status.WAITING}
+    assert gold_summaries(album) == gold_lines(album) == []
+
+
+def test_agreement_and_acceptance_match_a_count_by_hand(team):
+    task, third = team.task(), team.add("summarizer 3", Role.SUMMARIZER)
+    answers = [
+        ((1, 2, 3), (True, True, True)),
+        ((1, 2, 4), (True, False, True)),
+        ((1, 5, 6), (False, False, True)),
+    ]
+    for author, (numbers, accepts) in zip([*team.summarizers, third], answers, strict=True):
+        team.judge(team.submit(author, task, numbers), *accepts)
+    [reviewed] = review(team.project, team.collection).tasks
+    assessed = reviewed.standing
+    assert gold_statistics.pick_counts(assessed) == Counter(team.ids(1, 1, 1, 2, 2, 3, 4, 5, 6))
+    assert reviewed.overlap == pytest.approx(((2 + 1 + 1) / 9, 3 / 100))
+    # Of 9 verdicts 6 accept, and 4 of 9 pairs clash: α = 1 − 8 × (4 / 2) / (6 × 3).
+    assert gold_statistics.verdict_agreement(assessed) == pytest.approx((3, 5 / 9, 1 / 9))
+    assert [each.accepts for _, each in sorted(gold_statistics.by_author(assessed).items())] == [3, 2, 1]
+    assert [each.alike for _, each in sorted(gold_statistics.by_verifier(assessed).items())] == [4, 3, 3]
+    assert gold_progress(team.project).collections == {team.collection.id: (1, 1, 2, 1)}
