@@ -60,7 +60,8 @@ def simulated_examples(
             if mode in ("private", "joint"):
                 arguments["private"] = rows[2]
             k = 5 + task if mode == "generic" else 5  # generic tasks differ in nothing else
-            hidden = [[], *(random.choice(photos, photos // 5, replace=False) for _ in range(summaries - 1))]
+            sizes = [0] + [photos // 5] * (summaries - 1)
+            hidden = [random.choice(photos, size, replace=False) for size in sizes]
             references = [
                 summarizer.summarize(k, model=KNOWN[mode], exclude=each, **arguments).indices
                 for each in hidden

@@ -90,7 +90,11 @@ def evaluate(
     def row(name: str, kind: Kind, scorers: Sequence[Callable[[Example], Score]]) -> Row:
         means = []
         for fold, scorer in zip(folds, scorers, strict=True):
-            means.append(mean_score([(advance(), scorer(example))[1] for example in fold]))
+            scores = []
+            for example in fold:
+                advance()
+                scores.append(scorer(example))
+            means.append(mean_score(scores))
         return Row(name, kind, means)
 
     learned = {
@@ -106,7 +110,8 @@ def evaluate(
     ]
     rows += [row(name, "mixture", [partial(model_score, model=model)] * len(folds)) for name, model in others]
     made: dict[Hashable, list[int]] = {}
-    rows += [row(name, "measure", [partial(_measure_score, name, made)] * len(folds)) for name in measures]
+    singles = [row(name, "measure", [partial(_measure_score, name, made)] * len(folds)) for name in measures]
+    rows += sorted(singles, key=lambda single: -single.f.mean)
     if people := _people(folds):
         rows.append(Row(PEOPLE, "people", people))
     rows.append(
@@ -126,14 +131,14 @@ def split(examples: Sequence[Example]) -> tuple[LeftOut, Folds]:
 
 
 def single_measures(mode: Mode, *, concepts: bool) -> list[str]:
-    """The mode's own measures, then the generic ones."""
-    modes = {
-        name: mode_of(query=traits.query, conditioning=traits.conditioning)
+    """The mode's own measures and the generic ones."""
+    names = [
+        name
         for name, traits in MEASURES.items()
-        if concepts or not issubclass(traits.objective, ConceptObjective)
-    }
-    ordered = dict.fromkeys((mode, "generic"))
-    return [*(name for each in ordered for name in sorted(modes) if modes[name] == each), SPARSE_SELECTION]
+        if mode_of(query=traits.query, conditioning=traits.conditioning) in (mode, "generic")
+        and (concepts or not issubclass(traits.objective, ConceptObjective))
+    ]
+    return [*names, SPARSE_SELECTION]
 
 
 def fair_score(example: Example, summarize: Callable[[int], Sequence[int]]) -> Score:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from annotator.exchange.output import new_file
+from annotator.errors import UserError
 from annotator.exchange.tables import write_rows
 from annotator.progress import Progress, silent
 from annotator.store.project import Project
 from annotator.workflows.mixtures import DEFAULT
 from annotator.workflows.mixtures_view import view_mixture
 from annotator.workflows.training_data import Amount, Conditions, Setup, gather
-from summarizer_core.evaluation import ABLATION, MIXTURE, Evaluation, Row, evaluate
+from summarizer_core.evaluation import ABLATION, MIXTURE, Evaluation, Row, evaluate, model_score
 
 STATISTICS = ("mean", "min", "max", "sd")
 HEADER = ("Method", *(f"{metric} {statistic}" for metric in ("F", "Recall") for statistic in STATISTICS))
@@ -83,7 +83,7 @@ class Report:
             for result, table in zip(self.results, tables, strict=True)
             if table in ablated
         ]
-        statement = "\n".join(["Without them, η and ν are held at 1.", *stated])
+        statement = "\n".join(["The second of each pair was learned with η and ν held at 1.", *stated])
         return [*tables, Table("η and ν", statement, rows)] if rows else tables
 
     def records(self) -> list[dict[str, object]]:
@@ -110,10 +110,6 @@ class Report:
     def write_csv(self, file: Path) -> None:
         write_rows(file, _CSV_HEADER, [list(record.values()) for record in self.records()])
 
-    def save(self, file: Path, *, overwrite: bool = False) -> None:
-        with new_file(file, replace=overwrite) as draft:
-            self.write_csv(draft)
-
 
 def evaluate_project(
     project: Project, setup: Setup, compare: Sequence[str] = (), *, progress: Progress = silent
@@ -127,6 +123,11 @@ def evaluate_project(
             (f"{name} ({'not held out' if mode in view.losses else 'as it is'})", view.modes[mode])
             for name, view in views.items()
         ]
+        for name, mixture in others:
+            try:
+                model_score(group.examples[0], mixture)
+            except ValueError as error:
+                raise UserError(f"{name} does not fit this project: {error}. Leave it out.") from error
         step = partial(progress, f"Evaluating {mode} summaries")
         evaluation = evaluate(group.examples, setup.recipe, others=others, on_step=step)
         lone = any(len(example.references) == 1 for example in group.examples)

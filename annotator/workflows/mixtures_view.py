@@ -61,7 +61,7 @@ def _described(part: Measure | None) -> str:
     if part is None:
         return "–"
     values = (f"{_SYMBOLS[name]} {getattr(part, name):.2f}" for name in part.traits.parameters)
-    return "   ".join([f"{part.weight:.3f}", *values])
+    return "   ".join([f"weight {part.weight:.3f}", *values])
 
 
 def _origin(name: str, kept: KeptMixture | None) -> str:

@@ -74,11 +74,13 @@ class ModeData:
 
     @property
     def conditions(self) -> Conditions:
-        total, settled, blank, embedded = np.sum([each.counts for each in self.sources.values()], axis=0)
+        counts = np.sum([each.counts for each in self.sources.values()], axis=0)
+        total, settled, complete, blank, embedded = counts
         labels = "model scores, since no photo has consensus labels"
         if settled:
-            rest = f" on {settled:,} of {total:,} photos, model scores elsewhere"
-            labels = "consensus labels" + (rest if settled < total else "")
+            partly = f" ({settled - complete:,} only in part)" if complete < settled else ""
+            rest = f" on {settled:,} of {total:,} photos{partly}, model scores elsewhere"
+            labels = "consensus labels" + (rest if complete < total else "")
         features = "model scores" if self.setup.model_scores_only or not settled else labels
         if blank:
             features += f" (none for {counted(blank, 'photo')})"
@@ -159,9 +161,9 @@ class _Source:
             knowledge, model_scores_only=setup.model_scores_only, own_embeddings=setup.own_embeddings
         )
         self._labels = Labels(sparsified(knowledge.features))
-        settled = sum(labels.complete for labels in knowledge.settled.values())
+        complete = sum(labels.complete for labels in knowledge.settled.values())
         embedded = 0 if self._space.embeddings is None else len(known)
-        self.counts = (len(known), settled, int(np.count_nonzero(~known)), embedded)
+        self.counts = (len(known), len(knowledge.settled), complete, int(np.count_nonzero(~known)), embedded)
 
     def example(self, gold: GoldTask) -> Example:
         task, row_of = gold.task, self._knowledge.row_of

@@ -16,6 +16,7 @@ def capture(window: MainWindow, save: Callable[[str], object]) -> None:
         project = split_album(Path(folder), collections=4)
         add_gold(project, summaries=8)
         window.show_project(project, people.everyone(project)[0])
+        settle()
         go_to(window, "Learn")
         press("Ctrl+T", "M")
         save("learn")

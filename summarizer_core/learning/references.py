@@ -47,7 +47,9 @@ class References:
     def _at_corners(self, task: Task, part: Measure) -> Floats:
         values = np.zeros((len(self.summaries), 2, 2, 2))
         if is_tabulated(part) and (len(task.query) or not part.traits.query):
-            sides = [(0, 1) if name in part.traits.parameters else (slice(None),) for name in PARAMETERS]
+            sides: list[tuple[int | slice, ...]] = [
+                (0, 1) if name in part.traits.parameters else (slice(None),) for name in PARAMETERS
+            ]
             for corner in product(*sides):
                 theta = np.array([[1.0, *(side != 0 for side in corner)]])
                 [there] = with_matrix(Mixture([part]), theta).components

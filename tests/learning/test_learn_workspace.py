@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.store import mixtures, people
 from summarizer_core import MODES
-from support.window import answer_file_dialog, click, go_to, press, type_text
+from support.window import answer_file_dialog, click, go_to, press, settle, type_text
 
 
 def open_learn(window, project):
     window.show_project(project, people.everyone(project)[0])
+    settle()
     return go_to(window, "Learn")
 
 

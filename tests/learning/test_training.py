@@ -17,7 +17,7 @@ def examples():
 def test_a_known_mixture_is_recovered_on_unseen_collections(mode):
     training = train(simulated_examples(mode, collections=10, concepts=40))
     unseen = simulated_examples(mode, collections=8, concepts=40, seed=1)
-    assert same_picks(unseen, training.mixture) >= max(0.6, same_picks(unseen, training.start) + 0.25)
+    assert same_picks(unseen, training.mixture) >= same_picks(unseen, training.start) + 0.3
     assert training.losses[-1] < training.losses[0]
 
 

@@ -40,6 +40,8 @@ class _Chart(QWidget):
             self.plot.setAntialiasing(True)
             self.plot.setMouseEnabled(False, False)
             self.plot.hideButtons()
+            self.plot.getAxis("left").enableAutoSIPrefix(False)
+            self.plot.getAxis("bottom").enableAutoSIPrefix(False)
             self.plot.getPlotItem().setContentsMargins(4, 8, 16, 4)
             self._legend = graphs.LegendItem(colCount=len(MODES), verSpacing=-4)
             self.plot.getPlotItem().layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
@@ -52,7 +54,6 @@ class _Chart(QWidget):
         for side in ("left", "bottom"):
             self.plot.getAxis(side).setPen(theme.line)
             self.plot.getAxis(side).setTextPen(theme.faint)
-            self.plot.getAxis(side).enableAutoSIPrefix(False)
         self.draw(graphs, theme)
 
     def add(self, item: Any, name: str = "") -> None:

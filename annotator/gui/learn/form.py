@@ -15,7 +15,7 @@ from summarizer_core.learning import PAPER, STANDARD
 class SetupForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.modes = {mode: QCheckBox(mode.capitalize(), checked=True) for mode in MODES}
+        self.modes = {mode: QCheckBox(mode.capitalize()) for mode in MODES}
         self._amounts = {mode: label(role="faint") for mode in MODES}
         self.recipe = QComboBox()
         self.recipe.setAccessibleName("Recipe")
@@ -36,12 +36,15 @@ class SetupForm(QWidget):
         self.seed.setMaximum(2**31 - 1)
         self.name = QLineEdit(maxLength=LONGEST_NAME)
         self.name.setAccessibleName("Name of the new mixture")
-        self.bar = QCheckBox("Bar private photos", checked=True)
+        self.bar = QCheckBox("Bar private photos")
         self.bar.setToolTip("Unticked, they are only avoided, as in the paper. Explore always bars them.")
-        self.embeddings = QCheckBox("Use imported embeddings", checked=True)
+        self.embeddings = QCheckBox("Use imported embeddings")
         self.embeddings.setToolTip("Where a collection has them, they decide how alike its photos are.")
+        for box in (self.bar, self.embeddings):
+            box.setChecked(True)
         gold, settings = QFormLayout(), QFormLayout()
         for mode in MODES:
+            self.modes[mode].setEnabled(False)
             gold.addRow(self.modes[mode], self._amounts[mode])
         settings.addRow("Recipe", self.recipe)
         settings.addRow("Features", self.features)

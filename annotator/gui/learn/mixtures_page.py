@@ -1,9 +1,9 @@
 """The project's mixtures: their components side by side, their scores and their loss curves."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractItemView, QTabBar, QWidget
 
 from annotator.gui.background import in_background
@@ -19,6 +19,7 @@ from annotator.workflows.mixtures_view import MixtureView, component_rows
 from summarizer_core import MODES, Mode
 
 _MOST_NOTES = 3
+_REDRAW_EVERY_MS = 150
 
 
 class MixturesPage(QWidget):
@@ -27,7 +28,9 @@ class MixturesPage(QWidget):
         self._session = session
         self.views: Sequence[MixtureView] = ()
         self._wanted = ""
-        self._live = False
+        self._live: tuple[dict[Mode, list[float]], int] = ({}, 0)
+        self._redraws = QTimer(self, interval=_REDRAW_EVERY_MS)
+        self._redraws.timeout.connect(self._draw_live)
         self.list = text_table("Mixtures", (), ())
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.itemSelectionChanged.connect(self._show_chosen)
@@ -80,31 +83,35 @@ class MixturesPage(QWidget):
         self.list.clear()
         self.views, self._wanted = views, ""
         fill(self.list, ("Mixture", "Origin"), [(view.name, view.origin) for view in views])
-        self.list.setColumnWidth(0, max(160, self.list.columnWidth(0)))
         places = [place for place, view in enumerate(views) if view.name in names] or [0]
         items = [item for place in places if (item := self.list.topLevelItem(place))]
         self.list.setCurrentItem(items[0])
         for item in items:
             item.setSelected(True)
 
-    def show_training(self, losses: Mapping[Mode, Sequence[float]], epochs: int) -> None:
-        self._live = True
-        self.chart.show()
-        self.chart.show_losses(losses, epochs)
+    def follow_training(self, losses: dict[Mode, list[float]], epochs: int) -> None:
+        """Draw `losses` while another thread adds to them."""
+        self._live = (losses, epochs)
+        self._draw_live()
+        self._redraws.start()
 
     def end_training(self) -> None:
-        self._live = False
+        self._redraws.stop()
         self._show_chosen()
+
+    def _draw_live(self) -> None:
+        losses, epochs = self._live
+        self.chart.show()
+        self.chart.show_losses({mode: list(curve) for mode, curve in losses.copy().items() if curve}, epochs)
 
     def _show_chosen(self) -> None:
         chosen, mode = self.chosen, MODES[self.modes.currentIndex()]
         fill(self.components, ("Measure", *(view.name for view in chosen)), component_rows(chosen, mode))
-        self.components.header().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.note.setText("\n".join(f"{view.name}: {view.notes[mode]}" for view in chosen[:_MOST_NOTES]))
         alone = chosen[0] if len(chosen) == 1 else None
         self.export_button.setEnabled(alone is not None)
         self.delete_button.setEnabled(bool(alone and alone.kept))
-        if not self._live:
+        if not self._redraws.isActive():
             self.chart.setVisible(bool(alone and alone.losses))
             if alone and alone.losses:
                 self.chart.show_losses(alone.losses, max(map(len, alone.losses.values())))

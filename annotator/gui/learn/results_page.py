@@ -67,7 +67,7 @@ class ResultsPage(QStackedWidget):
     def _show_table(self, place: int) -> None:
         if self._tables:
             table = self._tables[place]
-            self.statement.setText(table.statement)
+            self.statement.setText(f"{table.title}: {table.statement}")
             self.chart.show_rows(table.rows)
             fill(self.numbers, HEADER, table.cells())
 

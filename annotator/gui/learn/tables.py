@@ -1,8 +1,10 @@
-"""Pieces that both pages use."""
+"""Filling a table anew."""
 
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from annotator.gui.theme import GAP
 
 
 def fill(table: QTreeWidget, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -12,3 +14,4 @@ def fill(table: QTreeWidget, header: Sequence[str], rows: Sequence[Sequence[str]
     table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
     for place in range(len(header)):
         table.resizeColumnToContents(place)
+        table.setColumnWidth(place, table.columnWidth(place) + 2 * GAP)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QTabWidget
 
 from annotator.gui.activity import Job
-from annotator.gui.background import Latest, post
+from annotator.gui.background import Latest
 from annotator.gui.learn import charts
 from annotator.gui.learn.form import SetupForm
 from annotator.gui.learn.mixtures_page import MixturesPage
@@ -27,8 +27,6 @@ from summarizer_core import Mode
 from summarizer_core.learning import Epoch
 
 _SIDE_WIDTH = 280
-_MOST_REDRAWS = 50
-"""Of one loss curve while it grows."""
 
 
 class _State(NamedTuple):
@@ -47,7 +45,7 @@ class LearnWorkspace(ProjectWorkspace):
         self.form = SetupForm()
         self.train_button = button("Train", self._train, primary=True, tip="Ctrl+T")
         self.evaluate_button = button("Evaluate", self._evaluate, tip="Ctrl+Return")
-        self.cancel_button = button("Cancel", lambda: self.job and self.job.cancel(), tip="Esc")
+        self.cancel_button = button("Cancel", lambda: self.job.cancel() if self.job else None, tip="Esc")
         self.mixtures = MixturesPage(session)
         self.results = ResultsPage(session.activity)
         self.pages = QTabWidget()
@@ -68,7 +66,6 @@ class LearnWorkspace(ProjectWorkspace):
             "Mixtures or evaluation",
             lambda: self._turn_to(1 - self.pages.currentIndex()),
         )
-        self.form.show_gold({}, "")
         for box in self.form.modes.values():
             box.toggled.connect(self._enable)
         self._enable()
@@ -115,14 +112,10 @@ class LearnWorkspace(ProjectWorkspace):
 
     def _train(self) -> None:
         setup, name, project = self.form.setup(), self.form.name.text(), self.session.project
-        epochs = setup.recipe.epochs
         losses: dict[Mode, list[float]] = {}
 
-        def draw(mode: Mode, epoch: Epoch) -> None:
+        def note(mode: Mode, epoch: Epoch) -> None:
             losses.setdefault(mode, []).append(epoch.loss)
-            if epoch.number % max(1, epochs // _MOST_REDRAWS) == 0:
-                so_far = {each: list(curve) for each, curve in losses.items()}
-                post(self, lambda: self.mixtures.show_training(so_far, epochs))
 
         def finish(kept: KeptMixture) -> None:
             self.form.name.clear()
@@ -131,10 +124,10 @@ class LearnWorkspace(ProjectWorkspace):
             self.session.announce_change()
 
         self._turn_to(0)
-        self.mixtures.show_training({}, epochs)
+        self.mixtures.follow_training(losses, setup.recipe.epochs)
         self._run(
             "Training",
-            lambda progress: train_mixture(project, setup, name, progress=progress, on_epoch=draw),
+            lambda progress: train_mixture(project, setup, name, progress=progress, on_epoch=note),
             finish,
         )
 
