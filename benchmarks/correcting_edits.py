@@ -6,13 +6,18 @@ over those photos. The annotator ticks and unticks until a photo's labels are th
 
 import argparse
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
+from annotator.store import photos
 from annotator.study.labels import PhotoLabels
 from annotator.study.suggestions import Looks, Suggester
 from annotator.study.ticking import Suggestion, Ticking
+from annotator.study.vocabulary import Vocabulary, standard_vocabulary
+from annotator.workflows.projects import open_project
+from annotator.workflows.suggesting import read_looks
 from benchmarks.timing import table
 from benchmarks.true_labels import read_true_labels
 
@@ -32,12 +37,12 @@ def edits(ticking: Ticking, suggestion: Suggestion, truth: frozenset[str]) -> in
 
 
 def edits_a_photo(
-    ticking: Ticking, looks: Looks, truths: Sequence[frozenset[str]], confirmed: int, orders: int = ORDERS
+    ticking: Ticking, looks: Looks, truths: Sequence[frozenset[str]], confirmed: int
 ) -> tuple[float, float]:
     """With fixed suggestions and with learned ones, on the photos that follow the first `confirmed`."""
     present = np.array([[name in truth for name in ticking.vocabulary.names] for truth in truths])
     counts = []
-    for seed in range(orders):
+    for seed in range(ORDERS):
         done, ahead = np.split(np.random.default_rng(seed).permutation(len(truths)), [confirmed])
         learned = Suggester(looks[done], present[done]).probabilities(looks[ahead])
         for row, probabilities in zip(ahead, learned, strict=True):
@@ -49,28 +54,26 @@ def edits_a_photo(
 
 
 def main() -> None:
-    from annotator.store import concepts, photos
-    from annotator.workflows.projects import open_project
-    from annotator.workflows.suggesting import read_looks
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project")
     parser.add_argument("truth", type=Path)
     arguments = parser.parse_args()
     truth = read_true_labels(arguments.truth)
-    with open_project(arguments.project) as project:
-        vocabulary = concepts.vocabulary(project)
-        by_path = {photo.path: photo for photo in photos.list_photos(project)}
-        looks = read_looks(project, vocabulary, [by_path[file.name] for file in truth.photos])
-    ticking = Ticking(vocabulary)
-    listed = {concept.model_name: concept.name for concept in vocabulary.concepts}
-    names = np.array([listed[concept] for concept in truth.concepts])
-    truths = [ticking.with_implied(set(names[row].tolist())) for row in truth.present]
+    vocabularies = {
+        "standard": standard_vocabulary(),
+        "the true concepts only": Vocabulary.from_names(truth.concepts),
+    }
     rows = []
-    for confirmed in CONFIRMED:
-        fixed, learning = edits_a_photo(ticking, looks, truths, confirmed)
-        rows.append([confirmed, f"{fixed:.2f}", f"{learning:.2f}", f"{1 - learning / fixed:.0%}"])
-    print(table(["photos confirmed", "edits a photo, fixed", "learned", "fewer"], rows))
+    with open_project(arguments.project) as project:
+        by_path = {photo.path: photo for photo in photos.list_photos(project)}
+        for name, vocabulary in vocabularies.items():
+            looks = read_looks(project, vocabulary, [by_path[file.name] for file in truth.photos])
+            ticking = Ticking(vocabulary)
+            truths = [ticking.with_implied(set(compress(truth.concepts, row))) for row in truth.present]
+            for confirmed in CONFIRMED:
+                fixed, learned = edits_a_photo(ticking, looks, truths, confirmed)
+                rows.append([name, confirmed, f"{fixed:.2f}", f"{learned:.2f}", f"{1 - learned / fixed:.0%}"])
+    print(table(["vocabulary", "photos confirmed", "edits a photo, fixed", "learned", "fewer"], rows))
 
 
 if __name__ == "__main__":

@@ -3,15 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QPen, QPolygon
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from annotator.gui.theme import GAP, colours
 
 KEYS = "1234567890"
 _ROW_HEIGHT, _HEADING_HEIGHT, _BOX = 28, 26, 16
-_Index = QModelIndex | QPersistentModelIndex
+_LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft).value
+_RIGHT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight).value
+_ELIDE = Qt.TextElideMode.ElideRight
+_TICK = QPolygon([QPoint(4, 8), QPoint(7, 11), QPoint(12, 5)])
+_CHOOSABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 class Row(NamedTuple):
@@ -36,7 +40,6 @@ class ConceptList(QListWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setStyleSheet("QListView { border: none; background: transparent; }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setItemDelegate(_RowPainter(self))
         self.itemPressed.connect(lambda item: self.toggle(self.row(item)))
 
     @property
@@ -49,14 +52,15 @@ class ConceptList(QListWidget):
         for heading, names in sections.items():
             for name in names:
                 self.add(Row(name, heading, scores.get(name)))
+        self.doItemsLayout()
         self.setCurrentRow(0)
         self.viewport().update()
 
     def add(self, row: Row) -> None:
         self.rows.append(row)
         item = QListWidgetItem(row.name)
-        item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
-        item.setSizeHint(QSize(0, _ROW_HEIGHT + _HEADING_HEIGHT * self.opens_section(len(self.rows) - 1)))
+        item.setFlags(_CHOOSABLE)
+        item.setSizeHint(QSize(0, _ROW_HEIGHT + _HEADING_HEIGHT * self._opens_section(len(self.rows) - 1)))
         self.addItem(item)
 
     def set_ticks(self, ticks: frozenset[str]) -> None:
@@ -65,7 +69,7 @@ class ConceptList(QListWidget):
             ticked = row.name in ticks
             self.item(place).setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
 
-    def opens_section(self, place: int) -> bool:
+    def _opens_section(self, place: int) -> bool:
         return place == 0 or self.rows[place].heading != self.rows[place - 1].heading
 
     def toggle(self, place: int) -> None:
@@ -82,54 +86,36 @@ class ConceptList(QListWidget):
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        """All rows in one pass: a delegate called for each costs a third of a frame."""
+        theme = colours()
+        faint, text, accent = QColor(theme.faint), QColor(theme.text), QColor(theme.accent)
+        bold = self.font()
+        bold.setWeight(QFont.Weight.DemiBold)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, row in enumerate(self.rows):
+                area, ticked = self.visualItemRect(self.item(place)), row.name in self.ticks
+                if self._opens_section(place):
+                    painter.setFont(bold)
+                    painter.setPen(faint)
+                    painter.drawText(area.adjusted(0, 0, 0, -_ROW_HEIGHT), _LEFT, row.heading)
+                    painter.setFont(self.font())
+                    area.setTop(area.top() + _HEADING_HEIGHT)
+                if place == self.currentRow() and self.hasFocus():
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(QColor(theme.tint))
+                    painter.drawRoundedRect(area, 6, 6)
+                area.adjust(GAP, 0, -GAP, 0)
+                painter.setPen(faint)
+                painter.drawText(area, _LEFT, KEYS[place : place + 1])
+                painter.drawText(area, _RIGHT, "" if row.score is None else f"{row.score:.2f}")
+                box = QRect(area.left() + 18, area.top() + (_ROW_HEIGHT - _BOX) // 2, _BOX, _BOX)
+                painter.setBrush(accent if ticked else QColor(theme.field))
+                painter.drawRoundedRect(box, 4, 4)
+                if ticked:
+                    painter.setPen(QPen(QColor(theme.on_accent), 2))
+                    painter.drawPolyline(_TICK.translated(box.topLeft()))
+                    painter.setPen(text)
+                area.adjust(44, 0, -36, 0)
+                painter.drawText(area, _LEFT, self.fontMetrics().elidedText(row.name, _ELIDE, area.width()))
         self.painted = True
-
-
-class _RowPainter(QStyledItemDelegate):
-    def __init__(self, owner: ConceptList) -> None:
-        super().__init__(owner)
-        self._list = owner
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        place, theme = index.row(), colours()
-        row, area = self._list.rows[place], QRect(option.rect)
-        ticked = row.name in self._list.ticks
-        left, right = (Qt.AlignmentFlag.AlignVCenter | side for side in _SIDES)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self._list.opens_section(place):
-            bold = QFont(option.font)
-            bold.setWeight(QFont.Weight.DemiBold)
-            painter.setFont(bold)
-            painter.setPen(QColor(theme.faint))
-            painter.drawText(QRect(area.left(), area.top(), area.width(), _HEADING_HEIGHT), left, row.heading)
-            painter.setFont(option.font)
-            area.setTop(area.top() + _HEADING_HEIGHT)
-        if place == self._list.currentRow() and self._list.hasFocus():
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.tint))
-            painter.drawRoundedRect(area, 6, 6)
-        inner = area.adjusted(GAP, 0, -GAP, 0)
-        painter.setPen(QColor(theme.faint))
-        painter.drawText(inner, left, KEYS[place : place + 1])
-        painter.drawText(inner, right, "" if row.score is None else f"{row.score:.2f}")
-        _paint_box(painter, QRect(inner.left() + 18, area.center().y() - _BOX // 2 + 1, _BOX, _BOX), ticked)
-        room = inner.adjusted(44, 0, -36, 0)
-        painter.setPen(QColor(theme.text if ticked else theme.faint))
-        name = painter.fontMetrics().elidedText(row.name, Qt.TextElideMode.ElideRight, room.width())
-        painter.drawText(room, left, name)
-        painter.restore()
-
-
-_SIDES = (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-
-
-def _paint_box(painter: QPainter, box: QRect, ticked: bool) -> None:
-    theme = colours()
-    painter.setPen(QColor(theme.accent if ticked else theme.faint))
-    painter.setBrush(QColor(theme.accent if ticked else theme.field))
-    painter.drawRoundedRect(box, 4, 4)
-    if ticked:
-        painter.setPen(QPen(QColor(theme.on_accent), 2, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPolyline([box.topLeft() + QPoint(x, y) for x, y in ((4, 8), (7, 11), (12, 5))])

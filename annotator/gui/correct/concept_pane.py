@@ -48,7 +48,7 @@ class ConceptPane(Pane):
             "Rank again", self._rank, tip="Bring up photos like those that you ticked (Ctrl+R)"
         )
         tip = "Records “yes” for the ticked photos that are wholly in view, and “no” for the others"
-        self.confirm_button = button("Confirm page (Enter)", self.confirm_page, primary=True, tip=tip)
+        self.confirm_button = button("", self.confirm_page, primary=True, tip=tip)
         for each in (self.rank_button, self.confirm_button):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pages = QStackedLayout()
@@ -57,6 +57,9 @@ class ConceptPane(Pane):
         top = row(self.search, (self.title, 1), self.count, self.rank_button, self.confirm_button, margin=GAP)
         self.setLayout(column(top, (self._pages, 1), spacing=0))
         self.grid.clicked.connect(self._click)
+        self.grid.page_changed.connect(
+            lambda: self.confirm_button.setText(f"Confirm these {len(self.grid.page())} (Enter)")
+        )
         for keys, text, call in (
             ("X", "Tick or untick the photo", lambda: self._click(self.grid.current)),
             ("Shift+X", "The same as the last one, up to here", self._extend),

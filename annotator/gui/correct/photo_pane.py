@@ -1,9 +1,10 @@
 """Correcting one photo at a time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from annotator.gui.correct.adviser import Advice, Adviser
@@ -95,10 +96,12 @@ class PhotoPane(Pane):
         self.view.set_photo(photo)
         self.strip.set_current(position)
         self.name.setText(f"{position + 1:,} of {len(desk.photos):,}   {photo.path.rpartition('/')[2]}")
-        near = [position + direction * step for step in (*range(_LOADED_AHEAD + 1), -1)]
-        loader = self.session.loader
-        loader.prefetch([desk.photos[at] for at in near if 0 <= at < len(desk.photos)], PreviewSize.LARGE)
-        loader.build_when_idle(desk.photos[position : position + _BUILT_AHEAD], PreviewSize.LARGE)
+        load_ahead = partial(self._load_ahead, desk.photos, position, direction)
+        if self.session.loader.has(photo, PreviewSize.LARGE):
+            # Once this one is painted, so that the decoders do not hold that up.
+            QTimer.singleShot(0, self, load_ahead)
+        else:
+            load_ahead()
         self._show_concepts()
 
     def step(self, by: int) -> None:
@@ -199,6 +202,11 @@ class PhotoPane(Pane):
         add_key(self, "Ctrl+U", "Next unconfirmed photo", self._go_to_unconfirmed)
         add_key(self, "Ctrl+F", "Flag with a note for the lead", self.flag)
         self.view.add_zoom_keys(self)
+
+    def _load_ahead(self, photos: Sequence[Photo], position: int, direction: int) -> None:
+        near = [position + direction * step for step in (*range(_LOADED_AHEAD + 1), -1)]
+        self.session.loader.prefetch([photos[at] for at in near if 0 <= at < len(photos)], PreviewSize.LARGE)
+        self.session.loader.build_when_idle(photos[position : position + _BUILT_AHEAD], PreviewSize.LARGE)
 
     def _jump(self, by: int) -> None:
         self.go_to(max(0, min(self._position + by, len(self.strip.photos) - 1)))

@@ -46,6 +46,7 @@ class PhotoGrid(QAbstractScrollArea):
     clicked = Signal(int)
     """A position in `photos`. `QApplication.keyboardModifiers()` tells of Shift and Ctrl."""
     current_changed = Signal(int)
+    page_changed = Signal()
 
     def __init__(
         self,
@@ -179,6 +180,7 @@ class PhotoGrid(QAbstractScrollArea):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.viewport().scroll(dx, dy)
+        self.page_changed.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = self.position_at(event.position().toPoint())
@@ -259,6 +261,7 @@ class PhotoGrid(QAbstractScrollArea):
         if self._arrangement is Arrangement.STRIP:
             self._reveal()
         self.redraw()
+        self.page_changed.emit()
 
     def _reveal(self) -> None:
         if self._arrangement is Arrangement.STRIP:
