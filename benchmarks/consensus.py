@@ -21,7 +21,7 @@ import numpy as np
 from annotator.exchange.labels import LabelTable
 from annotator.store import labels, people, photos, settings, work
 from annotator.store.project import Project
-from annotator.study.consensus import METHODS
+from annotator.study.consensus import METHODS, reach_consensus
 from annotator.study.label_sheet import LabelSheet
 from annotator.study.people import PAPER, Role
 from annotator.study.simulation import Habits, Scene, simulate
@@ -82,7 +82,8 @@ def teams() -> None:
             votes = votes_from_sheet(LabelSheet.of(said))
             pairs = zip(votes.image, votes.concept, strict=True)
             truth = [votes.concepts[code] in scenes[image].truth for image, code in pairs]
-            row += [f"{np.mean((method(votes) > 0.5) == truth):.3f}" for method in METHODS.values()]
+            reached = (reach_consensus(votes, method, rulings=[]) for method in METHODS)
+            row += [f"{np.mean(each.present == truth):.3f}" for each in reached]
         rows.append(row)
     print(table(["team", *(f"{method}, {count:,}" for count in (100, 1000) for method in METHODS)], rows))
 

@@ -29,12 +29,16 @@ _OTHERS = {
 _YES = "1 1.0 1,0 1.00 1,00 yes y true t present wahr vrai verdadero verdadeiro vero waar"
 _NO = "0 0.0 0,0 0.00 0,00 no n false f absent falsch faux falso onwaar"
 _ANSWERS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
-_SHOWN_LETTERS = 40
+_SHOWN_LETTERS = 60
+_MOST_LISTED = 10
 
 
 class ImageName(NamedTuple):
     path: str
     collection: str = ""
+
+    def __str__(self) -> str:
+        return self.path
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +59,24 @@ class VoteRows:
         return votes_from_rows(self.concepts, self.image, self.person, self.concept, self.present)
 
     def resolve(self, names: Sequence[T], codes: Ints, find: Callable[[T], int]) -> Ints:
-        """`codes`, turned into what `find` gives for their names. Its refusal is reported with the line."""
-        found = []
-        for code, name in enumerate(names):
+        """`codes`, turned into what `find` gives for their names. Refusals are listed by line."""
+        found = np.zeros(len(names), np.int64)
+        refused: list[tuple[int, T, UserError]] = []
+        for row in np.sort(np.unique(codes, return_index=True)[1]).tolist():
             try:
-                found.append(find(name))
+                found[codes[row]] = find(names[codes[row]])
             except UserError as error:
-                raise _bad_row(self.file, self.lines[np.argmax(codes == code)], str(error)) from error
-        return np.array(found, np.int64)[codes]
+                refused.append((self.lines[row], names[codes[row]], error))
+                if len(refused) > _MOST_LISTED:
+                    break
+        if refused:
+            (line, _, first), *rest = refused
+            others = ", ".join(f'"{str(name)[:_SHOWN_LETTERS]}" (line {at})' for at, name, _ in rest)
+            more = " and perhaps more" * (len(rest) == _MOST_LISTED)
+            raise _bad_row(
+                self.file, line, f"{first} The same goes for {others}{more}." if rest else str(first)
+            )
+        return found[codes]
 
 
 def read_votes(file: Path, *, needs_concepts: bool = True) -> VoteRows:
@@ -107,20 +121,21 @@ def write_votes(file: Path, rows: Iterable[tuple[ImageName, str, str, bool]], *,
 
 def _answers(file: Path, table: Table) -> Flags:
     spellings, codes = _coded(table.columns["present"], str.casefold)
-    for code, text in enumerate(spellings):
-        if text.casefold() not in _ANSWERS:
-            problem = f'"{text[:_SHOWN_LETTERS]}" is not a vote. Write 1 or 0 under "present".'
-            raise _bad_row(file, table.lines[np.argmax(codes == code)], problem)
-    return np.array([_ANSWERS[text.casefold()] for text in spellings], bool)[codes]
+    answers = [_ANSWERS.get(text.casefold()) for text in spellings]
+    if None in answers:
+        row = int(np.argmax(np.array([answer is None for answer in answers])[codes]))
+        problem = f'"{spellings[codes[row]][:_SHOWN_LETTERS]}" is not a vote. Write 1 or 0 under "present".'
+        raise _bad_row(file, table.lines[row], problem)
+    return np.array(answers, bool)[codes]
 
 
 def _coded(cells: list[str], key: Callable[[str], str]) -> tuple[list[str], Ints]:
-    """The first spelling of each name, and the cells as positions among those."""
-    spellings: dict[str, tuple[int, str]] = {}
-    codes = {
-        cell: spellings.setdefault(key(cell), (len(spellings), cell))[0] for cell in dict.fromkeys(cells)
-    }
-    return [cell for _, cell in spellings.values()], np.fromiter(map(codes.__getitem__, cells), np.int64)
+    """The first spelling of each name, sorted, and the cells as positions among those."""
+    keys = {cell: key(cell) for cell in dict.fromkeys(cells)}
+    spellings = dict(sorted({known: cell for cell, known in reversed(keys.items())}.items()))
+    places = {known: place for place, known in enumerate(spellings)}
+    codes = {cell: places[known] for cell, known in keys.items()}
+    return list(spellings.values()), np.fromiter(map(codes.__getitem__, cells), np.int64)
 
 
 def _posix(path: str) -> str:

@@ -31,6 +31,8 @@ METHODS: dict[str, Callable[[Votes], Floats]] = {"weighted": weighted_chances, "
 """Each gives, for every pair, the chance that the concept is present."""
 DEFAULT_METHOD = "weighted"
 _EVEN = 1e-6
+_FAIRLY_SURE = 0.7
+_SLIGHTEST_LEAN = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +86,7 @@ def reach_consensus(
     votes: Votes, method: str = DEFAULT_METHOD, *, quorum: int = 1, rulings: Sequence[Ruling] | None = None
 ) -> Consensus:
     """`rulings` is None where there is no lead to ask. Only then may reliability decide an even split."""
-    chances = METHODS[check_method(method)](votes)
+    chances = _restrained(METHODS[check_method(method)](votes), votes, has_lead=rulings is not None)
     present = chances > 0.5
     state = np.full(len(chances), State.SETTLED, np.int8)
     state[np.abs(chances - 0.5) < _EVEN] = State.TIED
@@ -104,3 +106,20 @@ def reach_consensus(
 
     disputed = state <= State.UNSEEN
     return Consensus(votes, present & ~disputed, np.where(disputed, 0.5, confidence), state)
+
+
+def _restrained(chances: Floats, votes: Votes, *, has_lead: bool) -> Floats:
+    """Where the weights may not overturn the head count, it stands with the least confidence.
+
+    They never overturn several people who agree. With a lead, who will see such labels near the head of the
+    queue, they overturn no lone vote either, and a majority only when fairly sure.
+    """
+    side = np.sign(2 * votes.yeses - votes.voters)
+    against = 0.5 - side * (chances - 0.5)
+    unanimous = (votes.yeses == 0) | (votes.yeses == votes.voters)
+    if has_lead:
+        needed = np.where(unanimous, np.inf, _FAIRLY_SURE)
+    else:
+        needed = np.select([votes.voters == 1, unanimous], [_FAIRLY_SURE, np.inf], 0.5)
+    stands = (side != 0) & (against > 0.5 - _SLIGHTEST_LEAN) & (against < needed)
+    return np.where(stands, 0.5 + side * _SLIGHTEST_LEAN, chances)

@@ -30,7 +30,6 @@ _UNTOUCHED_WEIGHT = 0.5
 # In votes: how much a person's overall accuracy counts towards each of their two rates.
 _POOLING = 1.0
 _VOTES_FOR_HALF_A_SAY = 5
-_SLIGHTEST_LEAN = 0.01
 
 
 class _Ballots(NamedTuple):
@@ -49,9 +48,7 @@ def majority_chances(votes: Votes) -> Floats:
 
 
 def weighted_chances(votes: Votes) -> Floats:
-    """Never goes against a unanimous vote."""
-    majority = majority_chances(votes)
-    chances = majority.copy()
+    chances = majority_chances(votes)
     came_ticked = votes.count(votes.offered.astype(float)) > 0
     for group in (came_ticked, ~came_ticked):
         shared = group & (votes.voters > 1)
@@ -62,8 +59,7 @@ def weighted_chances(votes: Votes) -> Floats:
             if _lacks_plain_noes(votes, shared):
                 ballots = _with_plain_noes(ballots)
             chances[voted] = _sharpen(ballots, _crowds_verdict(ballots))[ballot_of_pair]
-    lowest = np.where(majority == 1, 0.5 + _SLIGHTEST_LEAN, 0)
-    return chances.clip(lowest, np.where(majority == 0, 0.5 - _SLIGHTEST_LEAN, 1))
+    return chances
 
 
 def _ballots(votes: Votes, pairs: Flags) -> tuple[_Ballots, np.ndarray]:

@@ -56,24 +56,40 @@ def withdraw_person(project: Project, person: Person) -> None:
         check_team(people.everyone(project), settings.protocol(project))
 
 
+class Registrar:
+    """Finds the people whom a file names, inside a transaction. Unknown ones are added as guests."""
+
+    def __init__(self, project: Project, role: Role) -> None:
+        self._project, self._role = project, role
+        self._known = _by_name(project)
+        self._withdrawn = set(map(name_key, people.withdrawn_names(project)))
+        self._changed: list[Person] = []
+        self.added = 0
+
+    def find(self, name: str) -> Person:
+        key = name_key(name)
+        if key in self._withdrawn:
+            raise UserError(f'"{name}" has withdrawn from this project. Take their rows out of the file.')
+        if key not in self._known:
+            self._known[key] = replace(people.add(self._project, _tidy(name), []), guest=True)
+            self.added += 1
+        person = self._known[key]
+        if person.guest and self._role not in person.roles:
+            person = self._known[key] = replace(person, roles=person.roles | {self._role})
+            self._changed.append(person)
+        return person
+
+    def store(self) -> None:
+        if self._changed:
+            people.update(self._project, *self._changed)
+
+
 def register(project: Project, names: Iterable[str], role: Role) -> dict[str, Person]:
-    """The people whom a file names, by its spelling. Those whom the project does not know become guests."""
+    """By the file's spelling."""
     with project.transaction():
-        known, found, guests = _by_name(project), {}, []
-        withdrawn = set(map(name_key, people.withdrawn_names(project)))
-        for name in dict.fromkeys(names):
-            key = name_key(name)
-            if key in withdrawn:
-                raise UserError(f'"{name}" has withdrawn from this project. Take their rows out of the file.')
-            if key not in known:
-                known[key] = replace(people.add(project, _tidy(name), [role]), guest=True)
-                guests.append(known[key])
-            elif known[key].guest and role not in known[key].roles:
-                known[key] = replace(known[key], roles=known[key].roles | {role})
-                guests.append(known[key])
-            found[name] = known[key]
-        if guests:
-            people.update(project, *guests)
+        registrar = Registrar(project, role)
+        found = {name: registrar.find(name) for name in names}
+        registrar.store()
     return found
 
 

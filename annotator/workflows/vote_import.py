@@ -9,13 +9,13 @@ import numpy as np
 
 from annotator.exchange.votes import read_votes
 from annotator.progress import Progress, silent
-from annotator.store import concepts, labels, people, photos, work
+from annotator.store import concepts, labels, photos, work
 from annotator.store.project import Project
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
 from annotator.study.photo_names import PhotoFinder
 from annotator.study.wording import counted
-from annotator.workflows.people import register
+from annotator.workflows.people import Registrar
 
 _STAGE = "Importing votes"
 _PHOTOS_A_STEP = 200
@@ -56,9 +56,9 @@ def import_votes(project: Project, file: Path, progress: Progress = silent) -> V
         rows.concepts, rows.concept, lambda name: vocabulary.index(vocabulary.resolve(name).name)
     )
     with project.transaction():
-        team_size = len(people.everyone(project))
-        registered = register(project, rows.people, Role.ANNOTATOR)
-        person = rows.resolve(rows.people, rows.person, lambda name: registered[name].id)
+        guests = Registrar(project, Role.ANNOTATOR)
+        person = rows.resolve(rows.people, rows.person, lambda name: guests.find(name).id)
+        guests.store()
         counts: Counter[str] = Counter()
         # A stable sort, so that the last of repeated rows still counts.
         order = np.argsort(image, kind="stable")
@@ -76,9 +76,7 @@ def import_votes(project: Project, file: Path, progress: Progress = silent) -> V
                 project, [labels.labels_entry(each, by_id[each.image_id], imported=True) for each in changed]
             )
         known = counts["votes"] - counts["added"] - counts["outranked"]
-        return VotesImport(
-            counts["added"], known, counts["outranked"], len(people.everyone(project)) - team_size
-        )
+        return VotesImport(counts["added"], known, counts["outranked"], guests.added)
 
 
 def _changes(

@@ -80,6 +80,7 @@ class RowTable(QTableView):
         self._model.sortable = rows
         self.set_rows(len(rows), rows.__getitem__)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setSectionsClickable(True)
         self.setSortingEnabled(True)
 
     def go_to(self, place: int) -> None:
