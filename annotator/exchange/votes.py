@@ -26,9 +26,9 @@ _OTHERS = {
     "collection": (),
 }
 # Spreadsheets write their truth values in the user's language.
-_YES = "1 1.0 1,0 1.00 1,00 yes y true t present wahr vrai verdadero verdadeiro vero waar"
-_NO = "0 0.0 0,0 0.00 0,00 no n false f absent falsch faux falso onwaar"
-_ANSWERS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+_YES = "yes y true t present wahr vrai verdadero verdadeiro vero waar"
+_NO = "no n false f absent falsch faux falso onwaar"
+_WORDS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 _SHOWN_LETTERS = 60
 _MOST_LISTED = 10
 
@@ -104,7 +104,7 @@ def read_votes(file: Path, *, needs_concepts: bool = True) -> VoteRows:
         ImageName(_posix(paths[key % len(paths)]), collections[key // len(paths)]) for key in keys.tolist()
     ]
     people, person = _coded(columns["annotator"], name_key)
-    concepts, concept = _coded(columns["concept"], name_key)
+    concepts, concept = _coded(columns["concept"], lambda name: name_key(name).rstrip("."))
     return VoteRows(
         file, table.lines, images, people, concepts, image, person, concept, _answers(file, table)
     )
@@ -121,12 +121,19 @@ def write_votes(file: Path, rows: Iterable[tuple[ImageName, str, str, bool]], *,
 
 def _answers(file: Path, table: Table) -> Flags:
     spellings, codes = _coded(table.columns["present"], str.casefold)
-    answers = [_ANSWERS.get(text.casefold()) for text in spellings]
+    answers = list(map(_answer, spellings))
     if None in answers:
         row = int(np.argmax(np.array([answer is None for answer in answers])[codes]))
         problem = f'"{spellings[codes[row]][:_SHOWN_LETTERS]}" is not a vote. Write 1 or 0 under "present".'
         raise _bad_row(file, table.lines[row], problem)
     return np.array(answers, bool)[codes]
+
+
+def _answer(text: str) -> bool | None:
+    try:
+        return {1.0: True, 0.0: False}.get(float(text.replace(",", ".")))
+    except ValueError:
+        return _WORDS.get(text.casefold())
 
 
 def _coded(cells: list[str], key: Callable[[str], str]) -> tuple[list[str], Ints]:

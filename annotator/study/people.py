@@ -98,7 +98,7 @@ def parse_role(text: str) -> Role:
 
 def name_key(name: str) -> str:
     """Names that differ only in letter case, spacing or Unicode form are one person's."""
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
 
 
 def check_protocol(protocol: Protocol) -> None:

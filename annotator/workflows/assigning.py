@@ -16,7 +16,9 @@ def assigned_photos(project: Project, person: Person, collection: Collection) ->
     team = people.everyone(project)
     if any(each.id == person.id for each in _doing_everything(project, team)):
         return listed
-    if _stamp(project, collection, team) == settings.get(project, _stamp_key(collection)):
+    if project.restricted or _stamp(project, collection, team) == settings.get(
+        project, _stamp_key(collection)
+    ):
         held = assignments.held(project, Role.ANNOTATOR, collection_id=collection.id, person_id=person.id)
     else:
         held = {pair for pair in reshare_photos(project, collection) if pair[1] == person.id}

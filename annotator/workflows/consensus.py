@@ -80,7 +80,12 @@ def settled_labels(project: Project, collection_id: int | None = None) -> dict[i
 
 
 def refresh_stored(project: Project) -> dict[int, Settled] | None:
-    """Bring the stored consensus up to date and return it, or None if it was already."""
+    """Bring the stored consensus up to date and return it, or None if it was already.
+
+    Someone who may not read the others' votes leaves it as it is.
+    """
+    if project.restricted:
+        return None
     basis = _basis(project, project_method(project))
     if not (basis.votes[0] or basis.rulings) or stored.stored_basis(project) == json.dumps(basis):
         return None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotator.exchange.votes import read_votes
+from annotator.exchange.votes import VoteRows, read_votes
 from annotator.progress import Progress, silent
 from annotator.store import concepts, labels, photos, work
 from annotator.store.project import Project
@@ -42,9 +42,12 @@ class VotesImport:
 
 
 def import_votes(project: Project, file: Path, progress: Progress = silent) -> VotesImport:
-    """Each row votes on its concept alone, and finishes no photo."""
     progress(_STAGE, 0, 0)
-    rows = read_votes(file)
+    return import_rows(project, read_votes(file), progress)
+
+
+def import_rows(project: Project, rows: VoteRows, progress: Progress = silent) -> VotesImport:
+    """Each row votes on its concept alone, and finishes no photo."""
     by_id = {photo.id: photo for photo in photos.list_photos(project)}
     finder, vocabulary = PhotoFinder(list(by_id.values())), concepts.vocabulary(project)
     # With one collection, a file made for another project still fits, whatever that called its folder.

@@ -95,10 +95,11 @@ class DisputesPage(QWidget):
             self.queue.go_to(next(unruled, places[-1] + 1))
 
     def undo(self) -> None:
-        if undone := self._rulings.undo():
+        if self._review and (undone := self._rulings.undo()):
             entries, case = undone
             self._store(entries)
-            self._return_to(case)
+            if (place := self._review.place_of(case, self._pairs)) is not None:
+                self.queue.go_to(place)
 
     def _store(self, entries: list[work.Entry]) -> None:
         def stored() -> None:
@@ -125,17 +126,12 @@ class DisputesPage(QWidget):
         if not (review := self._review):
             return
         self._pairs = review.pairs(Selection(self.selection.currentText()), self.search.text())
-        self.queue.set_rows(len(self._pairs), self._row)
-        if shown:
-            self._return_to(shown)
+        place = review.place_of(shown, self._pairs) if shown else None
+        self.queue.set_rows(len(self._pairs), self._row, place or 0)
         self._stack.setCurrentWidget(self.case if self.queue.count else self.empty)
         if not self.queue.count:
             self.count.clear()
             self._explain_empty(review)
-
-    def _return_to(self, case: Case) -> None:
-        if self._review and (place := self._review.place_of(case, self._pairs)) is not None:
-            self.queue.go_to(place)
 
     def _show_case(self) -> None:
         if (place := self.queue.current) is None:

@@ -24,6 +24,8 @@ T = TypeVar("T")
 
 
 class ConsensusWorkspace(ProjectWorkspace):
+    follows_others = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.disputes, self.agreement = DisputesPage(session), AgreementPage()

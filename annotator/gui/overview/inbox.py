@@ -56,7 +56,8 @@ class Inbox(QWidget):
         return None if self.table.current is None else self._messages[self.table.current]
 
     def set_messages(self, messages: Sequence[Message]) -> None:
-        place, self._messages = self.table.current or 0, list(messages)
+        shown, self._messages = self.message, list(messages)
+        place = self._messages.index(shown) if shown and shown in messages else None
         self.table.set_rows(len(messages), lambda at: [messages[at].text], place)
         self.heading.setText(f"Inbox ({len(messages):,})" if messages else "Inbox")
         self._empty.setVisible(not messages)

@@ -51,9 +51,9 @@ class Team(QWidget):
         return None if self.table.current is None else self._workloads[self.table.current].person
 
     def set_workloads(self, workloads: Sequence[Workload], collection_name: str) -> None:
-        place, self._workloads = self.table.current or 0, workloads
+        self._workloads = workloads
         self._heading.setText(f"People in {collection_name}" if collection_name else "People")
-        self.table.set_rows(len(workloads), self._row, place)
+        self.table.set_rows(len(workloads), self._row)
 
     def add(self, role: Role = Role.ANNOTATOR) -> None:
         PersonDialog(self._session, role, self).open()

@@ -29,6 +29,8 @@ _ROLE_OF = {stage: role for role, stage in STAGE_OF.items()}
 
 
 class OverviewWorkspace(ProjectWorkspace):
+    follows_others = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.survey: Survey | None = None
@@ -96,7 +98,7 @@ class OverviewWorkspace(ProjectWorkspace):
         if len(self._rows) > 1:
             self._rows.insert(0, (None, found.whole))
         self.briefing.set_instructions(found.instructions[Role.LEAD])
-        self.collections.set_rows(len(self._rows), self._row, self.collections.current or 0)
+        self.collections.set_rows(len(self._rows), self._row)
         self.collections.fit_height(most_rows=6)
         self.inbox.set_messages(found.inbox)
 

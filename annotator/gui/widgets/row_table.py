@@ -71,17 +71,25 @@ class RowTable(QTableView):
     def count(self) -> int:
         return self._model.count
 
-    def set_rows(self, count: int, row: Callable[[int], Row], current: int = 0) -> None:
+    def set_rows(self, count: int, row: Callable[[int], Row], current: int | None = None) -> None:
+        """Without `current`, the table keeps its place."""
+        before, scrolled = self.current or 0, self.verticalScrollBar().value()
         self._model.reset(count, row)
-        self.go_to(current)
+        self.go_to(before if current is None else current)
+        if current in {None, before}:
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(scrolled)
 
     def set_sortable_rows(self, rows: Sequence[Row]) -> None:
         """For a table that is only read: a click on a heading sorts it."""
+        header = self.horizontalHeader()
+        if not self.isSortingEnabled():
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            header.setSectionsClickable(True)
+            self.setSortingEnabled(True)
         self._model.sortable = rows
-        self.set_rows(len(rows), rows.__getitem__)
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.horizontalHeader().setSectionsClickable(True)
-        self.setSortingEnabled(True)
+        ordered = _sorted(rows, header.sortIndicatorSection(), header.sortIndicatorOrder())
+        self.set_rows(len(ordered), ordered.__getitem__)
 
     def go_to(self, place: int) -> None:
         self.setCurrentIndex(self._model.index(max(0, min(place, self.count - 1)), 0))
@@ -131,13 +139,7 @@ class _Model(QAbstractTableModel):
         return column.title if role == _Role.DisplayRole else tooltip(column.tip)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        def key(row: Row) -> tuple[bool, float, str]:
-            cell = _cells(row)[column]
-            return cell.value is None, cell.value or 0, cell.text.casefold()
-
-        if column >= 0:
-            rows = sorted(self.sortable, key=key, reverse=order == Qt.SortOrder.DescendingOrder)
-            self.reset(len(rows), rows.__getitem__)
+        self.reset(len(self.sortable), _sorted(self.sortable, column, order).__getitem__)
 
 
 class _Delegate(QStyledItemDelegate):
@@ -165,3 +167,11 @@ class _Delegate(QStyledItemDelegate):
 
 def _cells(row: Row) -> list[Cell]:
     return [Cell(cell) if isinstance(cell, str) else cell for cell in row]
+
+
+def _sorted(rows: Sequence[Row], column: int, order: Qt.SortOrder) -> Sequence[Row]:
+    def key(row: Row) -> tuple[bool, float, str]:
+        cell = _cells(row)[column]
+        return cell.value is None, cell.value or 0, cell.text.casefold()
+
+    return sorted(rows, key=key, reverse=order == Qt.SortOrder.DescendingOrder) if column >= 0 else rows
