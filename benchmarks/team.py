@@ -90,7 +90,7 @@ def edit_at_once(
         start_at = time.time() + head_start
         running = [pool.submit(annotate, url, start_at) for url in urls]
         if restart:
-            while labels.entry_count(project) - len(before) < len(urls) * EDITS // 3:
+            while labels.entry_count(project, labels.LABELS) - len(before) < len(urls) * EDITS // 3:
                 if all(each.done() for each in running):
                     break
                 time.sleep(0.1)
@@ -111,7 +111,7 @@ def main() -> None:
     from tests.support.postgres import Team, throwaway_server
 
     names = [f"annotator {number}" for number in range(1, CLIENTS + 1)]
-    with TemporaryDirectory() as home, throwaway_server() as postgres:
+    with TemporaryDirectory() as home, throwaway_server(fsync=True) as postgres:
         os.environ["PICKSET_HOME"] = home
         file = Path(home, "study.pickset")
         with creating_project(file, [demo_album.photo_folder()], PAPER) as project:
@@ -123,7 +123,8 @@ def main() -> None:
         team.project.close()
         with postgres.psql(team.database, team.database) as owner:
             owner.execute("CREATE TABLE plain (body json); GRANT INSERT ON plain TO PUBLIC")
-        with ProcessPoolExecutor(CLIENTS, multiprocessing.get_context("fork")) as pool:
+        # Linux shares the processor out by session, and each of the server's processes has its own.
+        with ProcessPoolExecutor(CLIENTS, multiprocessing.get_context("fork"), os.setsid) as pool:
             sent = pool.map(partial(insert_plainly, start_at=time.time() + 3), urls)
             plain = [seconds for each in sent for seconds in each.seconds]
             rows = [["plain INSERT (psycopg)", *_percentiles(plain, plain), "", "", ""]]

@@ -8,23 +8,22 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.gui.background import Latest
 from annotator.store import changes, concepts, photos
-from annotator.study.people import Person
+from annotator.store.project import StoreError
 from annotator.study.photos import Collection
 from annotator.study.vocabulary import Vocabulary
-from annotator.workflows import identity
 
 if TYPE_CHECKING:
     from annotator.gui.session import Session
 
-_SECONDS_BETWEEN_LOOKS = 2.0
-_REST_FOR_EACH_SECOND_OF_WORK = 10
+SECONDS_BETWEEN_LOOKS = 2.0
+REST_FOR_EACH_SECOND_OF_WORK = 10
+_LONGEST_REST = 30
 
 
 class _News(NamedTuple):
     look: changes.Look
     vocabulary: Vocabulary
     collections: list[Collection]
-    people: list[Person]
 
 
 class ChangeWatcher(QObject):
@@ -34,59 +33,52 @@ class ChangeWatcher(QObject):
         super().__init__(session)
         self._session = session
         self._seen: changes.Look | None = None
-        self._edited_here = self._lost = self._stopped = False
+        self._told: changes.Look | None = None
+        self._edited_here = self._overtaken = self._lost = self._stopped = False
         self._started = 0.0
-        self._looking: Latest[_News | None] = Latest(self, self._arrived, self._failed)
+        self._looking: Latest[_News] = Latest(self, self._arrived, self._failed)
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.look_now)
+        self._timer.timeout.connect(self._look)
         session.writes.changed.connect(self._note_edit)
-        self.look_now()
-
-    def look_now(self) -> None:
-        if not self._stopped:
-            self._started = time.monotonic()
-            self._looking.request(self._read)
+        session.changed.connect(self._note_change)
+        self._look()
 
     def stop(self) -> None:
         self._stopped = True
+        self._timer.stop()
 
-    def _read(self) -> _News | None:
+    def _look(self) -> None:
+        self._started, self._overtaken = time.monotonic(), False
+        self._looking.request(self._read)
+
+    def _read(self) -> _News:
         project = self._session.project
-        look = changes.look(project, self._session.person.id)
-        if look == self._seen:
-            return None
-        if project.file is None and not project.restricted:
+        try:
+            look = changes.look(project, self._session.person.id)
+        except StoreError as error:
+            raise StoreError(f"{error} Pickset keeps trying.") from error
+        if look != self._seen and not (project.file or project.restricted):
             from annotator.workflows.server import share_out
 
             share_out(project)
-        people = identity.selectable_people(project)
-        return _News(look, concepts.vocabulary(project), photos.all_collections(project), people)
+        self._seen = look
+        return _News(look, concepts.vocabulary(project), photos.all_collections(project))
 
-    def _arrived(self, news: _News | None) -> None:
-        session = self._session
+    def _arrived(self, news: _News) -> None:
         if self._stopped:
             return
-        self._rest((time.monotonic() - self._started) * _REST_FOR_EACH_SECOND_OF_WORK)
+        self._rest((time.monotonic() - self._started) * REST_FOR_EACH_SECOND_OF_WORK)
         if self._lost:
-            self._lost = False
-            session.activity.fail("")
-            session.activity.notify(f"{session.project.name} can be reached again.")
-            session.loader.forget_problems()
-            session.writes.retry()
+            self._recover()
+        self._told = before = self._told or news.look
+        if self._overtaken or self._is_busy():
+            return
+        edited_here, self._edited_here, self._told = self._edited_here, False, news.look
+        if before.rest != news.look.rest or (before.own_work != news.look.own_work and not edited_here):
+            session = self._session
+            session.vocabulary, session.collections = news.vocabulary, news.collections
+            session.collection = next(each for each in news.collections if each.id == session.collection.id)
             session.changed_elsewhere.emit()
-        if news and not self._is_busy():
-            before, self._seen = self._seen, news.look
-            edited_here, self._edited_here = self._edited_here, False
-            if before and (before.rest != news.look.rest or not edited_here):
-                self._announce(news)
-
-    def _announce(self, news: _News) -> None:
-        session = self._session
-        session.vocabulary, session.collections = news.vocabulary, news.collections
-        session.collection = next(each for each in news.collections if each.id == session.collection.id)
-        if any(each.id == session.person.id and each.roles != session.person.roles for each in news.people):
-            session.activity.notify("Your roles have changed. Open the project again to see your screens.")
-        session.changed_elsewhere.emit()
 
     def _failed(self, message: str) -> None:
         if self._stopped:
@@ -94,10 +86,18 @@ class ChangeWatcher(QObject):
         self._rest(0)
         if not self._lost:
             self._lost = True
-            self._session.activity.fail(f"{message} Pickset keeps trying.")
+            self._session.activity.fail(message)
+
+    def _recover(self) -> None:
+        session = self._session
+        self._lost, self._told = False, changes.Look(None, None)  # whatever failed to load gets another try
+        session.activity.fail("")
+        session.activity.notify(f"{session.project.name} can be reached again.")
+        session.loader.forget_problems()
+        session.writes.retry()
 
     def _rest(self, seconds: float) -> None:
-        self._timer.start(round(1000 * min(60, max(_SECONDS_BETWEEN_LOOKS, seconds))))
+        self._timer.start(round(1000 * min(_LONGEST_REST, max(SECONDS_BETWEEN_LOOKS, seconds))))
 
     def _is_busy(self) -> bool:
         return bool(
@@ -110,3 +110,7 @@ class ChangeWatcher(QObject):
 
     def _note_edit(self) -> None:
         self._edited_here = True
+
+    def _note_change(self) -> None:
+        """The session may now know more than the look that is under way."""
+        self._overtaken = True

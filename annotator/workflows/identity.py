@@ -17,6 +17,8 @@ def selectable_people(project: Project) -> list[Person]:
     found = [each for each in real if each.id == own] or [
         each for each in real if Role.LEAD in each.roles and each.id not in linked and not project.restricted
     ]
+    if project.restricted and any(Role.LEAD in each.roles for each in found):
+        raise UserError("You have been made a lead. Open the project again to see everyone's work.")
     if not found:
         raise UserError("This database role is nobody in the project. Log in with the role that is yours.")
     return found

@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL server on loopback, set up as Debian's is: passwords, and fsync on."""
+"""A throwaway PostgreSQL server on loopback, with passwords as on Debian."""
 
 import os
 import pwd
@@ -19,7 +19,7 @@ PASSWORD = f"secret-{secrets.token_hex(8)}"
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, fsync):
         self._folder = folder
         # PostgreSQL refuses to run as root.
         self._user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
@@ -36,6 +36,7 @@ class Server:
             settings.write(
                 f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
             )
+            settings.write(f"fsync = {fsync}\n")
         self.start()
 
     def start(self):
@@ -108,9 +109,10 @@ class Team:
 
 
 @contextmanager
-def throwaway_server():
+def throwaway_server(*, fsync=False):
+    """Without `fsync` it is quicker, and still survives its own crash, though not the machine's."""
     with tempfile.TemporaryDirectory(prefix="pickset-postgres-") as folder:
-        server = Server(Path(folder))
+        server = Server(Path(folder), fsync)
         try:
             yield server
         finally:

@@ -81,7 +81,7 @@ class ServerProject(Project):
         state = getattr(error, "sqlstate", None) or ""
         cause = " ".join(str(error).partition("\n")[0].split("failed: ")[-1].removeprefix("FATAL:").split())
         if state == _DENIED and cause.startswith(("permission denied", "new row violates")):
-            return RefusedError(f"The server refused: {cause}. Ask the lead whether your roles have changed.")
+            return RefusedError(f"The server refused: {cause}. If your roles have changed, connect again.")
         if state.startswith((_DENIED, _BAD_DATA)):
             return RefusedError(f"The server refused: {cause}.")
         cures = (cure for sign, cure in _CURES.items() if sign in cause)
