@@ -1,5 +1,6 @@
 """The `pickset` command. Each module in `commands` adds its own, and imports its workflows only when run."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -16,6 +17,8 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status. A user's mistake is one line, never a traceback."""
+    # Commands make many lasting objects and few cycles; at Python's pace, collecting takes a quarter.
+    gc.set_threshold(100_000)
     try:
         return _application()(arguments, prog_name="pickset", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):

@@ -203,6 +203,7 @@ class MainWindow(QMainWindow):
             if session:
                 self.activity.stop_jobs()
                 self._discard_workspaces()
+                self.header.follow(None)
                 session.close()
                 self.session = None
             then()

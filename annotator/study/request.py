@@ -10,6 +10,7 @@ from annotator.errors import UserError
 from annotator.study.photos import Photo
 from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted, quoted
+from summarizer_core import Mode, mode_of
 
 Mark: TypeAlias = Literal["keep", "ban"]
 DEFAULT_MODEL = "default"
@@ -39,6 +40,12 @@ class Request:
     @property
     def phrases(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for name in (*self.query, *self.avoid) if is_phrase(name)))
+
+    @property
+    def mode(self) -> Mode:
+        return mode_of(
+            query=bool(self.query or self.like), conditioning=bool(self.avoid or self.private or self.seen)
+        )
 
     def resolved(self, vocabulary: Vocabulary) -> "Request":
         """With every concept under its exact name. An unknown one is an error that suggests near names."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from annotator.study.layout import lay_out
 from annotator.study.request import Request
 from annotator.workflows.explorer import Explorer, Result
-from summarizer_core import MEASURES, Measure, Model, mode_of, parameters_in_use
+from summarizer_core import MEASURES, Measure, Mode, Model, parameters_in_use
 from summarizer_core.measures import PARAMETERS, Parameter
 
 SYMBOLS: dict[Parameter, str] = {"eta": "η", "nu": "ν", "lam": "λ"}
@@ -81,17 +81,13 @@ class Dial:
     """Why it does nothing now, if so."""
 
 
-def dials(request: Request, model: Model) -> dict[Parameter, Dial]:
-    mode = mode_of(
-        query=bool(request.query or request.like),
-        conditioning=bool(request.avoid or request.private or request.seen),
-    )
+def dials(model: Model, mode: Mode) -> dict[Parameter, Dial]:
     now, at_most = parameters_in_use(model, mode), parameters_in_use(model, "joint")
     measure = Measure(model) if isinstance(model, str) and model in MEASURES else None
-    missing = {"eta": "Needs a query.", "nu": "Needs something avoided, private or seen."}
+    missing = {"eta": "Needs a query.", "nu": "Needs something to avoid."}
     found = {}
     for name in PARAMETERS:
-        lacking = f"{request.model if isinstance(model, str) else 'This mixture'} has no {SYMBOLS[name]}."
+        lacking = f"{model if isinstance(model, str) else 'This mixture'} has no {SYMBOLS[name]}."
         idle = (
             ""
             if name in now

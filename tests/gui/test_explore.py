@@ -126,7 +126,7 @@ def test_kept_and_banned_photos_last_and_the_copied_command_repeats_the_summary(
 def test_a_photo_serves_as_the_query_and_show_more_brings_others(explore):
     explore.tabs.setCurrentIndex(2)
     click_photo(explore.everything, 9)
-    press("Q")
+    press("Q", "Alt+E", "End")
     first = set(shown(explore))
     assert len(first & FISH) >= 3
     click(explore.more)
@@ -207,3 +207,21 @@ def test_imported_embeddings_replace_the_similarity_until_switched_off(window, a
     explore.controls.embeddings.setFocus()
     press("Space")
     assert shown(explore) == by_concepts
+
+
+def test_in_the_playground_the_picks_follow_a_dragged_query(explore):
+    press("Ctrl+G")
+    playground = QApplication.activeModalWidget()
+    board = playground.board
+    playground.model.setCurrentText("GCMI")
+    click(playground.use_private, QPoint(8, 8))
+    target = np.array([0.35, 0.7])
+    start, end = (QPoint(*map(round, place)) for place in board.pixels(np.array([board.handles[0], target])))
+    assert np.linalg.norm(board.points[board.picks[0]] - target) > 0.2
+    QTest.mousePress(board, Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseMove(board, end)
+    assert np.median(np.linalg.norm(board.points[board.picks] - target, axis=1)) < 0.1
+    QTest.mouseRelease(board, Qt.MouseButton.LeftButton)
+    for place in range(playground.model.count()):
+        playground.model.setCurrentIndex(place)
+        assert len(set(board.picks)) == 8

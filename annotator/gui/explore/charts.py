@@ -49,7 +49,7 @@ class GainBars(QWidget):
                 painter.drawText(
                     line,
                     _Align.AlignVCenter | _Align.AlignRight,
-                    f"{gain + 0:+.3f}" if abs(gain) < 100 else f"{gain:+.0f}",
+                    f"{round(gain, 3) + 0.0:+.3f}" if abs(gain) < 100 else f"{gain:+.0f}",
                 )
                 bar = QRectF(left - low * scale, line.top() + 5, gain * scale, _LINE - 10).normalized()
                 painter.fillRect(bar, QColor(theme.accent if gain > 0 else theme.danger))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QScrollArea, QWidget
 
-from annotator.gui.explore.sliders import CountSlider, ParameterSlider
+from annotator.gui.explore.sliders import CountSlider, parameter_sliders
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, tooltip
 from annotator.gui.widgets.concept_box import Chips, ConceptField
@@ -13,7 +13,6 @@ from annotator.study.photos import Photo
 from annotator.study.request import DEFAULT_MODEL, Request
 from annotator.study.vocabulary import Vocabulary
 from annotator.workflows.exploring import Exploration
-from summarizer_core.measures import Parameter
 
 _MOST_PHOTOS = 50
 _MOST_CHIPS = 3
@@ -58,11 +57,7 @@ class Controls(QScrollArea):
         self.like, self.seen = PhotoList("Photos in the query"), PhotoList("Seen")
         self.kept, self.banned = PhotoList("Kept"), PhotoList("Banned")
         self.k = CountSlider(_MOST_PHOTOS, Request().k)
-        self.parameters: dict[Parameter, ParameterSlider] = {
-            "eta": ParameterSlider("η  Pull of the query", 5),
-            "nu": ParameterSlider("ν  Push from the avoided", 5),
-            "lam": ParameterSlider("λ  Penalty on repeats", 2),
-        }
+        self.parameters = parameter_sliders()
         self.model = QComboBox(maxVisibleItems=20, minimumContentsLength=8)
         self.model.setAccessibleName("Model")
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSlider, QStyle, QWidget
 from annotator.gui.theme import colours
 from annotator.gui.widgets.basics import STRETCH, column, icon_button, label, row
 from annotator.workflows.insights import Dial
+from summarizer_core.measures import Parameter
 
 _STEPS_A_UNIT = 20
 
@@ -43,12 +44,14 @@ class CountSlider(QWidget):
 
     def __init__(self, highest: int, value: int) -> None:
         super().__init__()
-        self.slider = MarkedSlider("k, the number of photos", 1, highest)
+        self.slider = MarkedSlider("k, the size of the summary", 1, highest)
         self.slider.setValue(value)
         shown = label(str(value))
         self.slider.valueChanged.connect(shown.setNum)
         self.slider.valueChanged.connect(self.changed)
-        self.setLayout(column(row(label("k  Photos", "section"), STRETCH, shown), self.slider, spacing=0))
+        self.setLayout(
+            column(row(label("k  Size of the summary", "section"), STRETCH, shown), self.slider, spacing=0)
+        )
 
 
 class ParameterSlider(QWidget):
@@ -101,3 +104,11 @@ class ParameterSlider(QWidget):
         self.reset_button.setEnabled(self.value is not None)
         self.reason.setText(self.dial.idle)
         self.reason.setVisible(bool(self.dial.idle))
+
+
+def parameter_sliders() -> dict[Parameter, ParameterSlider]:
+    return {
+        "eta": ParameterSlider("η  Pull of the query", 5),
+        "nu": ParameterSlider("ν  Push from the avoided", 5),
+        "lam": ParameterSlider("λ  Penalty on repeats", 2),
+    }

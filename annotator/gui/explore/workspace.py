@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 
 
 def _solve(exploration: Exploration, request: Request) -> Answer:
-    dials = insights.dials(request, exploration.explorer.model(request.model))
+    dials = insights.dials(exploration.explorer.model(request.model), request.mode)
     try:
         result = exploration.explorer.summarize(request)
     except Exception as error:
