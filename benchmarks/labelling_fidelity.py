@@ -45,23 +45,17 @@ def _scores(labeller: Labeller, file: Path, *, reduced: bool = True) -> NDArray[
 
 
 def against_darknet(scratch: Path, folder: Path | None) -> str:
-    jpegs = sorted((darknet_reference.SHARED_FILES / "data").glob("*.jpg"))
-    # Darknet has a JPEG decoder of its own. From a PNG, both networks get the same pixels.
-    pngs = [scratch / f"{jpeg.stem}.png" for jpeg in jpegs]
-    for jpeg, png in zip(jpegs, pngs, strict=True):
-        decode(jpeg).save(png)
+    photos = sorted((darknet_reference.SHARED_FILES / "data").glob("*.jpg"))
     rows = []
     for name, config, side in (_TINY, _TINY, 416), ("yolov3", "yolov3-openimages", 608):
         model = replace(MODELS[name], present_from=(0.5, 0.5))  # Darknet's own scale
         run, file = classes.describe(model, "", []), weights.home(model)
+        found = darknet_reference.detect(config, file, photos, side)
+        theirs = np.array([classes.ClassScale(run).concept_scores(scores) for scores, _ in found])
         detectors = [darknet.load(model, file, run, device) for device in (PLAIN_CPU, best_device())]
-        ours = [np.array([_scores(detector, photo) for photo in jpegs]) for detector in detectors]
-        for kind, photos in ("PNG", pngs), ("JPEG", jpegs):
-            found = darknet_reference.detect(config, file, photos, side)
-            theirs = np.array([classes.ClassScale(run).concept_scores(scores) for scores, _ in found])
-            errors = [abs(scores - theirs) for scores in ours]
-            rows.append([name, kind, *(f"{error.max():.5f} (mean {error.mean():.5f})" for error in errors)])
-    return table(["largest difference", "from", "float32", "by default"], rows)
+        errors = [abs([_scores(detector, photo) for photo in photos] - theirs) for detector in detectors]
+        rows.append([name, *(f"{error.max():.5f} (mean {error.mean():.5f})" for error in errors)])
+    return table(["largest difference", "float32", "by default"], rows)
 
 
 def against_cpu(scratch: Path, folder: Path) -> str:
@@ -80,7 +74,7 @@ def _tiny_as_the_full_network_runs() -> Labeller:
     assert run
     floats = torch.from_numpy(read_floats(model, weights.home(model)))
     network = darknet.Yolo3Tiny(darknet.Weights(floats), model.class_count)
-    return Detector(network, Letterbox(network.side, 0.5, align_corners=True), run, best_device())
+    return Detector(network, Letterbox(network.side, 0.5, like_darknet=True), run, best_device())
 
 
 def precision_lost(scratch: Path, folder: Path) -> str:

@@ -149,4 +149,4 @@ def load(model: Model, file: Path, run: ModelRun, device: Device) -> Detector:
         # Less precision would move its scores by up to 0.04, to save 15 ms a photo.
         architecture, device = Yolo3Tiny, replace(device, precision=torch.float32)
     network = architecture(Weights(torch.from_numpy(read_floats(model, file))), model.class_count)
-    return Detector(network, Letterbox(network.side, fill=0.5, align_corners=True), run, device)
+    return Detector(network, Letterbox(network.side, fill=0.5, like_darknet=True), run, device)

@@ -1,5 +1,6 @@
 """What all object detectors share: the letterbox on the way in, scores and boxes on the way out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,7 +19,8 @@ from annotator.study.scores import Box, ModelRun, PhotoScores
 _LEAST_DECODED_SIDE = 512
 _BOXES_FROM = 0.2
 _MOST_CLASSES_BOXED = 20
-_CANDIDATES_A_CLASS = 100
+_MOST_BOXES_A_CLASS = 10
+_CANDIDATES_A_CLASS = 50
 _SAME_OBJECT_OVERLAP = 0.45
 
 
@@ -35,18 +37,26 @@ class Letterbox:
 
     side: int
     fill: float
-    align_corners: bool
+    like_darknet: bool
 
     def __call__(self, photo: Image, precision: torch.dtype) -> Letterboxed:
         width, height = (max(1, length * self.side // max(photo.size)) for length in photo.size)
         left, top = (self.side - width) // 2, (self.side - height) // 2
         source = torch.from_numpy(np.array(photo))[None].permute(0, 3, 1, 2).float()
         fitted = functional.interpolate(
-            source, (height, width), mode="bilinear", align_corners=self.align_corners
+            source, (height, width), mode="bilinear", align_corners=self.like_darknet
         )
+        if self.like_darknet and _darknet_loses_last_row(photo.height, height):
+            fitted[:, :, -1] = 0
         pixels = torch.full((self.side, self.side, 3), self.fill, dtype=precision)
         pixels[top : top + height, left : left + width] = fitted[0].permute(1, 2, 0) / 255
         return Letterboxed(pixels, (left, top, width, height))
+
+
+def _darknet_loses_last_row(height: int, new_height: int) -> bool:
+    """Where float32 puts the last row a hair too high, Darknet's resizing paints it black."""
+    last, new_last = np.float32(height - 1), np.float32(new_height - 1)
+    return bool(new_last and new_last * (last / new_last) < last)
 
 
 class Detector:
@@ -94,5 +104,9 @@ class Detector:
         found = zip(
             classes[kept].tolist(), scores[kept].tolist(), fractions.clamp(0, 1).tolist(), strict=True
         )
-        boxes = tuple(Box(self._scale.classes[index], score, *box) for index, score, box in found)
-        return PhotoScores(self._scale.concept_scores(class_scores.numpy()), boxes)
+        boxes, counts = [], Counter[int]()
+        for index, score, box in found:
+            counts[index] += 1
+            if counts[index] <= _MOST_BOXES_A_CLASS:
+                boxes.append(Box(self._scale.classes[index], score, *box))
+        return PhotoScores(self._scale.concept_scores(class_scores.numpy()), tuple(boxes))

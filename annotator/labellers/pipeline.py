@@ -1,17 +1,15 @@
 """From files to scores, inside the worker process.
 
 The work runs in lanes: threads that each decode a batch and then score it. On a CPU every lane runs the
-model on its own cores, which beats sharing each layer among them. On a GPU the lanes take turns at the
-model, and the others decode meanwhile.
+model on its own cores, which beats sharing each layer among them. With a GPU the lanes queue for it,
+and decode meanwhile.
 """
 
 import hashlib
 import math
 import pkgutil
-import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import nullcontext
 from itertools import islice
 from typing import Any
 
@@ -27,6 +25,8 @@ from annotator.study.scores import PhotoScores
 
 _MOST_CPU_LANES = 8
 _MOST_GPU_LANES = 16
+_GPU_THREADS = 2
+"""One feeds the GPU while the other unpacks its answers."""
 
 
 class Pipeline:
@@ -39,7 +39,8 @@ class Pipeline:
         self._side = max(labeller.input_side for labeller in self._labellers.values())
         self._batch_size = device.batch_size
         on_cpu = device.where.type == "cpu"
-        self._turn = nullcontext() if on_cpu else threading.Lock()
+        # CUDA's libraries set themselves up anew, for seconds, in each thread that uses them.
+        self._gpu_threads = None if on_cpu else ThreadPoolExecutor(_GPU_THREADS)
         self._cores = torch.get_num_threads() if on_cpu else 1
         self._lanes = _lane_count(torch.get_num_threads(), on_cpu)
         self.most_at_once = self._lanes * device.batch_size
@@ -89,8 +90,10 @@ class Pipeline:
         answers: list[PhotoScores] = []
         while batch := inputs[len(answers) : len(answers) + self._batch_size]:
             try:
-                with self._turn, torch.inference_mode():
-                    answers += labeller.score(batch)
+                score = torch.inference_mode()(labeller.score)
+                answers += (
+                    self._gpu_threads.submit(score, batch).result() if self._gpu_threads else score(batch)
+                )
             except (RuntimeError, MemoryError) as error:
                 if not is_out_of_memory(error):
                     raise

@@ -41,7 +41,7 @@ class _BoxesAndScores(nn.Module):
 def load(model: Model, file: Path, run: ModelRun, device: Device) -> Detector:
     network = _read(file).fuse(verbose=False)
     trained_side = int(torch.tensor(network.args["imgsz"]).max())
-    letterbox = Letterbox(-(-trained_side // _STRIDE) * _STRIDE, fill=114 / 255, align_corners=False)
+    letterbox = Letterbox(-(-trained_side // _STRIDE) * _STRIDE, fill=114 / 255, like_darknet=False)
     return Detector(_BoxesAndScores(network), letterbox, run, device)
 
 

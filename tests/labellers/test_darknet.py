@@ -35,7 +35,7 @@ def answers(model, file, photos, device):
 
 def assert_same(run, ours, reference):
     scores, boxes = reference
-    np.testing.assert_allclose(ours.scores, classes.ClassScale(run).concept_scores(scores), atol=0.01)
+    np.testing.assert_allclose(ours.scores, classes.ClassScale(run).concept_scores(scores), atol=0.001)
     if scores.max() > 0.5:
         best = ours.boxes[0]
         centre, size = boxes[scores.argmax()].reshape(2, 2)
