@@ -181,9 +181,8 @@ def large(options: argparse.Namespace) -> None:
             [[mode, duration(timed(partial(summarize, task))[0])] for mode, task in MODES.items()],
         )
     )
-    print(
-        f"peak memory, with the float64 input: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB"
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    print(f"peak memory, with the float64 input: {peak / 1e9:.2f} GB")
 
 
 def importing(options: argparse.Namespace) -> None:

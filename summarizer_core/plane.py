@@ -20,7 +20,7 @@ class Plane:
     clusters: Indices
     """Each point's cluster, 0 to 3, or `OUTLIER`."""
     queries: Floats
-    """One in cluster 0 and one beside the last outlier."""
+    """One inside cluster 0, and an outlying one off the rim of cluster 3."""
     private: Floats
     """One in cluster 0 and one in cluster 1."""
 
@@ -35,6 +35,6 @@ def plane_set(*, cluster_size: int = 12, seed: int = 0) -> Plane:
     return Plane(
         points=np.concatenate([np.array(CENTRES)[clusters] + scatter, OUTLIERS]),
         clusters=np.concatenate([clusters, np.full(len(OUTLIERS), OUTLIER)]),
-        queries=np.array([(-4.5, 4.5), (11.5, 1.5)]),
+        queries=np.array([(-4.5, 4.5), (8.0, -2.0)]),
         private=np.array([(-6.0, 3.0), (5.0, 5.5)]),
     )
