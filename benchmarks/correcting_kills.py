@@ -58,10 +58,13 @@ def _edit_until_killed(file: Path, home: str, seed: int, report: Connection) -> 
     window.open_session.writes.changed.connect(report_saved)
     window.activateWindow()
     while True:
-        before, key = dict(correct.desk.voted()), QKeySequence(chance.choice(_KEYS))[0]
+        before, key = correct.desk.snapshot(), QKeySequence(chance.choice(_KEYS))[0]
         QTest.keyClick(window.focusWidget(), key.key(), key.keyboardModifiers())
-        changed = [(each, photo) for photo, each in correct.desk.voted() if before.get(photo) != each]
-        unsaved += [_as_text(labels.labels_entry(*change)) for change in changed]
+        unsaved += [
+            _as_text(labels.labels_entry(each, correct.desk.edited[image_id]))
+            for image_id, each in correct.desk.snapshot().items()
+            if before.get(image_id) != each
+        ]
         run_for(chance.uniform(0, 0.015))
 
 

@@ -14,11 +14,11 @@ from PySide6.QtGui import QImage
 
 from annotator.errors import UserError
 from annotator.gui.background import courier, explain, post
-from annotator.gui.photo_requests import Purpose, Request, Requests
+from annotator.gui.photo_requests import MOST_WANTED, Purpose, Request, Requests
 from annotator.images.previews import Previews, PreviewSize
 from annotator.study.photos import Photo
 
-_MEMORY_BYTES = {PreviewSize.THUMBNAIL: 96_000_000, PreviewSize.LARGE: 128_000_000}
+_MEMORY_BYTES = {PreviewSize.THUMBNAIL: 96_000_000, PreviewSize.LARGE: 96_000_000}
 
 
 def to_qimage(pixels: Image) -> QImage:
@@ -28,17 +28,17 @@ def to_qimage(pixels: Image) -> QImage:
 
 
 class _Memory(OrderedDict[Photo, QImage]):
-    """Forgets the images that were used longest ago."""
+    """Forgets the images that were used longest ago, but always holds a screenful."""
 
-    def __init__(self, room: int) -> None:
+    def __init__(self, size: PreviewSize) -> None:
         super().__init__()
-        self._room = room
+        self._room, self._fewest = _MEMORY_BYTES[size], MOST_WANTED[size]
 
     def keep(self, photo: Photo, image: QImage) -> None:
         self._room -= image.sizeInBytes() - (self[photo].sizeInBytes() if photo in self else 0)
         self[photo] = image
         self.move_to_end(photo)
-        while self._room < 0:
+        while self._room < 0 and len(self) > self._fewest:
             self._room += self.popitem(last=False)[1].sizeInBytes()
 
 
@@ -50,7 +50,7 @@ class PhotoLoader(QObject):
         super().__init__(parent)
         courier()
         self.previews = previews
-        self._memory = {size: _Memory(room) for size, room in _MEMORY_BYTES.items()}
+        self._memory = {size: _Memory(size) for size in PreviewSize}
         self._rough: set[Photo] = set()
         self._problems: dict[Photo, str] = {}
         self._requests = Requests(lambda photo, size: not (self.has(photo, size) or self.problem(photo)))
@@ -122,7 +122,7 @@ class PhotoLoader(QObject):
             return {size: to_qimage(self.previews.get(photo, size))}, False
         rough = self.previews.rough(photo) if purpose is Purpose.SHOW else None
         pixels = rough or self.previews.get(photo, size)
-        images = {size: to_qimage(pixels)}
+        images: dict[PreviewSize, QImage] = {size: to_qimage(pixels)}
         if not self.has(photo, PreviewSize.THUMBNAIL):
             small = pixels.reduce(math.ceil(max(pixels.size) / PreviewSize.THUMBNAIL))
             images[PreviewSize.THUMBNAIL] = to_qimage(small)

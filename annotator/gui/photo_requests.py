@@ -10,8 +10,8 @@ from typing import NamedTuple
 from annotator.images.previews import PreviewSize
 from annotator.study.photos import Photo
 
-# Requests beyond these are for photos that have long scrolled past.
-_MOST_WANTED = {PreviewSize.THUMBNAIL: 200, PreviewSize.LARGE: 12}
+MOST_WANTED = {PreviewSize.THUMBNAIL: 200, PreviewSize.LARGE: 12}
+"""A screenful. Requests beyond these are for photos that have long scrolled past."""
 _MOST_SHARPENED = 8
 _SECONDS_UNTIL_SHARPENING = 0.12
 _SECONDS_UNTIL_BUILDING = 0.6
@@ -57,7 +57,7 @@ class Requests:
             wanted = self._wanted[size]
             wanted[photo] = None
             wanted.move_to_end(photo)
-            if len(wanted) > _MOST_WANTED[size]:
+            if len(wanted) > MOST_WANTED[size]:
                 wanted.popitem(last=False)
             self._asked()
 

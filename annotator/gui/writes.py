@@ -11,11 +11,13 @@ from annotator.gui.background import explain, in_background
 from annotator.store.project import StoreError
 
 _RETRY_MS = 3000
+_Call = Callable[[], object]
 
 
 class _Write(NamedTuple):
-    store: Callable[[], object]
-    on_stored: Callable[[], object] | None
+    store: _Call
+    on_stored: _Call | None
+    on_refused: _Call | None
 
 
 class WriteQueue(QObject):
@@ -39,9 +41,9 @@ class WriteQueue(QObject):
     def unsaved(self) -> int:
         return len(self._queue)
 
-    def submit(self, store: Callable[[], object], on_stored: Callable[[], object] | None = None) -> None:
+    def submit(self, store: _Call, on_stored: _Call | None = None, on_refused: _Call | None = None) -> None:
         """`store` runs on another thread; `on_stored` on the window's, once it is committed."""
-        self._queue.append(_Write(store, on_stored))
+        self._queue.append(_Write(store, on_stored, on_refused))
         if not self.failure:
             self.retry()
         self.changed.emit()
@@ -87,8 +89,8 @@ class WriteQueue(QObject):
             write, refusal = self._outcomes.popleft()
             if refusal:
                 self.refused.emit(refusal)
-            elif write.on_stored:
-                write.on_stored()
+            if follow := write.on_refused if refusal else write.on_stored:
+                follow()
         if failure:
             self._retry.start()
         self.changed.emit()

@@ -114,16 +114,18 @@ def _signs(scores: Floats, ticked: Floats, refused: Floats) -> Floats:
     proposed = (scores >= PRESENT).astype(np.float32)
     record = np.minimum(ticked, 1), np.log1p(ticked), np.log1p(refused)
     signs = np.broadcast_arrays(np.ones_like(scores), scores, np.sqrt(scores), 2 * proposed, *record)
-    return _SHARED_SPREAD * np.stack(signs)
+    stacked: Floats = _SHARED_SPREAD * np.stack(signs)
+    return stacked
 
 
 def _log_odds(scores: Floats) -> Floats:
     bounded = scores.clip(1 - _SURE, _SURE)
-    return np.log(bounded / (1 - bounded))
+    log_odds: Floats = np.log(bounded / (1 - bounded))
+    return log_odds
 
 
 def _probabilities(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), np.float32)
 
 
 def _fit(log_odds: Floats, features: Floats, present: NDArray[np.bool_]) -> Floats:

@@ -53,7 +53,7 @@ class Ticking:
     def ancestors(self, name: str) -> tuple[str, ...]:
         if name not in self._ancestors:
             concept = self.vocabulary.find(name)
-            above = self.vocabulary.ancestors(concept) if concept else []
+            above = self.vocabulary.ancestors(concept) if concept and concept.name == name else []
             self._ancestors[name] = tuple(each.name for each in above)
         return self._ancestors[name]
 

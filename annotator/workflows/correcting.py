@@ -40,13 +40,14 @@ class Desk:
         self._labels = {each.image_id: each for each in own if each.image_id in self.position_of}
         self.confirmed = {image_id: None for image_id, each in self._labels.items() if each.confirmed}
         """Image ids, oldest first."""
-        self._edited: dict[int, Photo] = {}
+        self.edited: dict[int, Photo] = {}
+        """By id, the photos worked on since the project was opened."""
         self._undo: list[Step] = []
         self._redo: list[Step] = []
 
     def carry_on_from(self, earlier: "Desk") -> None:
         """Keep the history, and the edits that may not have been stored when this desk was read."""
-        edited = [(photo, earlier.labels(photo)) for photo in earlier._edited.values()]
+        edited = [(photo, earlier.labels(photo)) for photo in earlier.edited.values()]
         self._apply(Step(self._still_here(edited)))
         for theirs, mine in ((earlier._undo, self._undo), (earlier._redo, self._redo)):
             mine += [
@@ -56,8 +57,9 @@ class Desk:
     def labels(self, photo: Photo) -> PhotoLabels:
         return self._labels.get(photo.id) or PhotoLabels(photo.id, self.person.id)
 
-    def voted(self) -> list[tuple[Photo, PhotoLabels]]:
-        return [(self.photos[self.position_of[image_id]], each) for image_id, each in self._labels.items()]
+    def snapshot(self) -> dict[int, PhotoLabels]:
+        """The person's labels by image id, for another thread to read."""
+        return dict(self._labels)
 
     def next_unconfirmed(self, position: int) -> int | None:
         """After this position, or else from the start."""
@@ -104,7 +106,7 @@ class Desk:
         """Returns its reverse."""
         reverse = Step([(photo, self.labels(photo)) for photo, _ in step.changes], step.concept)
         for photo, each in step.changes:
-            self._labels[photo.id], self._edited[photo.id] = each, photo
+            self._labels[photo.id], self.edited[photo.id] = each, photo
             self.confirmed.pop(photo.id, None)
             if each.confirmed:
                 self.confirmed[photo.id] = None

@@ -1,6 +1,6 @@
 """Suggestions for an annotator: from models, their own work, and what is settled about other photos."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.photos import Photo
 from annotator.study.scores import PRESENT, Box
 from annotator.study.suggestions import MOST_EXAMPLES, MOST_PAIRS, Looks, Suggester, resemblance
+from annotator.study.ticking import Answer
 from annotator.study.vocabulary import Vocabulary
 from annotator.workflows.correcting import Desk
 
@@ -26,6 +27,7 @@ class Ranking(NamedTuple):
     photos: list[Photo]
     proposed: frozenset[int]
     """The ids of those in which the model finds the concept."""
+    checked: frozenset[int]
     first_unchecked: int
 
 
@@ -98,14 +100,17 @@ def learn(desk: Desk, examples: Sequence[Example]) -> Suggester | None:
     return Suggester(looks[scored], present[scored]) if len(scored) else Suggester(looks, present)
 
 
-def rank(desk: Desk, voted: Sequence[tuple[Photo, PhotoLabels]], concept: str, progress: Progress) -> Ranking:
+def rank(desk: Desk, voted: Mapping[int, PhotoLabels], concept: str, progress: Progress) -> Ranking:
     """The photos that the person ticked, those that they have not checked, and those that they denied.
 
     Each part goes by the model's score and by resemblance to the ticked photos, which is all that a tag has.
     """
     project, vocabulary = desk.project, desk.ticking.vocabulary
-    ticked = [photo for photo, each in voted if concept in desk.ticking.with_implied(each.yes)]
-    denied = [photo for photo, each in voted if concept in each.no]
+    answers = {key: desk.ticking.answer(each, concept, proposed=False) for key, each in voted.items()}
+    ticked, denied = (
+        [desk.photos[desk.position_of[key]] for key, answer in answers.items() if answer is given]
+        for given in (Answer.YES, Answer.NO)
+    )
     wanted, unwanted = (read_looks(project, vocabulary, some[-MOST_EXAMPLES:]) for some in (ticked, denied))
     model, likeness, parts = np.zeros((3, len(desk.photos)), np.float32)
     for start in range(0, len(desk.photos), _PHOTOS_A_STEP):
@@ -119,5 +124,6 @@ def rank(desk: Desk, voted: Sequence[tuple[Photo, PhotoLabels]], concept: str, p
     parts[[desk.position_of[photo.id] for photo in ticked]] = -1
     order = np.lexsort((-(model + likeness), parts))
     proposed = frozenset(desk.photos[at].id for at in np.flatnonzero(model >= PRESENT).tolist())
+    checked = frozenset(photo.id for photo in (*ticked, *denied))
     first_unchecked = 0 if parts.all() else len(ticked)
-    return Ranking(concept, [desk.photos[at] for at in order.tolist()], proposed, first_unchecked)
+    return Ranking(concept, [desk.photos[at] for at in order.tolist()], proposed, checked, first_unchecked)

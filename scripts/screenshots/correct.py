@@ -1,7 +1,7 @@
 """The pictures in the annotator's guide."""
 
 from support.correcting import press_seeing, wait_for_page, wait_for_photo
-from support.window import go_to, press
+from support.window import go_to
 
 
 def capture(window, save):
@@ -11,7 +11,4 @@ def capture(window, save):
     save("correct")
     correct.check_concept("fish")
     wait_for_page(correct)
-    press("X", "X")
     save("correct-by-concept")
-    # Other pictures are taken of the same project.
-    press(*["Ctrl+Z"] * 8)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from annotator.errors import UserError
 from annotator.gui.correct.concept_list import KEYS
 from annotator.images.previews import Previews
 from annotator.labellers import demo_album
@@ -256,3 +257,26 @@ def test_detection_boxes_are_drawn_and_can_be_hidden(window, album):
     assert view.grab().toImage() == with_boxes
     press("+")
     assert view.zoom > 1
+
+
+def test_a_refused_edit_leaves_the_screen_too(correct, window, monkeypatch):
+    def refuse(project, entries):
+        raise UserError("You are no longer an annotator.")
+
+    monkeypatch.setattr(work, "append", refuse)
+    press_seeing(correct, "Return")
+    assert "no longer" in window.footer.error.text()
+    assert correct.progress.text() == "0 of 100 confirmed"
+
+
+def test_each_collection_keeps_its_own_place_and_history(correct, window, tmp_path):
+    session = window.session
+    write_photo(tmp_path / "more" / "a.jpg")
+    folders.add_folders(session.project, [tmp_path / "more"])
+    session.reload()
+    press_seeing(correct, "Return", "Right", "Ctrl+]")
+    assert correct.progress.text() == "0 of 1 confirmed"
+    press_seeing(correct, "Ctrl+Z", "Ctrl+[")
+    assert (correct.progress.text(), correct.by_photo.photo) == ("1 of 100 confirmed", correct.desk.photos[2])
+    press_seeing(correct, "Ctrl+Z")
+    assert correct.progress.text() == "0 of 100 confirmed"

@@ -100,7 +100,7 @@ class ConceptPane(Pane):
         if self._stale:
             self._rank()
         elif self.desk and self.ranking:
-            self._count(photo for photo, _ in self.desk.voted())
+            self._count(self.desk.edited.values())
 
     def _answer(self, photo: Photo) -> Answer:
         assert self.desk
@@ -164,9 +164,9 @@ class ConceptPane(Pane):
                 self._show_ranking(ranking)
 
         self.empty.say(f"Ranking the photos for “{self._concept}”…")
-        work = partial(suggesting.rank, desk, desk.voted(), self._concept)
+        work = partial(suggesting.rank, desk, desk.snapshot(), self._concept)
         job = self._job = self.session.activity.run_job(
-            self, "Ranking photos", work, show, on_end=lambda: job is self._job and self._invite()
+            self, "Ranking photos", work, show, on_end=lambda: self._invite() if job is self._job else None
         )
 
     def _invite(self) -> None:
@@ -178,7 +178,7 @@ class ConceptPane(Pane):
 
     def _show_ranking(self, ranking: suggesting.Ranking | None) -> None:
         had_focus = self.isAncestorOf(self.window().focusWidget()) and not self.search.text()
-        self.ranking, self._anchor, self._checked = ranking, 0, set()
+        self.ranking, self._anchor, self._checked = ranking, 0, set(ranking.checked if ranking else ())
         self.grid.set_photos(ranking.photos if ranking else ())
         self._pages.setCurrentWidget(self.grid if ranking else self.empty)
         self.setFocusProxy(self.grid if ranking else self.search)
@@ -188,7 +188,7 @@ class ConceptPane(Pane):
         if had_focus:
             self.setFocus()
         if ranking and self.desk:
-            self._count(photo for photo, _ in self.desk.voted())
+            self._count(self.desk.edited.values())
             self.grid.scroll_to(ranking.first_unchecked)
         else:
             self._invite()

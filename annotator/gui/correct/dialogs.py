@@ -13,7 +13,8 @@ _LONGEST_NOTE = 500
 
 def ask_for_note(parent: QWidget, note: str | None, then: Callable[[str | None], object]) -> None:
     """`note` is that of the photo's flag, if it has one. `then` gets None when the flag is taken back."""
-    field = QLineEdit(note or "", maxLength=_LONGEST_NOTE, minimumWidth=420)
+    field = QLineEdit(note or "", maxLength=_LONGEST_NOTE)
+    field.setMinimumWidth(420)
     field.setAccessibleName("Note")
     field.setPlaceholderText("What is wrong or unclear?")
     hint = "The lead will see it." if note is None else "Empty the note to take the flag back."

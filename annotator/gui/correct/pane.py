@@ -8,6 +8,7 @@ from annotator.gui.session import Session
 from annotator.gui.widgets.concept_box import ConceptBox
 from annotator.gui.workspace import add_key
 from annotator.store import concepts
+from annotator.study.vocabulary import Concept
 from annotator.workflows.correcting import Desk, Step
 
 
@@ -34,16 +35,22 @@ class Pane(QWidget):
         """A concept was picked in the search box."""
         raise NotImplementedError
 
+    def subject(self) -> int | None:
+        """The id of the photo that `choose` would act on, if it acts on one."""
+        return None
+
     def show_step(self, step: Step) -> None:
         """Bring into view what undo or redo has just done."""
         raise NotImplementedError
 
     def _offer_to_add(self, text: str) -> None:
-        session, added = self.session, []
+        session, subject = self.session, self.subject()
+        added: list[Concept] = []
 
         def chosen() -> None:
             session.reload()
-            self.choose(added[0].name)
+            if self.subject() == subject:
+                self.choose(added[0].name)
             if added[0].kind != "tag":
                 session.activity.notify(
                     f"A model will suggest “{text}” once the lead has labelled the photos again."

@@ -61,7 +61,7 @@ class PhotoPane(Pane):
         self.setLayout(row((column((self.view, 1), self.strip, spacing=0), 1), side, spacing=0))
         self.setFocusProxy(self.concepts)
         self.strip.clicked.connect(self.go_to)
-        self.concepts.toggled.connect(lambda name: self._vote(name, present=name not in self.concepts.ticks))
+        self.concepts.toggled.connect(self._toggle)
         self.concepts.typed.connect(self._start_search)
         self._add_keys()
 
@@ -78,7 +78,7 @@ class PhotoPane(Pane):
         if self.adviser:
             self.adviser.deleteLater()
         self.desk, self.adviser = desk, Adviser(desk, self.session.activity.fail, self)
-        self.adviser.ready.connect(lambda: self._advice or self._show_concepts())
+        self.adviser.ready.connect(lambda: None if self._advice else self._show_concepts())
         self.strip.set_photos(desk.photos)
         if desk.photos:
             kept = desk.position_of.get(self.photo.id) if self.photo else None
@@ -123,8 +123,11 @@ class PhotoPane(Pane):
         self._list(name)
         self.concepts.setCurrentRow(self.concepts.names.index(name))
 
+    def subject(self) -> int | None:
+        return self.photo.id if self.photo else None
+
     def copy_previous(self) -> None:
-        if not (self._advice and (desk := self.desk) and self.photo):
+        if not (self.is_seen and self._advice and (desk := self.desk) and self.photo):
             return
         earlier = desk.confirmed_before(self._position)
         if earlier is None:
@@ -221,6 +224,10 @@ class PhotoPane(Pane):
     def _toggle_boxes(self) -> None:
         self._boxes_shown = not self._boxes_shown
         self._show_ticks()
+
+    def _toggle(self, name: str) -> None:
+        if self.is_seen:
+            self._vote(name, present=name not in self.concepts.ticks)
 
     def _vote(self, name: str, *, present: bool) -> None:
         if (desk := self.desk) and self.photo:

@@ -52,7 +52,6 @@ class CorrectWorkspace(ProjectWorkspace):
         for pane in self._panes:
             pane.stepped.connect(self._take)
         self.tabs.currentChanged.connect(self._show_page)
-        session.writes.refused.connect(self._forget_edits)
         add_key(self, "Ctrl+Z", "Undo", undo)
         add_key(self, "Ctrl+Shift+Z | Ctrl+Y", "Redo", redo)
         add_key(
@@ -167,7 +166,7 @@ class CorrectWorkspace(ProjectWorkspace):
 
     def _store(self, desk: Desk, step: Step) -> None:
         self._unannounced = True
-        self.session.writes.submit(StepWrite(desk.project, step))
+        self.session.writes.submit(StepWrite(desk.project, step), on_refused=self._forget_edits)
         self._show_progress(desk)
         if self.by_photo.adviser:
             self.by_photo.adviser.learn_in_next_pause()
