@@ -4,6 +4,7 @@ An annotator's item is an image id, a summarizer's a task id, and a verifier's a
 """
 
 from collections.abc import Set
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -55,4 +56,5 @@ def _row_ids(
         query = query.join(owner, owner.c.id == columns[0]).where(owner.c.collection_id == collection_id)
     with project.reading() as connection:
         rows = connection.execute(query).all()
-    return {(tuple(item) if len(item) > 1 else item[0], holder): row_id for row_id, holder, *item in rows}
+    item = itemgetter(*range(2, 2 + len(columns)))
+    return {(item(row), row[1]): row[0] for row in rows}

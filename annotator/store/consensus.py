@@ -48,7 +48,7 @@ def store_labels(project: Project, settled: Mapping[int, Settled], basis: str) -
         settings.put(project, _BASIS, basis)
 
 
-def photos_stamp(project: Project, collection_id: int | None = None) -> list[int]:
+def photos_stamp(project: Project) -> list[int]:
     """Changes when a usable photo comes, goes or is edited."""
     query = select(
         func.count(),
@@ -57,8 +57,6 @@ def photos_stamp(project: Project, collection_id: int | None = None) -> list[int
         func.sum(images.c.size),
         func.sum(images.c.modified_ns % _PRIME),
     ).where(usable)
-    if collection_id is not None:
-        query = query.where(images.c.collection_id == collection_id)
     with project.reading() as connection:
         return [int(value or 0) for value in connection.execute(query).one()]
 

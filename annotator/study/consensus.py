@@ -93,7 +93,7 @@ def reach_consensus(
     if rulings is not None:
         state[2 * votes.yeses == votes.voters] = State.TIED
     knowing_noes = votes.count(votes.aware & ~votes.present)
-    outvoted = ~present & (votes.yeses > 0) & (knowing_noes + votes.yeses < votes.voters)
+    outvoted = (votes.yeses > 0) & (2 * votes.yeses < votes.voters)
     state[outvoted & (knowing_noes <= votes.yeses)] = State.UNSEEN
     state[votes.voters < quorum] = State.WAITING
     confidence = np.maximum(chances, 1 - chances)

@@ -58,5 +58,5 @@ class LabelSheet:
             Mentions(np.repeat(np.arange(len(image)), np.array(sizes, np.int64)), np.array(each, np.int64))
             for sizes, each in zip(lengths, named, strict=True)
         )
-        image, person = image.astype(np.int64), person.astype(np.int64)
-        return cls(list(codes), image, person, finished > 0, spent, unedited > 0, *mentions)
+        ids = image.astype(np.int64), person.astype(np.int64)
+        return cls(list(codes), *ids, finished > 0, spent, unedited > 0, *mentions)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -143,20 +144,15 @@ def _photo_shares(
     ):
         if photo := by_id.get(pair[0]):
             done[photo.collection.id].add(pair)
+    real = {key: {pair for pair in pairs if pair[1] not in simulated} for key, pairs in done.items()}
     shares = []
-    confirmations: Counter[int] = Counter()
-    for collection in photos.all_collections(project):
-        real = {pair for pair in done[collection.id] if pair[1] not in simulated}
-        confirmations.update(image_id for image_id, _ in real)
-        given = Counter(
-            person_id for _, person_id in reshare_photos(project, collection, real) | done[collection.id]
-        )
-        finished = Counter(person_id for _, person_id in done[collection.id])
+    for key, pairs in reshare_photos(project, list(by_id.values()), real).items():
+        given, finished = (Counter(map(itemgetter(1), each)) for each in (pairs | done[key], done[key]))
         shares += [
-            Share(collection.id, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
+            Share(key, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
             for who, total in given.items()
         ]
-    return shares, confirmations
+    return shares, Counter(image_id for pairs in real.values() for image_id, _ in pairs)
 
 
 def _labelled_hashes(project: Project) -> set[str]:

@@ -98,6 +98,7 @@ def protocol(
     from annotator.store import settings
     from annotator.study.people import NUMBERS, PROTOCOLS
     from annotator.workflows import consensus
+    from annotator.workflows.overview import survey
     from annotator.workflows.people import change_protocol
 
     numbers = dict(zip(NUMBERS, (annotators, quorum, summarizers, verifiers, rejections), strict=True))
@@ -109,6 +110,7 @@ def protocol(
             wanted = replace(wanted, separate_roles=separate_roles)
         if wanted != before or method:
             change_protocol(current, wanted, method)
+            survey(current)  # so that a server's members get their new shares now
         shown = asdict(settings.protocol(current)) | {"method": consensus.project_method(current)}
     if as_json:
         result_json(shown)
