@@ -27,16 +27,22 @@ def assigned_photos(project: Project, person: Person, collection: Collection) ->
     if project.restricted or stored == _stamp([photo.id for photo in listed], team, needed):
         held = assignments.held(project, Role.ANNOTATOR, collection_id=collection.id, person_id=person.id)
     else:
-        current = labels.current_labels(project, collection_id=collection.id, simulated=False)
-        done = {collection.id: {(each.image_id, each.person_id) for each in current if each.confirmed}}
-        held = reshare_photos(project, listed, done, collection.id).get(collection.id, set())
+        held = reshare_photos(project, collection)
     own = labels.current_labels(project, collection_id=collection.id, person_id=person.id)
     image_ids = {image_id for image_id, holder in held if holder == person.id}
     image_ids.update(each.image_id for each in own)
     return [photo for photo in listed if photo.id in image_ids]
 
 
-def reshare_photos(
+def reshare_photos(project: Project, collection: Collection) -> Pairs:
+    """Bring the collection's shares up to date, and return them."""
+    current = labels.current_labels(project, collection_id=collection.id, simulated=False)
+    done = {collection.id: {(each.image_id, each.person_id) for each in current if each.confirmed}}
+    listed = photos.list_photos(project, collection)
+    return reshare_listed(project, listed, done, collection.id).get(collection.id, set())
+
+
+def reshare_listed(
     project: Project, listed: Sequence[Photo], done: Mapping[int, Pairs], collection_id: int | None = None
 ) -> dict[int, Pairs]:
     """Bring the shares of one collection or of all up to date, and return them by collection id.

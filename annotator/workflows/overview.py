@@ -23,7 +23,7 @@ from annotator.study.progress import (
     added,
 )
 from annotator.workflows import consensus
-from annotator.workflows.assigning import reshare_photos
+from annotator.workflows.assigning import reshare_listed
 from annotator.workflows.gold_progress import CollectionGold, Share, gold_progress
 from annotator.workflows.instructions import instructions
 from annotator.workflows.task_upkeep import keep_current
@@ -146,7 +146,7 @@ def _photo_shares(
             done[photo.collection.id].add(pair)
     real = {key: {pair for pair in pairs if pair[1] not in simulated} for key, pairs in done.items()}
     shares = []
-    for key, pairs in reshare_photos(project, list(by_id.values()), real).items():
+    for key, pairs in reshare_listed(project, list(by_id.values()), real).items():
         given, finished = (Counter(map(itemgetter(1), each)) for each in (pairs | done[key], done[key]))
         shares += [
             Share(key, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
