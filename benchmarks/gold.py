@@ -22,12 +22,13 @@ from annotator.store.project import Project
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Person, Role
 from annotator.study.verification import Picks, Verdict
-from annotator.workflows import folders, identity
+from annotator.workflows import folders
 from annotator.workflows.consensus import refresh_stored
 from annotator.workflows.gold import export_gold, import_gold
+from annotator.workflows.gold_progress import gold_progress
 from annotator.workflows.knowledge import Knowledge
+from annotator.workflows.people import add_person
 from annotator.workflows.projects import creating_project
-from annotator.workflows.task_upkeep import keep_current
 from annotator.workflows.tasks import TaskDesk
 from benchmarks.timing import duration, table, timed
 from benchmarks.window_probe import act, is_idle, pause, run_until, scratch_home, shown_window
@@ -95,7 +96,7 @@ def simulate_study(project: Project) -> None:
                         entries.append(summaries.verdict_entry(task.id, verdict))
             work.append(project, entries)
     refresh_stored(project)
-    keep_current(project)
+    gold_progress(project)
 
 
 def is_painted(window: MainWindow) -> bool:
@@ -105,8 +106,11 @@ def is_painted(window: MainWindow) -> bool:
 
 
 def open_screen(window: MainWindow, project: Project, person: Person, name: str) -> tuple[float, float]:
-    """Seconds until its data is painted, and until its photos are too, with nothing yet in memory."""
-    window.show_project(project, replace(person, roles=person.roles | {Role.LEAD}))
+    """Seconds from a click in the rail until the screen is filled and painted, and until its photos are.
+
+    Nothing of the project is in memory, and the previews are on disk once the screen has been opened.
+    """
+    window.show_project(project, person)
     window.show_workspace("Documents")
     run_until(lambda: is_painted(window))
     to_data, _ = act(lambda: window.show_workspace(name))
@@ -118,19 +122,22 @@ def measure(home: Path, window: MainWindow, size: tuple[int, int, int]) -> dict[
     simulate_study(project)
     figures = {}
     for name, who in (("Pick", "summarizer 1"), ("Gold", "lead"), ("Verify", "verifier 1")):
-        person = identity.identify(project, who)
-        # The first opening builds the previews on disk.
-        times = [open_screen(window, project, person, name) for _ in range(4)][1:]
-        to_data, to_photos = map(statistics.median, zip(*times, strict=True))
-        figures[f"Open {name}"] = duration(to_data)
-        figures[f"Open {name}, with every photo in view"] = duration(to_photos)
+        # As leads they start on another screen, so that this one is built while the clock runs.
+        person = add_person(project, who, [Role.LEAD])
+        times = [open_screen(window, project, person, name) for _ in range(4)]
+        to_data, to_photos = map(statistics.median, zip(*times[1:], strict=True))
+        figures[f"Open {name} (until every photo in view)"] = f"{duration(to_data)} ({duration(to_photos)})"
         if name == "Gold":
-            figures["Next task in Gold"] = duration(_presses(window, Qt.Key.Key_Down, _TASKS - 1)[-1])
+            figures["Next task in Gold, slowest"] = duration(
+                _presses(window, Qt.Key.Key_Down, _TASKS - 1)[-1]
+            )
             all_collections = partial(window.workspace.everywhere.setChecked, True)
             figures["Lacking gold and agreement, all collections"] = duration(act(all_collections)[0])
     paints = _presses(window, Qt.Key.Key_A, _VERDICTS_TIMED)
+    assert len(window.workspace.queue.verdicts) == _VERDICTS_TIMED
     figures["Next summary in Verify, median"] = duration(statistics.median(paints))
     figures["Next summary in Verify, 95th percentile"] = duration(paints[int(0.95 * len(paints))])
+    figures["Overview's share of this work"] = duration(timed(lambda: gold_progress(project))[0])
     window.close_project()
     run_until(is_idle)
     first = photos.all_collections(project)[0]
@@ -155,6 +162,8 @@ def _presses(window: MainWindow, key: Qt.Key, count: int) -> list[float]:
         while key == Qt.Key.Key_A and not all(map(window.workspace.picks.was_painted, range(5))):
             QApplication.processEvents()
 
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)
     times = []
     for _ in range(count):
         pause(0.1)

@@ -60,9 +60,9 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         raise NotImplementedError
 
     def show_page(self, page: QWidget) -> None:
-        if self._pages.currentWidget() is not page or self.focusProxy() is None:
+        if self.focusProxy() is not page:
             self._pages.setCurrentWidget(page)
-            self.setFocusProxy(page if page is self.content else None)
+            self.setFocusProxy(page)
             if self.isVisible():
                 self.setFocus()
 

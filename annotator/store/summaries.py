@@ -105,7 +105,7 @@ def summaries_to_verify(project: Project, collection_id: int, person_id: int) ->
 
 def _entries(
     project: Project, kinds: Sequence[str], collection_id: int | None, person_id: int | None
-) -> Sequence[Row[Any]]:
+) -> Sequence[Row[str, int, int, str, bool, Any]]:
     """In the ledger's order of rank, as bare rows: a study has tens of thousands."""
     query = (
         select(work.c.id, work.c.task_id, work.c.person_id, work.c.subject, work.c.imported, work.c.body)

@@ -24,11 +24,11 @@ def task_stamps(project: Project, collection_id: int | None = None) -> dict[int,
     photo_sums = (func.count(images.c.hash), func.sum(images.c.id), func.sum(images.c.modified_ns % 999_983))
     with project.reading() as connection:
 
-        def grouped(query: Select[Any]) -> dict[int, Any]:
+        def grouped(query: Select[*tuple[Any, ...]]) -> dict[int, Any]:
             owner = query.selected_columns[0]
             if collection_id is not None:
                 query = query.where(owner == collection_id)
-            return {first: rest for first, *rest in connection.execute(query.group_by(owner))}
+            return {row[0]: row[1:] for row in connection.execute(query.group_by(owner))}
 
         made = grouped(select(tasks.c.collection_id, func.count(), func.sum(tasks.c.id)))
         if not made:

@@ -76,7 +76,7 @@ class Task:
     @property
     def title(self) -> str:
         """About “fish”, none showing “person”."""
-        parts = [f"About {quoted(self.query)}" if self.query else "The whole collection"]
+        parts = [f"About {quoted(self.query) if self.query else 'the whole collection'}"]
         if self.private:
             parts.append(f"none showing {quoted(self.private, 'or')}")
         if self.seen:

@@ -1,5 +1,6 @@
 """The summaries that passed: for training, for comparison, and for export."""
 
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from annotator.progress import Progress, silent
 from annotator.store import photos
 from annotator.store.project import Project
 from annotator.study.tasks import Task
+from annotator.study.verification import Status
 from annotator.study.wording import counted
 from annotator.workflows.gold_import import import_gold
 from annotator.workflows.gold_record import GoldRecord
@@ -34,14 +36,32 @@ def gold_summaries(project: Project, collection_id: int | None = None) -> list[G
 
 def gold_lines(project: Project, progress: Progress = silent) -> list[GoldLine]:
     """The same summaries, by names."""
+    return _gather(project, progress)[0]
+
+
+def export_gold(project: Project, file: Path, progress: Progress = silent) -> list[str]:
+    """Write the summaries that passed, and return a notice of those that did not."""
+    lines, left_out = _gather(project, progress)
+    write_gold(file, lines)
+    if left_out:
+        counts = "; ".join(f"{status}: {count:,}" for status, count in left_out.items())
+        return [f"Left out {counted(left_out.total(), 'summary', 'summaries')} ({counts})."]
+    return [] if lines else ["No person has made a summary yet, so the file is empty."]
+
+
+def _gather(project: Project, progress: Progress) -> tuple[list[GoldLine], Counter[Status]]:
+    """The gold, and the statuses of people's other summaries."""
     lines = []
+    statuses: Counter[Status] = Counter()
     collections = photos.all_collections(project)
     for done, collection in enumerate(collections):
         progress("Gathering gold", done, len(collections))
         if not (tasks := fresh_tasks(project, collection.id)):
             continue
-        record = GoldRecord(project, collection.id, tasks)
-        paths = {photo.id: photo.path for photo in photos.list_photos(project, collection)}
+        with project.snapshot():
+            record = GoldRecord(project, collection.id, tasks)
+            paths = {photo.id: photo.path for photo in photos.list_photos(project, collection)}
+        statuses.update(each.status for task in tasks for each in record.human(task))
         lines += [
             GoldLine(
                 collection.name,
@@ -55,15 +75,5 @@ def gold_lines(project: Project, progress: Progress = silent) -> list[GoldLine]:
             for task in tasks
             for summary, verdicts, _, _ in record.gold(task)
         ]
-    return lines
-
-
-def export_gold(project: Project, file: Path, progress: Progress = silent) -> list[str]:
-    """Write the summaries that passed, and return a notice of those that did not."""
-    lines = gold_lines(project, progress)
-    write_gold(file, lines)
-    record = GoldRecord(project)
-    left_out = sum(len(record.human(task)) for task in record.tasks) - len(lines)
-    if left_out:
-        return [f"Left out {counted(left_out, 'summary', 'summaries')} that did not pass, or not yet."]
-    return [] if lines else ["No person has made a summary yet, so the file is empty."]
+    del statuses[Status.PASSED]
+    return lines, Counter({status: statuses[status] for status in Status if status in statuses})

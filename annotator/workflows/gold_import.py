@@ -11,6 +11,7 @@ from annotator.store import concepts, photos, summaries, tasks, work
 from annotator.store.project import Project
 from annotator.study.people import Role, name_key
 from annotator.study.photo_names import PhotoFinder, loosely
+from annotator.study.photos import Photo
 from annotator.study.tasks import MAX_SIZE, Task
 from annotator.study.verification import Picks, Verdict
 from annotator.study.wording import counted
@@ -121,8 +122,9 @@ class _Names:
             raise UserError(f"the summary has over {MAX_SIZE} photos, which is the limit. Shorten it.")
         if len(set(map(name_key, line.verdicts))) < len(line.verdicts):
             raise UserError("one verifier has two verdicts, under two spellings. Keep one.")
-        collection = self._collection(line.collection)
-        images, seen = ([self._photo(name, collection) for name in each] for each in (line.images, line.seen))
+        images, seen = (
+            [self._photo(name, line.collection) for name in each] for each in (line.images, line.seen)
+        )
         if len(set(images)) < len(images):
             raise UserError("the summary has the same photo twice. Remove one.")
         if len({owner for owner, _ in (*images, *seen)}) > 1:
@@ -134,19 +136,21 @@ class _Names:
         task = Task(0, images[0][0], query, private, tuple(sorted({each for _, each in seen})), len(images))
         return task, tuple(image for _, image in images)
 
-    def _collection(self, name: str) -> str:
-        """By its name, or by its folder's path."""
-        if not name:
-            return ""
-        for spelling in (loosely(name), loosely(name).rstrip("/").rpartition("/")[2]):
-            if spelling in self._collections:
-                return self._collections[spelling].name
-        known = ", ".join(each.name for each in list(self._collections.values())[:8])
-        raise UserError(f'there is no collection "{name}". Add its folder, or write one of: {known}.')
-
-    def _photo(self, name: str, collection: str) -> tuple[int, int]:
+    def _photo(self, name: str, place: str) -> tuple[int, int]:
         """The ids of its collection and of itself."""
-        if (name, collection) not in self._found:
-            photo = self._finder.find(name, collection)
-            self._found[name, collection] = photo.collection.id, photo.id
-        return self._found[name, collection]
+        if (name, place) not in self._found:
+            photo = self._find(name, place)
+            self._found[name, place] = photo.collection.id, photo.id
+        return self._found[name, place]
+
+    def _find(self, name: str, place: str) -> Photo:
+        """`place` is a collection's name, its folder's path, or a folder within a collection."""
+        if not place:
+            return self._finder.find(name)
+        for spelling in (loosely(place), loosely(place).rstrip("/").rpartition("/")[2]):
+            if spelling in self._collections:
+                return self._finder.find(name, self._collections[spelling].name)
+        if self._finder.has(within := f"{place}/{name}"):
+            return self._finder.find(within)
+        known = ", ".join(each.name for each in list(self._collections.values())[:8])
+        raise UserError(f'there is no collection "{place}". Add its folder, or write one of: {known}.')

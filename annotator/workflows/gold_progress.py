@@ -1,13 +1,18 @@
 """How far picking and verifying have come, and what waits for the lead."""
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from contextlib import suppress
+from typing import NamedTuple, TypedDict
 
-from annotator.store import assignments, tasks
-from annotator.store.project import Project
+from annotator.store import assignments, settings, tasks
+from annotator.store.project import Project, StoreError
 from annotator.study.people import Role
 from annotator.study.verification import Status
 from annotator.workflows.gold_record import GoldRecord
+from annotator.workflows.task_shares import reassignments
+from annotator.workflows.task_upkeep import keep_current
+
+_KEPT = "gold_progress"
 
 
 class CollectionGold(NamedTuple):
@@ -41,45 +46,86 @@ class GoldProgress(NamedTuple):
     waiting: list[Waiting]
 
 
-def gold_progress(project: Project, collection_id: int | None = None) -> GoldProgress:
-    """Simulated work counts for nothing, but a person's verdict on it is part of their share."""
+class _Tally(TypedDict):
+    """One collection's part, in a shape that is kept as JSON until the collection changes."""
+
+    stamp: str
+    gold: CollectionGold
+    shares: list[tuple[int, Role, int, int, float]]
+    wanted: dict[Role, int]
+    waiting: list[str]
+
+
+def gold_progress(project: Project) -> GoldProgress:
+    """Brings the barred lists and the shares up to date first."""
+    progress = GoldProgress({}, [], {}, [])
+    kept: dict[str, _Tally] = settings.get(project, _KEPT, {})
+    tallies, moved = {}, reassignments(project)
+    for owner, stamp in keep_current(project).items():
+        tally, stamp = kept.get(str(owner)), f"{stamp} {moved[owner]}"
+        tally = tallies[str(owner)] = (
+            tally if tally and tally["stamp"] == stamp else _count(project, owner, stamp)
+        )
+        progress.collections[owner] = CollectionGold(*tally["gold"])
+        progress.shares.extend(
+            Share(owner, person_id, Role(role), done, total, seconds)
+            for person_id, role, done, total, seconds in tally["shares"]
+        )
+        progress.wanted.update({(owner, Role(role)): count for role, count in tally["wanted"].items()})
+        progress.waiting.extend(Waiting(owner, text) for text in tally["waiting"])
+    if tallies != kept:
+        with suppress(StoreError):
+            settings.put(project, _KEPT, tallies)
+    return progress
+
+
+def _count(project: Project, collection_id: int, stamp: str) -> _Tally:
+    """Simulated work counts for nothing."""
     record = GoldRecord(project, collection_id)
-    asked_again = tasks.asked_again(project)
-    tallies: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    wanted: Counter[tuple[int, Role]] = Counter()
-    spent: dict[Role, dict[tuple[object, int], float]] = {Role.SUMMARIZER: {}, Role.VERIFIER: {}}
+    protocol = record.protocol
+    statuses: Counter[Status] = Counter()
+    with_gold = unanswered = verdicts_wanted = 0
     waiting = []
     for task in record.tasks:
-        owner, human = task.collection_id, record.human(task)
-        statuses = Counter(each.status for each in human)
-        tallies[owner].update(statuses, tasks=1, tasks_with_gold=Status.PASSED in statuses)
+        human = record.human(task)
+        statuses.update(each.status for each in human)
+        with_gold += any(each.status is Status.PASSED for each in human)
+        unanswered += max(0, protocol.summarizers - len(human))
         for summary, verdicts, status, _ in human:
-            if status is not Status.RETURNED and summary.id not in asked_again:
-                spent[Role.SUMMARIZER][task.id, summary.author_id] = summary.picks.seconds
             if status in {Status.WAITING, Status.HELD}:
-                wanted[owner, Role.VERIFIER] += max(0, record.protocol.verifiers - len(verdicts))
+                verdicts_wanted += max(0, protocol.verifiers - len(verdicts))
             if status is Status.HELD:
-                text = f"{record.name(summary.author_id)}'s summary may show something private: {task.title}"
-                waiting.append(Waiting(owner, text))
-        for summary, verdicts, _, _ in record.by_task[task.id]:
-            item = task.id, summary.id
-            spent[Role.VERIFIER].update(((item, each.verifier_id), each.seconds) for each in verdicts)
-        unanswered = max(0, record.protocol.summarizers - len(human))
-        wanted[owner, Role.SUMMARIZER] += unanswered + statuses[Status.RETURNED]
-        wanted[owner, Role.VERIFIER] += unanswered * record.protocol.verifiers
-    collection_of = {task.id: task.collection_id for task in record.tasks}
-    shares = []
-    for role, finished in spent.items():
-        given: defaultdict[tuple[int, int], list[float | None]] = defaultdict(list)
-        for item, person_id in assignments.held(project, role, collection_id=collection_id):
-            task_id = item if role is Role.SUMMARIZER else item[0]
-            if task_id in collection_of and person_id in record.people:
-                given[collection_of[task_id], person_id].append(finished.get((item, person_id)))
-        for (owner, person_id), items in sorted(given.items()):
-            done = [seconds for seconds in items if seconds is not None]
-            shares.append(Share(owner, person_id, role, len(done), len(items), sum(done)))
-    collections = {
-        owner: CollectionGold(n["tasks"], n["tasks_with_gold"], n[Status.PASSED], n[Status.EXCLUDED])
-        for owner, n in tallies.items()
+                author = record.name(summary.author_id)
+                waiting.append(f"A summary by {author} may show something private: {task.short_title}")
+    return {
+        "stamp": stamp,
+        "gold": CollectionGold(
+            len(record.tasks), with_gold, statuses[Status.PASSED], statuses[Status.EXCLUDED]
+        ),
+        "shares": _shares(project, collection_id, record),
+        "wanted": {
+            Role.SUMMARIZER: unanswered + statuses[Status.RETURNED],
+            Role.VERIFIER: unanswered * protocol.verifiers + verdicts_wanted,
+        },
+        "waiting": waiting,
     }
-    return GoldProgress(collections, shares, wanted, waiting)
+
+
+def _shares(
+    project: Project, collection_id: int, record: GoldRecord
+) -> list[tuple[int, Role, int, int, float]]:
+    asked_again = tasks.asked_again(project)
+    spent: dict[tuple[object, int], float] = {}
+    for summary, verdicts, status, _ in record:
+        if summary.current and status is not Status.RETURNED and summary.id not in asked_again:
+            spent[summary.task_id, summary.author_id] = summary.picks.seconds
+        spent.update((((summary.task_id, summary.id), each.verifier_id), each.seconds) for each in verdicts)
+    shares = []
+    for role in (Role.SUMMARIZER, Role.VERIFIER):
+        given: defaultdict[int, list[float | None]] = defaultdict(list)
+        for item, person_id in assignments.held(project, role, collection_id=collection_id):
+            given[person_id].append(spent.get((item, person_id)))
+        for person_id in sorted(given.keys() & record.people.keys()):
+            done = [seconds for seconds in given[person_id] if seconds is not None]
+            shares.append((person_id, role, len(done), len(given[person_id]), sum(done)))
+    return shares

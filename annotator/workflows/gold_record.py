@@ -16,13 +16,13 @@ class GoldRecord:
         self, project: Project, collection_id: int | None = None, fresh_tasks: Sequence[Task] | None = None
     ) -> None:
         """`fresh_tasks` stand in for the stored ones, whose barred photos may be behind the labels."""
-        # Verdicts first and tasks last: whatever is added meanwhile, each row finds what it refers to.
-        verdicts = summaries.list_verdicts(project, collection_id)
-        submitted = summaries.list_summaries(project, collection_id)
-        self.people = {person.id: person for person in people.everyone(project)}
-        self.protocol = settings.protocol(project)
-        self.usable = tasks.usable_image_ids(project, collection_id)
-        self.tasks = tasks.list_tasks(project, collection_id) if fresh_tasks is None else fresh_tasks
+        with project.snapshot():
+            self.people = {person.id: person for person in people.everyone(project)}
+            self.protocol = settings.protocol(project)
+            self.usable = tasks.usable_image_ids(project, collection_id)
+            self.tasks = tasks.list_tasks(project, collection_id) if fresh_tasks is None else fresh_tasks
+            submitted = summaries.list_summaries(project, collection_id)
+            verdicts = summaries.list_verdicts(project, collection_id)
         self.simulated = {person.id for person in self.people.values() if person.simulated}
         self.by_task: dict[int, list[Assessment]] = {task.id: [] for task in self.tasks}
         task_of = {task.id: task for task in self.tasks}

@@ -16,6 +16,7 @@ from annotator.workflows.gold_record import GoldRecord
 
 Item = TypeVar("Item", bound=Hashable)
 _REASSIGNED = "reassigned_tasks"
+_TIMES = "reassignments"
 
 
 class _Shares:
@@ -106,6 +107,11 @@ def reshare(project: Project, collection_id: int) -> None:
         _Shares(project, collection_id).store()
 
 
+def reassignments(project: Project) -> Counter[int]:
+    """How often the lead has reassigned tasks, by collection id."""
+    return Counter({int(owner): count for owner, count in settings.get(project, _TIMES, {}).items()})
+
+
 def reassign(project: Project, task: Task) -> str:
     """Get a task moving, and say what was done.
 
@@ -114,6 +120,7 @@ def reassign(project: Project, task: Task) -> str:
     """
     with project.transaction():
         shares = _Shares(project, task.collection_id)
+        settings.put(project, _TIMES, reassignments(project) + Counter([task.collection_id]))
 
         def unfinished() -> tuple[set[tuple[int, int]], set[tuple[tuple[int, str], int]]]:
             picking, verifying = shares.store()

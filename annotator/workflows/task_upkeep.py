@@ -14,15 +14,25 @@ from annotator.workflows.task_bars import fresh_tasks
 from annotator.workflows.task_shares import reshare
 
 _STAMPS = "task_stamps"
+_ROLES = (Role.SUMMARIZER, Role.VERIFIER)
 
 
-def keep_current(project: Project, collection_id: int | None = None) -> None:
-    """Quick for a collection in which nothing has changed. A read-only project stays as it is."""
-    team = [(each.id, [each.takes_work(role) for role in Role]) for each in people.everyone(project)]
+def keep_current(project: Project, collection_id: int | None = None) -> dict[int, str]:
+    """Quick for a collection in which nothing has changed. A read-only project stays as it is.
+
+    Returns a stamp for each collection that has tasks, which changes whenever its work does.
+    """
+    team = [
+        (person.id, person.name, person.guest, list(map(person.takes_work, _ROLES)))
+        for person in people.everyone(project)
+        if person.roles.intersection(_ROLES)
+    ]
     rules = hashlib.sha256(repr((team, settings.protocol(project))).encode()).hexdigest()[:16]
     stored = settings.get(project, _STAMPS, {})
+    stamps = {}
     for each, stamp in task_stamps(project, collection_id).items():
         now, before = [stamp.evidence, stamp.answers, rules], stored.get(str(each), [None])
+        stamps[each] = " ".join(now)
         if now == before:
             continue
         barred_anew = fresh_tasks(project, each) if now[0] != before[0] else []
@@ -31,6 +41,7 @@ def keep_current(project: Project, collection_id: int | None = None) -> None:
                 tasks.set_bars(project, task)
             reshare(project, each)
             settings.put(project, _STAMPS, {**settings.get(project, _STAMPS, {}), str(each): now})
+    return stamps
 
 
 def keep_current_if_whole(project: Project, collection_id: int | None = None) -> None:

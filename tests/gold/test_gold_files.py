@@ -5,7 +5,9 @@ import pytest
 from annotator.errors import UserError
 from annotator.store import people, tasks, work
 from annotator.workflows.gold import export_gold, import_gold
+from annotator.workflows.projects import create_project
 from support.gold import gold_line, json_lines
+from support.projects import write_photo
 
 LINES = [
     gold_line(),
@@ -113,7 +115,7 @@ def test_import_takes_any_summary_and_export_writes_those_that_passed(team, file
         ).summaries
         == 3
     )
-    assert export_gold(team.project, file) == ["Left out 2 summaries that did not pass, or not yet."]
+    assert export_gold(team.project, file) == ["Left out 2 summaries (needs verdicts: 1; excluded: 1)."]
     assert exported(team.project, file) == [gold_line()]
 
 
@@ -132,3 +134,10 @@ def test_gold_goes_in_and_out_through_the_command_line(team, file, pickset, tmp_
     assert pickset("import", team.project.file, file).status == 0
     assert pickset("export", team.project.file, tmp_path / "out.jsonl", "--format", "gold").status == 0
     assert list(map(json.loads, (tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines())) == LINES
+
+
+def test_a_collection_may_be_a_folder_within_one(tmp_path, file):
+    write_photo(tmp_path / "trip" / "photos" / "photo_010.jpg")
+    with create_project(tmp_path / "p.pickset", [tmp_path / "trip"]) as project:
+        imported(project, file, json_lines(gold_line([10])))
+        assert exported(project, file) == [gold_line(collection="trip", images=["photos/photo_010.jpg"])]

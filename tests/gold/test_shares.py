@@ -114,3 +114,8 @@ def test_progress_counts_each_persons_share(team):
         (1, 1, 30), (0, 1, 0), (1, 1, 0), (0, 1, 0), (0, 1, 0),
     ]  # fmt: skip
     assert progress.wanted == {(1, Role.SUMMARIZER): 1, (1, Role.VERIFIER): 5}
+    assert gold_progress(team.project) == progress
+    newcomer = team.add("summarizer 3", Role.SUMMARIZER)
+    gold_progress(team.project)
+    reassign(team.project, task)
+    assert newcomer.id in {each.person_id for each in gold_progress(team.project).shares}

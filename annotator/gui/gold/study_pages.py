@@ -79,10 +79,9 @@ class Agreement:
         self.authors = [
             (
                 record.name(person_id),
-                *map(
-                    _count,
-                    (each.statuses.total(), each.statuses[Status.PASSED], each.statuses[Status.EXCLUDED]),
-                ),
+                _count(each.statuses.total()),
+                _count(each.statuses[Status.PASSED]),
+                _count(each.statuses[Status.EXCLUDED]),
                 _share(each.accepts, each.verdicts),
                 _pace(each.seconds),
             )
@@ -132,7 +131,7 @@ def _pace(seconds: Sequence[float]) -> Cell:
 
 
 def _coefficient(name: str, value: float | None) -> str:
-    return "" if value is None else f" {name} is {value:.2f}."
+    return "" if value is None else f"\n{name} is {value:z.2f}."
 
 
 class AgreementPage(QWidget):

@@ -58,7 +58,7 @@ class GoldWorkspace(ProjectWorkspace):
             self,
             "A",
             "This collection, or all",
-            lambda: self.everywhere.isVisible() and self.everywhere.toggle(),
+            lambda: self.everywhere.setChecked(self.everywhere.isVisible() != self.everywhere.isChecked()),
         )
         self._turn_page()
 
@@ -122,6 +122,6 @@ class GoldWorkspace(ProjectWorkspace):
         self.everywhere.setVisible(tab >= _LACKING and len(self.session.collections) > 1)
         if page and page is not before:
             self.pages.setCurrentWidget(page)
-            self.setFocusProxy(None if page is self.empty else page)
+            self.setFocusProxy(page)
             if self.isVisible():
                 self.setFocus()

@@ -80,7 +80,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             self.show_page(self.empty)
             step = self.step_to("Gold", Role.LEAD, "Design tasks")
             detail = (
-                "Tasks say what to pick for."
+                "Design some, or reassign one that others have answered."
                 if step
                 else "Your tasks appear here once the lead has made them."
             )

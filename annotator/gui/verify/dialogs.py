@@ -27,7 +27,8 @@ def ask_reason(above: QWidget, then: Callable[[str], object]) -> None:
 
 
 def _ask_in_words(parent: QWidget, then: Callable[[str], object]) -> None:
-    words = QLineEdit(maxLength=_LONGEST_REASON, minimumWidth=420)
+    words = QLineEdit(maxLength=_LONGEST_REASON)
+    words.setMinimumWidth(420)
     words.setAccessibleName("Reason")
     dialog = Dialog(parent, "Why do you reject it?", words, action="Reject")
     dialog.accepted.connect(lambda: then(words.text().strip()))

@@ -1,5 +1,6 @@
 """The task, the picks, and the collection for context."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -24,7 +25,9 @@ from annotator.study.wording import counted
 from annotator.workflows import verifying
 from annotator.workflows.verifying import Verifying
 
-_CONTEXT_WIDTH = 60
+_CONTEXT_WIDTHS = (60, 160)
+_CONTEXT_AREA = 360_000
+"""Of square tiles: about what fills the room for context at 1280 × 720."""
 _PREFETCHED = 3
 
 
@@ -43,7 +46,6 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
         self.picks = PhotoGrid(session.loader, "The summary", Arrangement.FITTED)
         self.picks.tile_of = self._pick_tile
         self.context = PhotoGrid(session.loader, "The collection")
-        self.context.set_tile_width(_CONTEXT_WIDTH)
         self.context.tile_of = self._context_tile
         self.context_title = label(role="section")
         self.undo_button = button("Undo (Ctrl+Z)", self.undo)
@@ -66,6 +68,8 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
         layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
         self.content.setLayout(layout)
         self.content.setFocusProxy(self.picks)
+        # Painted last, so that the loader, which serves the latest request first, starts with the picks.
+        self.picks.raise_()
         self.standing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._connect()
 
@@ -103,9 +107,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
             self._show_summary()
 
     def list_verdicts(self) -> None:
-        dialogs.list_verdicts(
-            self, self.work, lambda chosen: self.queue.go_to(chosen) and self._show_summary()
-        )
+        dialogs.list_verdicts(self, self.work, self._go_to)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._stopwatch.lap()
@@ -131,6 +133,10 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
 
     def _switch_grids(self) -> None:
         (self.picks if self.context.hasFocus() else self.context).setFocus()
+
+    def _go_to(self, summary_id: str) -> None:
+        if self.queue.go_to(summary_id):
+            self._show_summary()
 
     def _step(self, by: int) -> None:
         self.queue.step(by)
@@ -175,6 +181,8 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
         self.title.setText(task.title)
         seen = set(task.seen)
         self.context.set_photos(sorted(self.work.photos.values(), key=lambda photo: photo.id not in seen))
+        least, most = _CONTEXT_WIDTHS
+        self.context.set_tile_width(min(most, max(least, math.isqrt(_CONTEXT_AREA // len(self.work.photos)))))
         self.context_title.setText(f"The collection, {counted(len(self.work.photos), 'photo')}")
 
     def _say_why_nothing_is_left(self, heading: str) -> None:
