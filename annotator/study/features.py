@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.study.concept_table import ancestor_names
 from annotator.study.labels import Settled
 from annotator.study.scores import ScoreTable
 from annotator.study.vocabulary import Vocabulary
@@ -19,26 +20,36 @@ _ROWS_A_STEP = 4096
 
 
 def model_scores(vocabulary: Vocabulary, tables: Sequence[ScoreTable], count: int) -> NDArray[np.float16]:
-    """For each of `count` photos and each concept, the root mean square of the runs that scored both.
-
-    Unlike the mean, that keeps what one model alone is sure of; unlike the maximum, it rewards agreement.
-    """
+    """The runs' scores as one matrix: `count` photos × the vocabulary's concepts."""
     wanted = tuple(concept.model_name for concept in vocabulary.concepts)
     if len(tables) == 1 and tables[0].run.concepts == wanted:
         return tables[0].scores
-    mappings = []
-    for table in tables:
-        known = {name: column for column, name in enumerate(table.run.concepts)}
-        sources = np.array([known.get(name, -1) for name in wanted])
-        mappings.append((table, sources, sources >= 0))
+    names = dict.fromkeys([*wanted, *(name for table in tables for name in table.run.concepts)])
+    place = {name: number for number, name in enumerate(names)}
     merged = np.zeros((count, len(wanted)), np.float16)
     for start in range(0, count, _ROWS_A_STEP):
-        rows = slice(start, start + _ROWS_A_STEP)
-        squares, voices = np.zeros((2, *merged[rows].shape), np.float32)
-        for table, sources, knows in mappings:
-            squares += np.square(table.scores[rows].take(sources, axis=1), dtype=np.float32) * knows
-            voices += np.outer(table.scored[rows], knows)
-        merged[rows] = np.sqrt(squares / np.maximum(voices, 1))
+        rows = range(start, min(count, start + _ROWS_A_STEP))
+        merged[start : rows.stop] = _merge(tables, rows, place)[[place[name] for name in wanted]].T
+    return merged
+
+
+def _merge(tables: Sequence[ScoreTable], rows: range, place: Mapping[str, int]) -> NDArray[np.float32]:
+    """Concepts × photos: the root mean square of the runs that scored both.
+
+    Unlike the mean, that keeps what one model alone is sure of; unlike the maximum, it rewards agreement.
+    """
+    squares, voices = np.zeros((2, len(place), len(rows)), np.float32)
+    for table in tables:
+        # A detector has no say on a parent that it only implies: one that knows no fish doubts "animal".
+        detected = set(table.run.settings.get("classes", table.run.concepts))
+        sources = [column for column, name in enumerate(table.run.concepts) if name in detected]
+        targets = [place[table.run.concepts[column]] for column in sources]
+        squares[targets] += np.square(table.scores[rows.start : rows.stop, sources].T, dtype=np.float32)
+        voices[targets] += table.scored[rows.start : rows.stop]
+    merged: NDArray[np.float32] = np.sqrt(squares / np.maximum(voices, 1))
+    for name, child in place.items():
+        for parent in (place[each] for each in ancestor_names(name) if each in place):
+            np.maximum(merged[parent], merged[child], out=merged[parent])
     return merged
 
 
