@@ -16,6 +16,7 @@ from annotator.study.people import Role
 from annotator.study.photo_names import PhotoFinder
 from annotator.study.wording import counted
 from annotator.workflows.people import Registrar
+from annotator.workflows.projects import find_collection
 
 _STAGE = "Importing votes"
 _PHOTOS_A_STEP = 200
@@ -50,11 +51,9 @@ def import_rows(project: Project, rows: VoteRows, progress: Progress = silent) -
     """Each row votes on its concept alone, and finishes no photo."""
     by_id = {photo.id: photo for photo in photos.list_photos(project)}
     finder, vocabulary = PhotoFinder(list(by_id.values())), concepts.vocabulary(project)
-    # With one collection, a file made for another project still fits, whatever that called its folder.
-    alone = len(photos.all_collections(project)) == 1 and len({name.collection for name in rows.images}) == 1
-    image = rows.resolve(
-        rows.images, rows.image, lambda name: finder.find(name.path, "" if alone else name.collection).id
-    )
+    for name in {each.collection for each in rows.images} - {""}:
+        find_collection(project, name)
+    image = rows.resolve(rows.images, rows.image, lambda name: finder.find(*name).id)
     concept = rows.resolve(
         rows.concepts, rows.concept, lambda name: vocabulary.index(vocabulary.resolve(name).name)
     )

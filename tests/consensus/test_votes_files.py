@@ -25,6 +25,7 @@ AS_SAVED = {
     "backslashes": CLEAN.replace("a/1.jpg,two", "a\\1.jpg,two").replace("b/", "b\\"),
     "words": CLEAN.replace(",1\n", ",yes\n", 1).replace(",1\n", ",TRUE\n").replace(",0\n", ",No\n"),
     "concept case": CLEAN.replace("two,fish", "two,Fish"),
+    "numbers": CLEAN.replace(",1\n", ",1.0\n").replace(",0\n", ',"0,00"\n'),
     "two files joined": CLEAN + CLEAN,
     "a corrected row": CLEAN.replace(HEADER, HEADER + "b/1.jpg,one,tree,1\n"),
     "other names": CLEAN.replace(HEADER, "photo,worker,label,vote\n"),
@@ -88,6 +89,11 @@ def test_every_unknown_name_is_listed(pickset, small, saved):
     rows = "x.jpg,one,fish,1\ny.jpg,one,fish,1\nz.jpg,one,fish,1\n"
     message = pickset("import", small.file, saved(CLEAN + rows)).err
     assert all(f"{name}.jpg" in message for name in "xyz")
+
+
+def test_another_collections_votes_are_not_taken_for_this_ones(pickset, small, saved):
+    file = saved("image,annotator,concept,present,collection\na/1.jpg,one,fish,1,zoo\n")
+    assert 'no collection "zoo"' in pickset("import", small.file, file).err
 
 
 def test_a_cancelled_import_changes_nothing(small, saved):
