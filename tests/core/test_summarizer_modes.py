@@ -131,5 +131,9 @@ def test_parameters_in_use_depend_on_the_mode():
 
 
 def test_dense_summaries_never_import_scipy():
-    code = "import sys, summarizer_core as s; s.Summarizer([[1, 0], [0, 1]]).summarize(1); print('scipy' in sys.modules)"
+    code = """
+import sys, summarizer_core
+summarizer_core.Summarizer([[1, 0], [0, 1]]).summarize(1)
+print("scipy" in sys.modules)
+"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
