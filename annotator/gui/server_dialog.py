@@ -17,6 +17,7 @@ from annotator.workflows import identity
 if TYPE_CHECKING:
     from annotator.gui.main_window import MainWindow
 
+_WIDTH = 560
 _ABOUT = (
     "The project's lead gives you the address and a password. Pickset keeps the password only while the "
     "project is open. Leave it empty if ~/.pgpass has it."
@@ -36,7 +37,6 @@ class ConnectDialog(Dialog):
         for name, field in (("Address", self.url), ("Password", self.password)):
             field.setAccessibleName(name)
             form.addRow(name, field)
-        self.setMinimumWidth(560)
         self._say("")
         (self.password if self.url.text() else self.url).setFocus()
         if url:
@@ -67,4 +67,4 @@ class ConnectDialog(Dialog):
         self.action_button.setEnabled(True)
         self.action_button.setText("Connect")
         self.password.selectAll()
-        self.adjustSize()
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))

@@ -13,7 +13,7 @@ from annotator.store.project import Project
 from annotator.store.server import address, connect, logins, previews
 from annotator.study.people import Person, Role
 from annotator.workflows import folders, identity
-from annotator.workflows.assigning import reshare_photos
+from annotator.workflows.assigning import assigned_photos
 from annotator.workflows.consensus import refresh_stored
 from annotator.workflows.people import find_person
 from annotator.workflows.server_previews import send_previews
@@ -32,8 +32,8 @@ def push(project: Project, url: str, *, lead: str | None = None, progress: Progr
     folders.refresh(project, progress)
     copy_to_server(project, target, person, progress)
     with connect(url) as pushed:
-        share_out(pushed)
         send_previews(pushed, progress)
+        share_out(pushed)
     return pushed
 
 
@@ -87,8 +87,9 @@ def share_out(project: Project) -> None:
     """
     if project.file or project.restricted:
         return
+    anyone = people.everyone(project)[0]
     for collection in photos.all_collections(project):
-        reshare_photos(project, collection)
+        assigned_photos(project, anyone, collection)  # shares the photos out anew if that is due
     refresh_stored(project)
     keep_current(project)
     previews.drop_withdrawn(project)

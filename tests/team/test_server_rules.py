@@ -16,6 +16,7 @@ from annotator.study.tasks import Task
 from annotator.study.verification import Picks, Verdict
 from annotator.workflows import folders, people
 from annotator.workflows import server as workflows
+from annotator.workflows.consensus import refresh_stored
 from annotator.workflows.projects import create_project
 from support.postgres import Team
 from support.projects import write_photo
@@ -52,7 +53,7 @@ def study(postgres, tmp_path_factory):
     work.append(project, [*answers, made.flag, made.summary, made.other_summary, verdict(made, "verifier 2")])
     for name in ROLES:
         team.login(name)
-    workflows.share_out(project)
+    refresh_stored(project)
     shares = {
         Role.ANNOTATOR: [
             (listed[0].id, "annotator 1"),
@@ -133,7 +134,7 @@ def test_members_write_and_read_their_own_work_alone(study, name):
     assert (entry.id,) in rows(study, name, "SELECT id FROM pickset_own.work")
     for view in ("work", "assignments"):
         assert rows(study, name, f"SELECT DISTINCT person_id FROM pickset_own.{view}") == [(study.ids[name],)]
-    tables = ("work", "assignments", "collections", "mixtures")
+    tables = ("work", "assignments", "ever_assigned", "collections", "mixtures")
     reads = [
         *(f"SELECT count(*) FROM {table}" for table in tables),
         "COPY work TO STDOUT",
@@ -222,6 +223,14 @@ def test_forbidden_entries_are_refused(study, name):
     assert work.history(study.team.project) == before
 
 
+def test_a_verdict_that_waited_is_taken_after_the_work_has_moved(study):
+    project, waiting = study.team.project, verdict(study, "verifier 2", study.other_summary)
+    before = assignments.held(project, Role.VERIFIER)
+    for pairs in (before | {((waiting.task_id, waiting.subject), waiting.person_id)}, before):
+        assignments.replace(project, Role.VERIFIER, pairs)
+    assert accepted(study, "verifier 2", {"it": waiting}) == ["it"]
+
+
 def test_an_entry_cannot_be_slipped_into_the_past_or_over_another(study):
     first, late = label(study, "annotator 1"), replace(label(study, "annotator 1"), sequence=-5)
     for entry in (first, late, replace(label(study, "annotator 1"), id=study.summary.id)):
@@ -246,6 +255,7 @@ def test_members_change_nothing_else(study, name):
     ]
     statements += [
         "DELETE FROM member_kinds",
+        "INSERT INTO ever_assigned DEFAULT VALUES",
         "DELETE FROM alembic_version",
         "CREATE TABLE mine ()",
         "CREATE TABLE pickset_own.people ()",
@@ -254,7 +264,7 @@ def test_members_change_nothing_else(study, name):
         *(
             "CREATE TEMPORARY TABLE bait (login text); "
             f"CREATE TRIGGER bait AFTER INSERT ON bait FOR EACH ROW EXECUTE FUNCTION {function}()"
-            for function in ("follow_people", "admit_entry")
+            for function in ("follow_people", "note_assignment", "admit_entry")
         ),
     ]
     assert allowed(study, name, statements) == []

@@ -41,7 +41,7 @@ BEGIN
         EXECUTE format('GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA pickset TO %1$I;
                         GRANT USAGE ON ALL SEQUENCES IN SCHEMA pickset TO %1$I;
                         REVOKE UPDATE ON work FROM %1$I;
-                        REVOKE ALL ON alembic_version, member_kinds FROM %1$I', login);
+                        REVOKE ALL ON alembic_version, member_kinds, ever_assigned FROM %1$I', login);
     END LOOP;
     RETURN NULL;
 END $$;
@@ -49,8 +49,25 @@ END $$;
 CREATE TRIGGER follow_people AFTER INSERT OR UPDATE OR DELETE ON people
 FOR EACH ROW EXECUTE FUNCTION follow_people();
 
--- Or a member could hang it on a table of their own, and so grant themselves anything.
-REVOKE ALL ON FUNCTION follow_people FROM PUBLIC;
+-- Shares move, also while someone is offline with answers waiting. Those answers must still be taken.
+CREATE TABLE ever_assigned AS
+SELECT DISTINCT person_id, task_id, role, coalesce(summary_id, '') AS summary_id
+FROM assignments WHERE task_id IS NOT NULL;
+ALTER TABLE ever_assigned ADD PRIMARY KEY (person_id, task_id, role, summary_id), ENABLE ROW LEVEL SECURITY;
+
+CREATE FUNCTION note_assignment() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pickset, pg_temp AS $$
+BEGIN
+    INSERT INTO ever_assigned VALUES (NEW.person_id, NEW.task_id, NEW.role, coalesce(NEW.summary_id, ''))
+    ON CONFLICT DO NOTHING;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER note_assignment AFTER INSERT ON assignments
+FOR EACH ROW WHEN (NEW.task_id IS NOT NULL) EXECUTE FUNCTION note_assignment();
+
+-- Or a member could hang them on a table of their own, and so give themselves anything.
+REVOKE ALL ON FUNCTION follow_people, note_assignment FROM PUBLIC;
 
 -- Enough for anyone to be told that they are no member.
 GRANT USAGE ON SCHEMA pickset, pickset_own TO PUBLIC;

@@ -1,7 +1,6 @@
 """Connections to a server, and what its errors mean."""
 
 import os
-import select
 from typing import Any
 
 import psycopg
@@ -29,6 +28,9 @@ _CURES = {
     "does not exist": "Check the URL",
     "pg_hba.conf": "Ask the server's administrator to let this role in",
     "lock timeout": "Someone is making a long change. Try again",
+    "connection slots": "Ask the server's administrator to raise max_connections",
+    "too many clients": "Ask the server's administrator to raise max_connections",
+    "certificate": "Check the certificate that the lead gave you, and the host in the URL",
     "space left": "Free some space on the server",
 }
 _DENIED = "42501"
@@ -54,7 +56,7 @@ class ServerProject(Project):
             creator=self._connect,
             isolation_level="AUTOCOMMIT",
             use_native_hstore=False,
-            pool_size=2,
+            pool_size=4,
             max_overflow=-1,
         )
         event.listen(engine, "checkout", _drop_if_closed)
@@ -84,12 +86,17 @@ class ServerProject(Project):
             return RefusedError(f"The server refused: {cause}. If your roles have changed, connect again.")
         if state.startswith((_DENIED, _BAD_DATA)):
             return RefusedError(f"The server refused: {cause}.")
+        if "no password supplied" in cause:
+            return StoreError("The server wants a password. Give it on connecting, or put it in ~/.pgpass.")
         cures = (cure for sign, cure in _CURES.items() if sign in cause)
         cure = next(cures, "Check the network, and that the server is running")
         return StoreError(f"Cannot use {self.location}: {cause.rstrip('.')}. {cure}.")
 
 
 def _drop_if_closed(connection: psycopg.Connection[Any], *pool_details: object) -> None:
-    """An idle connection has something to read only if the server has said goodbye. This costs no ping."""
-    if connection.closed or select.select([connection], [], [], 0)[0]:
-        raise DisconnectionError
+    """Read the server's goodbye and then the end of the stream, if they are there. This costs no ping."""
+    try:
+        connection.pgconn.consume_input()
+        connection.pgconn.consume_input()
+    except psycopg.OperationalError as error:
+        raise DisconnectionError from error

@@ -50,9 +50,13 @@ $$;
 CREATE POLICY members ON consensus FOR SELECT USING (image_id IN (SELECT finished_by_others()));
 
 -- A task's barred photos come from the votes, so only those who work on it see it.
-CREATE POLICY members ON tasks FOR SELECT USING (
-    id IN (SELECT task_id FROM pickset_own.assignments UNION SELECT task_id FROM pickset_own.work)
-);
+CREATE FUNCTION own_tasks() RETURNS SETOF integer
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pickset, pg_temp AS $$
+    SELECT task_id FROM ever_assigned WHERE person_id = (SELECT me())
+    UNION SELECT task_id FROM pickset_own.work WHERE task_id IS NOT NULL
+$$;
+
+CREATE POLICY members ON tasks FOR SELECT USING (id IN (SELECT own_tasks()));
 
 CREATE POLICY members ON settings FOR SELECT USING (
     (SELECT me()) IS NOT NULL AND (key IN ('id', 'protocol', 'labellers', 'guests') OR key ^@ 'instructions_')

@@ -10,28 +10,19 @@ BEGIN
     RAISE insufficient_privilege USING MESSAGE = cause;
 END $$;
 
--- Work that was begun stays open, so that nothing is lost if the lead moves it meanwhile.
-CREATE FUNCTION is_given(entry work) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE FUNCTION is_theirs(entry work) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
-    IF entry.kind = 'verdict' THEN
-        RETURN EXISTS (
-            SELECT FROM assignments WHERE role = 'verifier' AND person_id = entry.person_id
-                AND task_id = entry.task_id AND summary_id = entry.subject
-        ) OR EXISTS (
-            SELECT FROM work WHERE kind = 'verdict' AND person_id = entry.person_id
-                AND task_id = entry.task_id AND subject = entry.subject
-        );
-    ELSIF entry.kind IN ('draft', 'summary') THEN
-        RETURN EXISTS (
-            SELECT FROM assignments WHERE role IN ('summarizer', 'revision') AND person_id = entry.person_id
-                AND task_id = entry.task_id
-        ) OR EXISTS (
-            SELECT FROM work WHERE kind IN ('draft', 'summary') AND person_id = entry.person_id
-                AND task_id = entry.task_id
+    IF entry.kind = 'resolution' THEN
+        RETURN entry.task_id IS NULL AND EXISTS (
+            SELECT FROM work WHERE id = entry.subject AND kind = 'flag' AND person_id = entry.person_id
         );
     END IF;
-    RETURN entry.kind = 'resolution' AND entry.task_id IS NULL AND EXISTS (
-        SELECT FROM work WHERE id = entry.subject AND kind = 'flag' AND person_id = entry.person_id
+    RETURN EXISTS (
+        SELECT FROM ever_assigned
+        WHERE person_id = entry.person_id AND task_id = entry.task_id AND CASE
+            WHEN entry.kind = 'verdict' THEN role = 'verifier' AND summary_id = entry.subject
+            WHEN entry.kind IN ('draft', 'summary') THEN role <> 'verifier'
+        END
     );
 END $$;
 
@@ -61,8 +52,8 @@ BEGIN
         ELSIF NEW.body::jsonb @? allowed.shape IS NOT TRUE OR octet_length(NEW::text) > 1000000 THEN
             PERFORM refuse('this entry is not as Pickset writes it. Update Pickset');
         ELSIF NEW.task_id IS NOT NULL OR NEW.kind NOT IN ('labels', 'flag') THEN
-            IF NOT is_given(NEW) THEN
-                PERFORM refuse('this work is not assigned to you, or no longer is. Go on to the next');
+            IF NOT is_theirs(NEW) THEN
+                PERFORM refuse('this work is not assigned to you. Ask the lead');
             END IF;
         END IF;
         NEW.sequence := 0;  -- or a member could slip an entry in among their earlier ones
@@ -87,4 +78,4 @@ CREATE TRIGGER keep_history BEFORE UPDATE OR TRUNCATE ON work EXECUTE FUNCTION k
 CREATE TRIGGER keep_answers BEFORE DELETE ON work FOR EACH ROW WHEN (OLD.kind <> 'draft')
 EXECUTE FUNCTION keep_history();
 
-REVOKE ALL ON FUNCTION admit_entry, is_given FROM PUBLIC;
+REVOKE ALL ON FUNCTION admit_entry, is_theirs FROM PUBLIC;
