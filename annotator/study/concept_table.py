@@ -23,6 +23,8 @@ class StandardConcept:
     phrase: str
     """The name as a text model needs it: "bat, the flying mammal"."""
     class_indices: Mapping[str, int]
+    open_images_id: str
+    """Empty for a concept that Open Images' boxes lack."""
 
 
 @cache
@@ -84,6 +86,7 @@ def _parse(row: Mapping[str, str]) -> StandardConcept:
         parts=listed("parts"),
         aliases=listed("aliases") + (() if official in {"", row["name"]} else (official,)),
         phrase=row["phrase"] or row["name"],
+        open_images_id=row["open_images_id"],
         class_indices={
             classes: int(index)
             for classes in ("darknet", "coco", "places365")

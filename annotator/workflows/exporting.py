@@ -1,65 +1,91 @@
 """The formats in which a project leaves Pickset."""
 
+import pkgutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from annotator.errors import UserError
-from annotator.exchange.arrays import write_features
 from annotator.exchange.output import new_file, new_folder
-from annotator.exchange.photo_copies import copy_names, write_copies
+from annotator.exchange.tables import column_key
 from annotator.progress import Progress, silent
-from annotator.store import photos
-from annotator.store.project import Project
-from annotator.study.wording import counted
-from annotator.workflows.gold import export_gold
-from annotator.workflows.knowledge import Knowledge
-from annotator.workflows.projects import previews_of
-from annotator.workflows.vote_export import export_labels, export_votes
+from annotator.store import withdrawals
+from annotator.store.project import Project, StoreError
+from annotator.workflows import folders
+from annotator.workflows.export_options import ExportOptions
 
 
 class Format(NamedTuple):
+    title: str
     description: str
     suffix: str
     """Empty for a folder."""
-    write: Callable[[Project, Path, Progress], list[str] | None]
-    """Fills the file or folder, and may return notices."""
+    writer: str
+    """Fills the file or folder, and returns notices. Named, so that listing the formats imports none."""
+    options: tuple[str, ...] = ()
+    """The fields of `ExportOptions` that it heeds. A writer that heeds any takes them before `progress`."""
 
 
-def _features(project: Project, file: Path, progress: Progress) -> list[str]:
-    knowledge = Knowledge(project)
-    if not knowledge.features.any():
-        raise UserError("No photo is labelled yet. Run: pickset label PROJECT")
-    write_features(file, knowledge.features, knowledge.photos, knowledge.vocabulary.names)
-    empty = int((~knowledge.scored & ~knowledge.features.any(axis=1)).sum())
-    return [f"The rows of {counted(empty, 'photo')} with no labels yet are zero."] if empty else []
-
-
-def _images(project: Project, folder: Path, progress: Progress) -> list[str]:
-    listed = photos.list_photos(project)
-    return [
-        f"Skipped {each}"
-        for each in write_copies(folder, listed, copy_names(listed), previews_of(project), progress)
-    ]
-
-
+_PUBLISHING = ("photos", "names", "notes", "licence")
 FORMATS = {
-    "features": Format("Photos × concepts, for NumPy", ".npz", _features),
-    "labels": Format("The consensus, as CSV", ".csv", export_labels),
-    "votes": Format("Each person's labels, as CSV", ".csv", export_votes),
-    "gold": Format("The summaries that passed, as JSON Lines", ".jsonl", export_gold),
-    "images": Format("Upright sRGB JPEGs without metadata", "", _images),
+    "dataset": Format(
+        "Data set",
+        "A folder to publish: labels, votes, tasks, gold, a data card and Croissant metadata",
+        "",
+        "dataset_export:export_dataset",
+        _PUBLISHING,
+    ),
+    "report": Format("Report", "The study on one HTML page", ".html", "report:export_report", _PUBLISHING),
+    "gold": Format("Gold", "The summaries that passed, as JSON Lines", ".jsonl", "gold:export_gold"),
+    "labels": Format("Labels", "The consensus, as CSV", ".csv", "vote_export:export_labels"),
+    "votes": Format(
+        "Votes", "Each person's labels under their name, as CSV", ".csv", "vote_export:export_votes"
+    ),
+    "features": Format("Features", "Photos × concepts, for NumPy", ".npz", "photo_export:export_features"),
+    "images": Format("Photos", "Upright sRGB JPEGs without metadata", "", "photo_export:export_images"),
+    "coco": Format(
+        "COCO", "The consensus, as COCO JSON", ".json", "label_export:export_coco", ("model_labels",)
+    ),
+    "open-images": Format(
+        "Open Images",
+        "The consensus, as Open Images' image-level CSV",
+        ".csv",
+        "label_export:export_open_images",
+        ("model_labels",),
+    ),
 }
+_DEFAULTS = ExportOptions()
 
 
 def export(
-    project: Project, name: str, target: Path, *, replace: bool = False, progress: Progress = silent
+    project: Project,
+    name: str,
+    target: Path,
+    options: ExportOptions = _DEFAULTS,
+    *,
+    replace: bool = False,
+    progress: Progress = silent,
 ) -> list[str]:
     """Write the whole export or nothing, and return the notices."""
-    chosen = FORMATS.get(name.lower())
-    if chosen is None:
-        raise UserError(f'There is no format "{name}". Choose from: {", ".join(FORMATS)}.')
+    chosen = _format(name, options)
     if target.resolve() == project.file:
         raise UserError(f"{target} is the project itself. Choose another name.")
+    write: Callable[..., list[str]] = pkgutil.resolve_name(f"annotator.workflows.{chosen.writer}")
     with new_file(target, replace=replace) if chosen.suffix else new_folder(target) as draft:
-        return chosen.write(project, draft, progress) or []
+        # Labels must not leave under the name of a photo that has since been replaced.
+        with suppress(StoreError):
+            folders.refresh(project, progress)
+        withdrawals.withdraw_copies(project)
+        return write(project, draft, *([options] if chosen.options else []), progress)
+
+
+def _format(name: str, options: ExportOptions) -> Format:
+    by_key = {column_key(key): each for key, each in FORMATS.items()}
+    if (chosen := by_key.get(column_key(name))) is None:
+        raise UserError(f'There is no format "{name}". Choose from: {", ".join(FORMATS)}.')
+    for option, value in options._asdict().items():
+        if value and option not in chosen.options:
+            heeding = " and ".join(key for key, each in FORMATS.items() if option in each.options)
+            raise UserError(f"--{option.replace('_', '-')} is for the formats {heeding}. Leave it out.")
+    return chosen

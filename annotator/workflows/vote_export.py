@@ -1,6 +1,6 @@
 """Writing a project's votes and labels. Simulated and withdrawn people are left out of both."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,20 +13,22 @@ from annotator.store import people, photos
 from annotator.store.project import Project
 from annotator.study.wording import counted
 from annotator.workflows.consensus import tally
+from annotator.workflows.pseudonyms import Pseudonyms
 
 
 def export_votes(
-    project: Project, file: Path, progress: Progress = silent, *, pseudonyms: Mapping[int, str] | None = None
+    project: Project, file: Path, progress: Progress = silent, names: Pseudonyms | None = None
 ) -> list[str]:
-    """Returns what the user should know. `pseudonyms` replace the names, by person id."""
+    """Returns what the user should know."""
     progress("Exporting votes", 0, 0)
     votes = tally(project).consensus.votes
     images = _image_names(project)
-    names = pseudonyms or {person.id: person.name for person in people.everyone(project)}
+    names = names or Pseudonyms(project, real_names=True)
+    concepts = names.concepts(votes.concepts)
     order = np.lexsort((votes.pair, votes.person, votes.image[votes.pair]))
     columns = (votes.image[votes.pair], votes.person, votes.concept[votes.pair], votes.present)
     rows = (
-        (images[image_id], names[person_id], votes.concepts[code], present)
+        (images[image_id], names.people[person_id], concepts[code], present)
         for image_id, person_id, code, present in zip(
             *(each[order].tolist() for each in columns), strict=True
         )
@@ -35,10 +37,15 @@ def export_votes(
     return left_out(project) + ([] if len(order) else ["Nobody has voted yet, so there are no rows."])
 
 
-def export_labels(project: Project, file: Path, progress: Progress = silent) -> list[str]:
+def export_labels(
+    project: Project, file: Path, progress: Progress = silent, names: Pseudonyms | None = None
+) -> list[str]:
     """Returns what the user should know."""
     progress("Exporting labels", 0, 0)
-    table = project_labels(project)
+    found = tally(project).consensus
+    if names:
+        found = replace(found, votes=replace(found.votes, concepts=names.concepts(found.votes.concepts)))
+    table = LabelTable(found, _image_names(project))
     write_rows(file, table.header, table.rows())
     return left_out(project) + table.notices()
 

@@ -1,4 +1,4 @@
-"""pickset import and export."""
+"""pickset import, export, withdraw and reinstate."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,35 +9,109 @@ from annotator.cli.arguments import ProjectArgument, opened
 from annotator.cli.console import notice, progress_bar, result
 
 commands = typer.Typer()
+_FORMATS = "dataset, report, gold, labels, votes, features, images, coco or open-images."
+_Photos = Annotated[
+    list[str] | None, typer.Argument(metavar="[PHOTO]...", help="Identical copies go with it.")
+]
+_People = Annotated[
+    list[str] | None, typer.Option("--person", metavar="NAME", help="A person, with all their work.")
+]
 
 
 @commands.command("import")
 def import_file(
     project: ProjectArgument,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Votes, gold or embeddings.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="Votes, gold, embeddings, a data-set folder, or COCO, Open Images or Label Studio labels.",
+        ),
+    ],
+    annotator: Annotated[
+        str, typer.Option("--as", metavar="NAME", help="Whose votes another tool's labels become.")
+    ] = "",
+    add_concepts: Annotated[
+        bool, typer.Option("--add-concepts", help="Add another tool's classes that the project lacks.")
+    ] = False,
 ) -> None:
-    """Bring labels, summaries or embeddings into a project."""
+    """Bring labels, summaries or a data set into a project.
+
+    A data set that has its photos makes PROJECT, if that is a new name.
+    """
     from annotator.workflows import importing
 
-    with opened(project) as current, progress_bar() as progress:
-        report = importing.import_file(current, file, progress)
-    result(report)
+    if importing.makes_project(project, file):
+        from annotator.workflows.dataset_import import create_from_dataset
+
+        with progress_bar() as progress:
+            report = create_from_dataset(Path(project), file, progress)
+    else:
+        with opened(project) as current, progress_bar() as progress:
+            report = importing.import_file(
+                current, file, progress, annotator=annotator, add_concepts=add_concepts
+            )
+    result(f"{report.summary}\n{report.details()}".strip())
+    if report.can_add_concepts:
+        notice("To keep the labels of those concepts too, import again with --add-concepts.")
 
 
 @commands.command()
 def export(
     project: ProjectArgument,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The file or folder to create.")],
-    format_name: Annotated[
-        str, typer.Option("--format", metavar="NAME", help="features, labels, votes, gold or images.")
-    ],
+    format_name: Annotated[str, typer.Option("--format", metavar="NAME", help=_FORMATS)],
+    photos: Annotated[
+        bool, typer.Option("--photos", help="dataset: add copies of the photos. report: add thumbnails.")
+    ] = False,
+    licence: Annotated[
+        str,
+        typer.Option("--licence", "--license", metavar="TEXT", help="dataset, report: that of the labels."),
+    ] = "",
+    names: Annotated[bool, typer.Option("--names", help="dataset, report: use no pseudonyms.")] = False,
+    notes: Annotated[bool, typer.Option("--notes", help="dataset, report: add people's notes.")] = False,
+    model_labels: Annotated[
+        bool,
+        typer.Option("--model-labels", help="coco, open-images: add the model's where people have none."),
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT, if it is a file.")] = False,
 ) -> None:
     """Write a project's data in another format."""
     from annotator.workflows import exporting
+    from annotator.workflows.export_options import ExportOptions
 
+    options = ExportOptions(photos, names, notes, licence.strip(), model_labels)
     with opened(project) as current, progress_bar() as progress:
-        notices = exporting.export(current, format_name, out, replace=force, progress=progress)
+        notices = exporting.export(current, format_name, out, options, replace=force, progress=progress)
     for line in notices:
         notice(line)
     result(str(out))
+
+
+@commands.command()
+def withdraw(project: ProjectArgument, photos: _Photos = None, people: _People = None) -> None:
+    """Leave photos or people out of every result and export. With none, list those that are."""
+    _set_withdrawn(project, photos or [], people or [], withdrawn=True)
+
+
+@commands.command()
+def reinstate(project: ProjectArgument, photos: _Photos = None, people: _People = None) -> None:
+    """Bring back withdrawn photos or people, with their work."""
+    _set_withdrawn(project, photos or [], people or [], withdrawn=False)
+
+
+def _set_withdrawn(location: str, photos: list[str], names: list[str], *, withdrawn: bool) -> None:
+    from annotator.store import people, withdrawals
+    from annotator.workflows import folders, withdrawing
+
+    with opened(location) as project:
+        if photos or names:
+            with progress_bar() as progress:
+                folders.refresh(project, progress)
+            found = withdrawing.find_photos(project, photos)
+            lines = [withdrawing.set_withdrawn(project, found, names, withdrawn=withdrawn)]
+        else:
+            gone = withdrawals.every_photo(project, withdrawn=True)
+            lines = [f"Photo   {photo.collection.name}/{photo.path}" for photo in gone]
+            lines += [f"Person  {name}" for name in people.withdrawn_names(project)]
+    result("\n".join(lines) or "Nothing is withdrawn.")

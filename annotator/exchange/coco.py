@@ -1,0 +1,94 @@
+"""COCO JSON, as cocodataset.org describes it, with LVIS's `neg_category_ids` for what is absent."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from annotator.errors import UserError
+from annotator.exchange.credits import Credit
+from annotator.exchange.json_files import field, items, read_json, reading, write_json
+from annotator.exchange.other_tools import FoundLabels, LabelledPhoto, NamedVote
+from annotator.study.vocabulary import Vocabulary
+
+
+def read_coco(file: Path) -> FoundLabels:
+    """A box or a mask is a "yes". Having none is no vote, since nobody may have looked at the photo."""
+    document, found = read_json(file), FoundLabels("COCO")
+    with reading(file, "Export the labels again as COCO, with images, categories and annotations.") as place:
+        if isinstance(document, list):
+            raise UserError("this is a list of a model's results, which names no photo")
+        for part in ("images", "categories", "annotations"):
+            field(document, part, list)
+        categories: dict[str, str] = {}
+        for category in place.walk("category", document["categories"]):
+            _enter(categories, category, field(category, "name", str))
+        images: dict[str, str] = {}
+        for image in place.walk("image", document["images"]):
+            name = field(image, "file_name", str, default="") or field(image, "coco_url", str, default="")
+            _enter(images, image, name := name or field(image, "file_name", str))
+            for key in items(image, "neg_category_ids", int, str):
+                found.votes.append(NamedVote(name, "", _named(categories, key, "category"), False))
+        for annotation in place.walk("annotation", document["annotations"]):
+            name = _named(images, field(annotation, "image_id", int, str), "image")
+            # A panoptic annotation is a whole photo's.
+            for each in field(annotation, "segments_info", list, default=[annotation]):
+                concept = _named(categories, field(each, "category_id", int, str), "category")
+                if field(each, "score", float, int, default=None) is None:
+                    found.votes.append(NamedVote(name, "", concept, True))
+                else:
+                    found.passed_over["annotations with a score, which are a model's"] += 1
+    found.classes = list(categories.values())
+    return found
+
+
+def _enter(names: dict[str, str], owner: object, name: str) -> None:
+    key = str(field(owner, "id", int, str))
+    if names.setdefault(key, name) != name:
+        raise UserError(f'the id {key} belongs to both "{names[key]}" and "{name}"')
+
+
+def _named(names: Mapping[str, str], key: int | str, what: str) -> str:
+    if (name := names.get(str(key))) is None:
+        raise UserError(f"no {what} has the id {key}")
+    return name
+
+
+def write_coco(
+    file: Path,
+    title: str,
+    vocabulary: Vocabulary,
+    labelled: Sequence[LabelledPhoto],
+    sizes: Sequence[tuple[int, int]],
+    credits: Mapping[int, Credit],
+) -> None:
+    """Pickset's labels are about whole photos, so each box is the photo. `credits` go by image id."""
+    licences: dict[str, int] = {}
+    images: list[dict[str, Any]] = []
+    annotations: list[dict[str, Any]] = []
+    for number, (each, (width, height)) in enumerate(zip(labelled, sizes, strict=True), 1):
+        images.append({"id": number, "file_name": each.name, "width": width, "height": height})
+        images[-1]["neg_category_ids"] = [code + 1 for code in each.absent]
+        if credit := credits.get(each.photo.id):
+            images[-1] |= {"author": credit.author, "source": credit.source}
+            if credit.licence:
+                images[-1]["license"] = licences.setdefault(credit.licence, len(licences) + 1)
+        whole = {"bbox": [0, 0, width, height], "area": width * height, "segmentation": [], "iscrowd": 0}
+        for code, score in [*((code, None) for code in each.present), *each.scored]:
+            annotations.append(
+                {"id": len(annotations) + 1, "image_id": number, "category_id": code + 1, **whole}
+            )
+            if score is not None:
+                annotations[-1]["score"] = score
+    categories = [
+        {"id": number, "name": each.name, "supercategory": parents[0].name if parents else each.kind}
+        for number, each in enumerate(vocabulary.concepts, 1)
+        for parents in [vocabulary.ancestors(each)]
+    ]
+    document = {
+        "info": {"description": f"{title}: image-level labels from Pickset. Each box is the whole photo."},
+        "licenses": [{"id": number, "name": name, "url": ""} for name, number in licences.items()],
+        "categories": categories,
+        "images": images,
+        "annotations": annotations,
+    }
+    write_json(file, document, indent=None)

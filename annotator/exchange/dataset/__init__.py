@@ -1,0 +1,28 @@
+"""The data-set folder: a whole study in plain files, for publishing, and for bringing back in."""
+
+FORMAT_VERSION = 1
+CARD = "README.md"
+CROISSANT = "croissant.json"
+STUDY = "study.json"
+PHOTOS = "photos.csv"
+VOCABULARY = "vocabulary.csv"
+LABELS = "labels.csv"
+VOTES = "votes.csv"
+TASKS = "tasks.jsonl"
+GOLD = "gold.jsonl"
+WORK = "work.jsonl"
+SCORE_FOLDER = "scores"
+PHOTO_FOLDER = "photos"
+
+CONTENTS = {
+    LABELS: "The consensus: one row for each photo and concept that has its quorum or a ruling.",
+    VOTES: "Each person's vote on each label that anyone proposed.",
+    GOLD: "The summaries that passed verification, with their verdicts.",
+    TASKS: "What summarizers were asked, and the photos that each task bars.",
+    VOCABULARY: "The concepts.",
+    PHOTOS: "Each photo's SHA-256, author, licence and source.",
+    WORK: "Each person's answers in full, with what they were shown. Rejected summaries are here.",
+    STUDY: "The protocol, the instructions, the people, the agreement and the models.",
+}
+DERIVED = (LABELS, VOTES, GOLD)
+"""These follow from the work, so importing the folder does not read them."""

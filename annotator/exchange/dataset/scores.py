@@ -1,0 +1,70 @@
+"""A model's scores in a data set: one NumPy archive a run, with a row for each row of photos.csv."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.errors import UserError
+from annotator.exchange.arrays import _load as load_arrays
+from annotator.exchange.dataset import PHOTOS, SCORE_FOLDER
+from annotator.exchange.dataset.study import CURE
+from annotator.study.scores import Box, ModelRun, PhotoScores, ScoreTable
+
+
+def scores_name(place: int) -> str:
+    """By the run's place in the study's list."""
+    return f"{SCORE_FOLDER}/run-{place + 1}.npz"
+
+
+def write_scores(
+    file: Path, table: ScoreTable, embeddings: NDArray[np.float16] | None, boxes: Mapping[int, Sequence[Box]]
+) -> None:
+    """`boxes` go by row."""
+    listed = [(row, box) for row, found in boxes.items() for box in found]
+    edges = [(box.score, box.left, box.top, box.right, box.bottom) for _, box in listed]
+    arrays: dict[str, Any] = {
+        "scores": table.scores,
+        "scored": table.scored,
+        "concepts": np.array(table.run.concepts, str),
+        "boxes": np.array(edges, np.float64).reshape(-1, 5),
+        "box_rows": np.array([row for row, _ in listed], np.int64),
+        "box_concepts": np.array([box.concept for _, box in listed], str),
+    }
+    file.parent.mkdir(exist_ok=True)
+    if embeddings is not None:
+        arrays["embeddings"] = embeddings
+    np.savez(file, **arrays)
+
+
+def read_scores(file: Path, run: ModelRun, photo_count: int) -> dict[int, PhotoScores]:
+    """By row, for the photos that the run scored."""
+    arrays = load_arrays(file)
+    box_count = arrays["box_rows"].size if "box_rows" in arrays else 0
+    wanted = {
+        "scores": ("f", (photo_count, len(run.concepts))),
+        "scored": ("b", (photo_count,)),
+        "boxes": ("f", (box_count, 5)),
+        "box_rows": ("i", (box_count,)),
+        "box_concepts": ("U", (box_count,)),
+    }
+    if (embeddings := arrays.get("embeddings")) is not None:
+        wanted["embeddings"] = ("f", (photo_count, embeddings.size // max(1, photo_count)))
+    for name, (kind, shape) in wanted.items():
+        if name not in arrays or (arrays[name].dtype.kind, arrays[name].shape) != (kind, shape):
+            raise UserError(f'"{name}" in {file.name} does not fit {PHOTOS} and the model. {CURE}')
+        if kind == "f" and not np.isfinite(arrays[name]).all():
+            raise UserError(f'"{name}" in {file.name} holds values that are not finite. {CURE}')
+    boxes: dict[int, list[Box]] = {}
+    for row, concept, edges in zip(
+        *(arrays[key].tolist() for key in ("box_rows", "box_concepts", "boxes")), strict=True
+    ):
+        boxes.setdefault(row, []).append(Box(concept, *edges))
+    return {
+        row: PhotoScores(
+            arrays["scores"][row], tuple(boxes.get(row, ())), None if embeddings is None else embeddings[row]
+        )
+        for row in np.flatnonzero(arrays["scored"]).tolist()
+    }

@@ -1,0 +1,61 @@
+"""Telling what a file is from what it holds, whatever it is called."""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import Literal
+
+from annotator.errors import UserError
+from annotator.exchange.dataset import STUDY
+from annotator.exchange.open_images import is_open_images
+from annotator.exchange.tables import read_text
+
+Kind = Literal["dataset", "embeddings", "coco", "label-studio", "open-images", "gold", "votes"]
+_BEGINNING = 20_000
+_JSON_LINE = re.compile(r"""^[\s\[]*\{\s*["'“}]""", re.MULTILINE)
+# Keys that no other of the formats has.
+_JSON_KINDS: dict[Kind, str] = {
+    "dataset": r'"(pickset_dataset|conformsTo)"\s*:',
+    "label-studio": r'"(from_name|completed_by|completions|annotation_id)"\s*:|"data"\s*:\s*\{',
+    "coco": r'"(categories|category_id|annotations|file_name)"\s*:',
+}
+
+
+def kind_of(file: Path) -> Kind:
+    if file.is_dir():
+        if not (file / STUDY).is_file():
+            raise UserError(
+                f"{file} is a folder with no {STUDY}, so no data set. For photos, use pickset add."
+            )
+        return "dataset"
+    with file.open("rb") as stream:
+        magic = stream.read(16)
+    if magic.startswith(b"SQLite format"):
+        raise UserError(f"{file.name} is a project or a packet. Open it, or use pickset packet merge.")
+    if magic.startswith(b"PK\x03\x04"):
+        return _archive_kind(file)
+    text = read_text(file)
+    beginning = text[:_BEGINNING]
+    if not text.strip():
+        raise UserError(f"{file.name} is empty. Choose another file.")
+    if _JSON_LINE.search(beginning):
+        for part in (beginning, text):
+            if found := [kind for kind, keys in _JSON_KINDS.items() if re.search(keys, part)]:
+                return found[0]
+        return "gold"
+    if file.suffix.lower() in {".json", ".jsonl"} and beginning.lstrip()[:1] in "[{":
+        return "gold"
+    return "open-images" if is_open_images(beginning) else "votes"
+
+
+def _archive_kind(file: Path) -> Kind:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            names = archive.namelist()
+    except zipfile.BadZipFile as error:
+        raise UserError(f"{file.name} is a damaged archive. Copy or save it again.") from error
+    if {"[Content_Types].xml", "mimetype"} & set(names):
+        raise UserError(f'{file.name} is a spreadsheet or a document. Save it as "CSV UTF-8".')
+    if not all(name.endswith(".npy") for name in names):
+        raise UserError(f"{file.name} is an archive. Unpack it, and import what it holds.")
+    return "embeddings"

@@ -1,0 +1,1 @@
+"""The dialogs for exporting, importing and withdrawing."""

@@ -1,0 +1,42 @@
+"""Photos and people that were withdrawn. Their rows stay, so that they can be reinstated."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, select
+
+from annotator.store.photos import all_collections
+from annotator.store.project import Project
+from annotator.store.schema import images, people
+from annotator.study.photos import Photo
+
+
+def every_photo(project: Project, *, withdrawn: bool) -> list[Photo]:
+    """Whether or not its file can be read, by collection and path."""
+    owners = {each.id: each for each in all_collections(project)}
+    query = select(images.c.collection_id, images.c.path, images.c.id, images.c.hash)
+    with project.reading() as connection:
+        rows = connection.execute(query.where(images.c.withdrawn == withdrawn)).all()
+    return [Photo(key, owners[owner], path, digest) for owner, path, key, digest in sorted(map(tuple, rows))]
+
+
+def mark_photos(project: Project, photos: Sequence[Photo], *, withdrawn: bool) -> None:
+    if photos:
+        update = images.update().where(images.c.id == bindparam("image_id")).values(withdrawn=withdrawn)
+        with project.transaction() as connection:
+            connection.execute(update, [{"image_id": photo.id} for photo in photos])
+
+
+def withdraw_copies(project: Project) -> None:
+    """A withdrawn photo stays out when it turns up under another name. Writes only if one has."""
+    gone = images.alias()
+    copies = ~images.c.withdrawn & images.c.hash.in_(select(gone.c.hash).where(gone.c.withdrawn))
+    with project.reading() as connection:
+        found = connection.scalar(select(images.c.id).where(copies).limit(1))
+    if found is not None:
+        with project.transaction() as connection:
+            connection.execute(images.update().where(copies).values(withdrawn=True))
+
+
+def reinstate_person(project: Project, name: str) -> None:
+    with project.transaction() as connection:
+        connection.execute(people.update().where(people.c.name == name).values(withdrawn=False))

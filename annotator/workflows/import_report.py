@@ -1,0 +1,39 @@
+"""What came of an import."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from annotator.folders import data_folder
+
+_MOST_SHOWN = 100
+
+
+@dataclass
+class ImportReport:
+    summary: str = ""
+    notices: list[str] = field(default_factory=list)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    """Names, by what became of them."""
+    can_add_concepts: bool = False
+    """Importing again, and adding the unknown concepts, would bring more."""
+
+    def add_list(self, title: str, names: Iterable[str]) -> None:
+        if listed := sorted(names):
+            self.lists[title] = listed
+
+    def details(self) -> str:
+        """A list too long to read is cut short, and kept whole in a file that the text names."""
+        lines = self._lines(_MOST_SHOWN)
+        if any(len(names) > _MOST_SHOWN for names in self.lists.values()):
+            file = data_folder("reports") / "last-import.txt"
+            file.write_text(
+                "\n".join([self.summary, *self._lines(None), ""]), encoding="utf-8", errors="replace"
+            )
+            lines.append(f"The whole lists are in {file}")
+        return "\n".join(lines)
+
+    def _lines(self, most: int | None) -> list[str]:
+        lines = []
+        for title, names in self.lists.items():
+            lines += [f"{title} ({len(names):,}):", *(f"  {name}" for name in names[:most])]
+        return lines + self.notices
