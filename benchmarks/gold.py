@@ -35,7 +35,17 @@ from benchmarks.window_probe import act, is_idle, pause, run_until, scratch_home
 
 SIZES = {"paper": (14, 100, 10), "wide": (140, 100, 10), "deep": (14, 1000, 100)}
 """Collections, photos in each, and summaries a task."""
+_SCREENS = {
+    "Correct": "annotator 1",
+    "Consensus": "lead",
+    "Explore": "lead",
+    "Learn": "lead",
+    "Pick": "summarizer 1",
+    "Gold": "lead",
+    "Verify": "verifier 1",
+}
 _TASKS = 13
+_REPEATS = 3
 _VERDICTS_TIMED = 60
 
 
@@ -117,14 +127,24 @@ def open_screen(window: MainWindow, project: Project, person: Person, name: str)
     return to_data, to_data + act(lambda: None, lambda: is_painted(window))[0]
 
 
+def open_overview(window: MainWindow, project: Project, lead: Person) -> float:
+    """A lead's first screen, from a project file that has just been opened."""
+    opened = opening.open_file(project.file)
+    seconds, _ = act(lambda: window.show_project(opened, lead), lambda: window.workspace.survey)
+    run_until(is_idle)
+    return seconds
+
+
 def measure(home: Path, window: MainWindow, size: tuple[int, int, int]) -> dict[str, str]:
     project = bare_project(home / "study.pickset", *size)
     simulate_study(project)
     figures = {}
-    for name, who in (("Pick", "summarizer 1"), ("Gold", "lead"), ("Verify", "verifier 1")):
+    lead = add_person(project, "lead", [Role.LEAD])
+    figures["Open the project in Overview"] = duration(open_overview(window, project, lead))
+    for name, who in _SCREENS.items():
         # As leads they start on another screen, so that this one is built while the clock runs.
         person = add_person(project, who, [Role.LEAD])
-        times = [open_screen(window, project, person, name) for _ in range(4)]
+        times = [open_screen(window, project, person, name) for _ in range(1 + _REPEATS)]
         to_data, to_photos = map(statistics.median, zip(*times[1:], strict=True))
         figures[f"Open {name} (until every photo in view)"] = f"{duration(to_data)} ({duration(to_photos)})"
         if name == "Gold":
@@ -137,7 +157,6 @@ def measure(home: Path, window: MainWindow, size: tuple[int, int, int]) -> dict[
     assert len(window.workspace.queue.verdicts) == _VERDICTS_TIMED
     figures["Next summary in Verify, median"] = duration(statistics.median(paints))
     figures["Next summary in Verify, 95th percentile"] = duration(paints[int(0.95 * len(paints))])
-    figures["Overview's share of this work"] = duration(timed(lambda: gold_progress(project))[0])
     window.close_project()
     run_until(is_idle)
     first = photos.all_collections(project)[0]

@@ -28,7 +28,7 @@ _ACCEPTS = {
 _NO_VERDICT = {"", "none"}
 # What stands between summaries, be they lines or the items of a list.
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
-_REMARK = re.compile(r"(#|//).*")
+_REMARK = re.compile(r"(#|//|```).*")
 _TITLE = re.compile(r"[^{}\n]*\n")
 
 
@@ -133,7 +133,8 @@ def _name(value: object, what: str) -> str:
         raise UserError(f'"{what}" holds {json.dumps(value)[:40]}. Write a name in double quotes.')
     name = "" if value is None else str(value).strip()
     if any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in name):
-        raise UserError(f'"{what}" holds {json.dumps(name)[:60]}. Write a backslash as / or as \\\\.')
+        cure = "Remove it, or if it is a path's backslash, write that as / or as \\\\"
+        raise UserError(f'"{what}" has a control character in {json.dumps(name)[:60]}. {cure}.')
     return name
 
 

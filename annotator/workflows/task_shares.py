@@ -135,7 +135,7 @@ def reassign(project: Project, task: Task) -> str:
         for role, pairs in ((Role.SUMMARIZER, picking), (Role.VERIFIER, verifying)):
             state[role] = list(dict.fromkeys([*sorted({pair[1] for pair in pairs}), *state.get(role, [])]))
         new_picking, new_verifying = unfinished()
-        takers = sorted({pair[1] for pair in (*(new_picking - picking), *(new_verifying - verifying))})
+        takers = [pair[1] for pair in (*(new_picking - picking), *(new_verifying - verifying))]
         if takers:
             settings.put(project, _REASSIGNED, shares.reassigned)
             return f"Given to {_names(shares.record, takers)}."
@@ -156,5 +156,5 @@ def reassign(project: Project, task: Task) -> str:
 
 
 def _names(record: GoldRecord, person_ids: Sequence[int]) -> str:
-    names = list(dict.fromkeys(map(record.name, person_ids)))
+    names = [record.name(each) for each in sorted(set(person_ids))]
     return ", ".join(names) if len(names) <= 4 else counted(len(names), "person", "people")

@@ -76,7 +76,7 @@ def test_files_as_people_save_them_give_the_clean_result(team, file, text):
         (json_lines(gold_line(verdicts=[True])), 'Line 4: "verdicts" must give'),
         (json_lines(gold_line()).replace('"private"', '"privat"'), 'Line 4: there is no field "privat"'),
         (json_lines(gold_line()).replace("photo_", "a\\photo_"), "Line 4 .* a backslash stands alone"),
-        (json_lines(gold_line()).replace('"photo_', '"a\\trip_'), "Line 4: .* Write a backslash as"),
+        (json_lines(gold_line()).replace('"photo_', '"a\\trip_'), "Line 4: .* a path's backslash"),
         (json_lines(gold_line()).replace('"', "'"), "Line 4 .* wrong quotation marks"),
         (json_lines(gold_line())[:70], "Line 4 is not valid JSON"),
         ('{"a": ' * 100_000, "Line 4 .* nested too deeply"),

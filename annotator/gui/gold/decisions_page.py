@@ -45,13 +45,17 @@ class DecisionsPage(QWidget):
     def show_questions(self, questions: Sequence[Question]) -> None:
         """Ignored while a ruling is being stored, since they would still include its question."""
         if not self._unstored:
-            self._list(list(questions))
+            # Others' work may add questions, and the photo under the lead's finger must not change.
+            shown = [each[:2] for each in self.questions[self.table.current or 0 :][:1]]
+            self._list(
+                list(questions), next((at for at, each in enumerate(questions) if each[:2] in shown), 0)
+            )
 
     def rule(self, *, present: bool) -> None:
-        question = self.questions.pop(self.table.current or 0)
+        question = self.questions.pop(place := self.table.current or 0)
         self._answered.append(question)
         self._store(question, present)
-        self._list(self.questions)
+        self._list(self.questions, place)
 
     def undo(self) -> None:
         if self._answered:
@@ -67,10 +71,10 @@ class DecisionsPage(QWidget):
         self._unstored += 1
         session.writes.submit(ruling(session.project, session.person, question, present=present), stored)
 
-    def _list(self, questions: list[Question]) -> None:
+    def _list(self, questions: list[Question], place: int) -> None:
         self.questions = questions
         rows = [(each.photo.path, each.concept) for each in questions]
-        self.table.set_rows(len(rows), rows.__getitem__, self.table.current or 0)
+        self.table.set_rows(len(rows), rows.__getitem__, place)
         self._show_current()
 
     def _show_current(self) -> None:

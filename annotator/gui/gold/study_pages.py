@@ -54,11 +54,13 @@ class LackingPage(QWidget):
     def show_review(self, review: Review) -> None:
         lacking = [each for each in review.tasks if not each.gold]
         names = {collection.id: collection.name for collection in self._session.collections}
+        chosen = [task.id for task in self.tasks[self.table.current or 0 :][:1]]
         self.tasks = [each.task for each in lacking]
+        place = next((at for at, task in enumerate(self.tasks) if task.id in chosen), 0)
         rows = [
             (names.get(each.task.collection_id, ""), each.task.title, each.outstanding) for each in lacking
         ]
-        self.table.set_rows(len(rows), rows.__getitem__, self.table.current or 0)
+        self.table.set_rows(len(rows), rows.__getitem__, place)
         every = counted(len(review.tasks), "task")
         self.headline.setText(
             f"No summary has passed yet for {len(lacking):,} of {every}."

@@ -64,12 +64,18 @@ class SummaryRows(QListWidget):
         add_key(self, "Space", "Enlarge the summary's photos", self.enlarge)
 
     def set_rows(self, rows: Sequence[SummaryRow], record: GoldRecord) -> None:
+        same_task = (
+            rows and self.rows and rows[0].assessed.summary.task_id == self.rows[0].assessed.summary.task_id
+        )
+        scrolled = self.verticalScrollBar().value() if same_task else 0
         self.clear()
         self.rows = rows
         self.addItems([", ".join(each.lines) for each in rows])
         for place, each in enumerate(rows):
             said = [f"{record.name(given.verifier_id)}: {given.worded}" for given in each.assessed.verdicts]
             self.item(place).setToolTip(tooltip("\n".join([*each.lines[:2], *said])))
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
 
     def enlarge(self, position: int = 0) -> None:
         if self.rows:

@@ -54,12 +54,7 @@ class GoldWorkspace(ProjectWorkspace):
         self.everywhere.toggled.connect(self.refresh)
         add_key(self, "P", "Propose tasks", self.tasks.propose)
         add_key(self, "W", "Write a task", self.tasks.write)
-        add_key(
-            self,
-            "A",
-            "This collection, or all",
-            lambda: self.everywhere.setChecked(self.everywhere.isVisible() != self.everywhere.isChecked()),
-        )
+        add_key(self, "A", "This collection, or all", self.everywhere.click)
         self._turn_page()
 
     def instructions(self) -> str:
@@ -119,7 +114,8 @@ class GoldWorkspace(ProjectWorkspace):
     def _turn_page(self) -> None:
         tab, before = self.tabs.currentIndex(), self.pages.currentWidget()
         page = self.empty if tab == _TASKS and not self._has_tasks else self.pages.widget(tab)
-        self.everywhere.setVisible(tab >= _LACKING and len(self.session.collections) > 1)
+        self.everywhere.setEnabled(tab >= _LACKING and len(self.session.collections) > 1)
+        self.everywhere.setVisible(self.everywhere.isEnabled())
         if page and page is not before:
             self.pages.setCurrentWidget(page)
             self.setFocusProxy(page)
