@@ -9,10 +9,13 @@ github.com/yuan-li/truth-inference-at-scale. The peer is crowd-kit.
 """
 
 import argparse
+import os
 import random
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -88,7 +91,7 @@ def teams() -> None:
     print(table(["team", *(f"{method}, {count:,}" for count in (100, 1000) for method in METHODS)], rows))
 
 
-def speed(count: int, *, peer: bool) -> None:
+def speed(count: int) -> None:
     from benchmarks.window_probe import act, scratch_home, shown_window
 
     with scratch_home() as home, large_project(home, count) as project:
@@ -97,23 +100,20 @@ def speed(count: int, *, peer: bool) -> None:
         vote_export.export_votes(project, votes)
         command = [sys.executable, "-m", "annotator", "consensus", "--force", "-o", out]
 
-        def run(*arguments: object) -> float:
-            return timed(lambda: subprocess.run(list(map(str, arguments)), check=True, capture_output=True))[
-                0
-            ]
+        def run(*arguments: object) -> Callable[[], object]:
+            return partial(subprocess.run, list(map(str, arguments)), check=True, capture_output=True)
 
-        times = {
-            "library: read the votes and settle them": timed(lambda: consensus.tally(open_project(file)))[0],
+        jobs = {
+            "library: read the votes and settle them": lambda: consensus.tally(open_project(file)),
             "`pickset consensus PROJECT`, first time": run(*command, file),
             "`pickset consensus PROJECT`, again": run(*command, file),
             "`pickset consensus VOTES.csv`": run(*command, votes),
-            "library: settled labels, nothing changed": timed(lambda: consensus.settled_labels(project))[0],
+            "crowd-kit's Dawid–Skene on VOTES.csv": run(sys.executable, "-c", _PEER, votes, out),
+            "library: settled labels, nothing changed": lambda: consensus.settled_labels(project),
         }
-        if peer:
-            times["crowd-kit's Dawid–Skene on VOTES.csv"] = run(sys.executable, "-c", _PEER, votes, out)
         with large_project(home / "empty", count) as empty:
-            times["library: import VOTES.csv"] = timed(lambda: vote_import.import_votes(empty, votes))[0]
-        rows = [[name, duration(seconds), ""] for name, seconds in times.items()]
+            jobs["library: import VOTES.csv"] = partial(vote_import.import_votes, empty, votes)
+            rows = [[name, *_wall_and_processor(job), ""] for name, job in jobs.items()]
         with shown_window() as window:
             act(lambda: window.show_project(open_project(file), people.everyone(project)[0]))
             act(lambda: window.show_workspace("Overview"))
@@ -123,9 +123,17 @@ def speed(count: int, *, peer: bool) -> None:
                 "window: rule, store it, show the next": lambda: window.workspace.disputes.rule(True),
                 "window: open Agreement after a ruling": lambda: window.workspace.tabs.setCurrentIndex(1),
             }
-            rows += [[name, *map(duration, act(step))] for name, step in steps.items()]
+            for name, step in steps.items():
+                seconds, held = map(duration, act(step))
+                rows.append([name, seconds, "", held])
         print(f"5 people, {count:,} photos, {len(votes.read_text().splitlines()) - 1:,} votes\n")
-        print(table(["", "time", "window held"], rows))
+        print(table(["", "time", "processor time", "window held"], rows))
+
+
+def _wall_and_processor(job: Callable[[], object]) -> tuple[str, str]:
+    before = sum(os.times()[:4])
+    seconds, _ = timed(job)
+    return duration(seconds), duration(sum(os.times()[:4]) - before)
 
 
 def add_team(project: Project) -> None:
@@ -155,11 +163,10 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["accuracy", "teams", "speed"])
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--photos", type=int, default=10_000)
-    parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
     if options.what == "accuracy":
         accuracy(options.folder)
     elif options.what == "teams":
         teams()
     else:
-        speed(options.photos, peer=not options.no_peer)
+        speed(options.photos)
