@@ -156,15 +156,17 @@ def slider(options: argparse.Namespace) -> None:
 
 
 def sampled(options: argparse.Namespace) -> None:
+    """The default mixture as it samples by itself, and single measures held to the sample of a larger set."""
     features = synthetic_scores(10_000)
-    automatic, exact = Summarizer(features), Summarizer(features, sample=len(features))
-    cases = [(f"default, {mode}", None, task) for mode, task in MODES.items()]
+    automatic, held, exact = (Summarizer(features, sample=size) for size in (None, 2_500, len(features)))
+    cases: list[tuple[str, Summarizer, str | None, TaskArguments]]
+    cases = [(f"default, {mode}", automatic, None, task) for mode, task in MODES.items()]
+    cases += [
+        (f"{name}, 2,500 rows", held, name, MODES["joint"]) for name in ("FL", "FL1MI", "FLCG", "FLCMI")
+    ]
     rows = []
-    for label, model, task in [
-        *cases,
-        *((name, name, MODES["joint"]) for name in ("FL", "FL1MI", "FLCG", "FLCMI")),
-    ]:
-        ours, best = (photos.summarize(options.k, model=model, **task) for photos in (automatic, exact))
+    for label, photos, model, task in cases:
+        ours, best = (each.summarize(options.k, model=model, **task) for each in (photos, exact))
         rows.append([label, "yes" if ours.sampled else "no", f"{ours.value / best.value:.2%}"])
     print(table(["model", "sampled", "share of the exact objective"], rows))
 

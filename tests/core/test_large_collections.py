@@ -37,10 +37,10 @@ def test_a_sample_does_not_miss_a_rare_query():
     [("FL", "cosine", True), ("GC", "cosine", False), ("LogDet", "cosine", False), ("GC", "rbf", True)],
 )
 def test_a_large_collection_needs_no_square_matrix(model, similarity, sampled):
-    features = clustered(13_000)
+    features = clustered(20_000)
     tracemalloc.start()
     summary = Summarizer(features, similarity=similarity).summarize(3, model=model)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert summary.sampled == sampled
-    assert peak < 13_000**2 * 4 / 2
+    assert peak < 20_000**2 * 4 / 4
