@@ -79,7 +79,7 @@ def evaluate(
     if recipes and ablation and mode != "generic":
         recipes[ABLATION] = recipe.but(eta_and_nu=False)
     measures = single_measures(mode, concepts=all(example.task.has_concepts for example in examples))
-    passes = len(recipes) * ((len(folds) - 1) * recipe.epochs + 1) + len(others) + len(measures) + 1
+    passes = len(recipes) * ((len(folds) - 1) * recipe.passes + 1) + len(others) + len(measures) + 1
     done = 0
 
     def advance(*_: int) -> None:

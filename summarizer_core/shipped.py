@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from summarizer_core.measures import Measure, query_cut  # noqa: F401
+from summarizer_core.measures import Measure
 from summarizer_core.mixture import Mixture
 from summarizer_core.task import Mode
 

@@ -96,8 +96,12 @@ def _training_note(kept: KeptMixture, mode: Mode) -> str:
     result = kept.training["results"][mode]
     amount, start, learned = Amount(**result["amount"]), result["start"], result["learned"]
     held = amount.summaries < LITTLE_GOLD and kept.training["settings"]["recipe"]["start"] == "shipped"
+    change = (
+        "no learned mixture beat the start's F of {0[f]:.3f}"
+        if start == learned
+        else "F went from {0[f]:.3f} to {1[f]:.3f} and recall from {0[recall]:.3f} to {1[recall]:.3f}"
+    ).format(start, learned)
     return (
         f"Learned from {amount}{'; with so little gold it stays near the default' if held else ''}. "
-        f"On that same gold, F went from {start['f']:.3f} to {learned['f']:.3f} and recall from "
-        f"{start['recall']:.3f} to {learned['recall']:.3f}. {Conditions(**result['conditions'])}"
+        f"On that same gold, {change}. {Conditions(**result['conditions'])}"
     )

@@ -17,7 +17,7 @@ class Nesterov:
         """Where the next gradient is to be taken."""
         self._free, self._recipe = free, recipe
 
-    def step(self, gradient: Floats) -> None:
+    def step(self, gradient: Floats, share_left: float) -> None:
         downhill = self._recipe.rate * self._free * (gradient + self._recipe.regularization * self.probe)
         before, self.theta = self.theta, np.maximum(self.probe - downhill, 0)
         self.probe = np.maximum(self.theta + self.MOMENTUM * (self.theta - before), 0)
@@ -35,17 +35,18 @@ class AnchoredAdam:
     MOMENTUM = 0.8
     MEMORY = 0.95
 
-    def __init__(self, start: Floats, free: Mask, recipe: Recipe, *, steps: int, summaries: int) -> None:
+    def __init__(self, start: Floats, free: Mask, recipe: Recipe, summaries: int) -> None:
         self.theta = self.probe = self._start = start
         self._free = free.copy()
         self._free[0, 0] = False
         self._rate, self._pull = recipe.rate, (recipe.regularization / summaries) ** 2
-        self._steps, self._taken = steps, 0
+        self._taken = 0
         self._shift, self._mean, self._square = np.zeros((3, *start.shape))
         self._least_shift = np.log(self.OFFSET / (start + self.OFFSET))
 
-    def step(self, gradient: Floats) -> None:
-        rate = self._rate * (1 - self._taken / self._steps)
+    def step(self, gradient: Floats, share_left: float) -> None:
+        """The rate falls with the share of the stage that is left."""
+        rate = self._rate * share_left
         self._taken += 1
         self._mean += (1 - self.MOMENTUM) * (gradient - self._mean)
         self._square += (1 - self.MEMORY) * (gradient**2 - self._square)

@@ -19,8 +19,9 @@ TYPICAL_F = 0.6
 class Point:
     """A mixture, with what the examples of one step share."""
 
-    def __init__(self, mixture: Mixture) -> None:
+    def __init__(self, mixture: Mixture, margin_scale: float) -> None:
         self.mixture = mixture
+        self.margin_scale = margin_scale
         self.corner_shares = interpolation(mixture)
 
 
@@ -47,8 +48,12 @@ class Hinge:
     def at(self, point: Point, length: int, rival: Sequence[int] | None = None) -> tuple[float, Floats]:
         """The loss on the references of this length, and its gradient in Θ. Greedy finds Y unless given."""
         bound = BoundModel(point.mixture, self._example.task, length)
-        picks = greedy(bound, length, bonus=self._margin_gains).picks if rival is None else rival
-        objectives = bound._objectives or bound.start()
+
+        def margin_gains(picks: list[int]) -> Floats:
+            return point.margin_scale * (self._dilution - self._example.metric.recall_gains(picks))
+
+        picks = greedy(bound, length, bonus=margin_gains).picks if rival is None else rival
+        objectives = bound.objectives
         theirs = self._by_length[length].measured(point.corner_shares, objectives)
         ours = np.zeros((len(theirs), 1, 4))
         if len(picks):
@@ -57,11 +62,8 @@ class Hinge:
                 ours[place] = measured(objective, items)
         lead = ours - theirs
         agreement: float = getattr(self._example.metric.score(picks), self._recipe.margin)
-        losses = bound.weights @ lead[:, :, 0] + self._recipe.margin_scale * (1 - agreement)
+        losses = bound.weights @ lead[:, :, 0] + point.margin_scale * (1 - agreement)
         violated = (losses > 0) / len(losses)
         gradient = violated @ lead
         gradient[:, 1:] *= bound.weights[:, None]
         return float(violated @ losses), gradient
-
-    def _margin_gains(self, picks: list[int]) -> Floats:
-        return self._recipe.margin_scale * (self._dilution - self._example.metric.recall_gains(picks))

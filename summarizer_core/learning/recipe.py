@@ -38,8 +38,13 @@ class Recipe:
     regularization: float = 10.0
     """With Adam, the number of summaries that it takes to move a parameter by a factor of e."""
     margin: Literal["f", "recall"] = "f"
-    margin_scale: float = 0.06
-    """The margin is this × (1 − V-ROUGE)."""
+    margin_scales: Sequence[float] = (0.25, 0.06)
+    """The margin is a scale × (1 − V-ROUGE). The epochs are shared out into one stage for each scale.
+
+    A wide margin suits summaries that disagree, and a narrow one those that agree.
+    """
+    keep_best: bool = True
+    """Return the start or the end of a stage, whichever has the highest F on the examples, not the last."""
     eta_and_nu: bool = True
     """False holds them at 1."""
     seed: int = 0
@@ -53,8 +58,15 @@ class Recipe:
             if not checked_count(name, getattr(self, name)):
                 raise ValueError(f"{name} must be 1 or more")
         checked_count("seed", self.seed)
-        for name in ("rate", "regularization", "margin_scale"):
+        for name in ("rate", "regularization"):
             checked_amount(name, getattr(self, name))
+        if not [checked_amount("margin_scales", scale) for scale in self.margin_scales]:
+            raise ValueError("margin_scales must hold one number or more")
+
+    @property
+    def passes(self) -> int:
+        """Over the examples: the epochs, and one for each mixture among which the best is chosen."""
+        return self.epochs + self.keep_best * (len(self.margin_scales) + 1)
 
     def but(self, **changes: Any) -> "Recipe":
         return replace(self, **changes)
@@ -70,6 +82,7 @@ PAPER = Recipe(
     rate=0.01,
     regularization=0.001,
     margin="recall",
-    margin_scale=1.0,
+    margin_scales=(1.0,),
+    keep_best=False,
 )
 RECIPES = {recipe.name: recipe for recipe in (STANDARD, PAPER)}

@@ -34,15 +34,23 @@ class References:
         self.summaries = summaries
         self.length = len(summaries[0])
         self._direct = [place for place, part in enumerate(mixture.components) if not is_tabulated(part)]
+        self._latest: dict[int, tuple[object, list[list[float]]]] = {}
         self._corners = np.stack([self._at_corners(task, part) for part in mixture.components])
 
     def measured(self, corner_shares: Floats, objectives: dict[int, Objective]) -> Floats:
         """Components × summaries × (value, slope in λ, in η, in ν)."""
         found = self._corners @ corner_shares
         for place in self._direct:
-            if place in objectives:
-                found[place] = [measured(objectives[place], items) for items in self.summaries]
+            if objective := objectives.get(place):
+                found[place] = self._measured_directly(place, objective)
         return found
+
+    def _measured_directly(self, place: int, objective: Objective) -> list[list[float]]:
+        part = objective.measure
+        key = (part.weight > 0, part.lam, part.eta, part.nu)
+        if place not in self._latest or self._latest[place][0] != key:
+            self._latest[place] = key, [measured(objective, items) for items in self.summaries]
+        return self._latest[place][1]
 
     def _at_corners(self, task: Task, part: Measure) -> Floats:
         values = np.zeros((len(self.summaries), 2, 2, 2))

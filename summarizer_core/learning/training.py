@@ -1,18 +1,20 @@
 """The training loop."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
 
+from summarizer_core.greedy import greedy
 from summarizer_core.learning.descent import AnchoredAdam, Nesterov
 from summarizer_core.learning.example import Example
 from summarizer_core.learning.hinge import Hinge, Point
 from summarizer_core.learning.parameters import as_matrix, learnable, starting_mixture, with_matrix
 from summarizer_core.learning.recipe import STANDARD, Recipe
 from summarizer_core.mixture import Mixture
+from summarizer_core.models import BoundModel
 from summarizer_core.task import Mode
 
 DECIMALS = 4
@@ -54,36 +56,72 @@ def train(
     `start` replaces the recipe's. Either callback may stop the training by raising.
     """
     mode_of_examples(examples)
-    random = np.random.default_rng(recipe.seed)
-    first = starting_mixture(examples, recipe, start, random)
-    sizes = np.array([len(example.references) for example in examples])
-    steps = recipe.epochs * math.ceil(len(examples) / recipe.batch)
-    theta, free = as_matrix(first), learnable(first, recipe)
-    descent = (
-        Nesterov(theta, free, recipe)
-        if recipe.descent == "nesterov"
-        else AnchoredAdam(theta, free, recipe, steps=steps, summaries=int(sizes.sum()))
-    )
-    # Every summary counts the same, whichever task it belongs to.
-    shares = sizes / sizes.mean()
-    hinges: dict[int, Hinge] = {}
-    losses = []
-    for epoch in range(recipe.epochs):
-        order, total = random.permutation(len(examples)).tolist(), 0.0
-        drawn = random.integers(sizes)  # where lengths differ, one reference says which this epoch takes
-        for begin in range(0, len(order), recipe.batch):
-            point, gradient = Point(with_matrix(first, descent.probe)), np.zeros_like(theta)
-            for done, place in enumerate(order[begin : begin + recipe.batch], epoch * len(order) + begin):
-                on_step(done, recipe.epochs * len(order))
-                if place not in hinges:
-                    hinges[place] = Hinge(examples[place], first, recipe)
-                loss, slopes = hinges[place].at(point, len(examples[place].references[drawn[place]]))
-                total += shares[place] * loss
-                gradient += shares[place] * slopes
-            descent.step(gradient / recipe.batch)
-        losses.append(float(total) / len(examples))
-        on_epoch(Epoch(epoch + 1, losses[-1]))
-    return Training(_pruned(with_matrix(first, descent.theta.round(DECIMALS))), _pruned(first), losses)
+    run = _Run(examples, recipe, start, on_step)
+    candidates, losses = [_pruned(run.first)], []
+    stages = np.array_split(np.arange(recipe.epochs), len(recipe.margin_scales))
+    for scale, epochs in zip(recipe.margin_scales, stages, strict=True):
+        for left in range(len(epochs), 0, -1):
+            losses.append(run.epoch(scale, left, len(epochs)))
+            on_epoch(Epoch(len(losses), losses[-1]))
+        candidates.append(_pruned(with_matrix(run.first, run.descent.theta.round(DECIMALS))))
+    best = max(reversed(candidates), key=run.agreement) if recipe.keep_best else candidates[-1]
+    return Training(best, candidates[0], losses)
+
+
+class _Run:
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        recipe: Recipe,
+        start: Mixture | None,
+        on_step: Callable[[int, int], object],
+    ) -> None:
+        self._examples, self._recipe, self._on_step = examples, recipe, on_step
+        self._random = np.random.default_rng(recipe.seed)
+        self.first = starting_mixture(examples, recipe, start, self._random)
+        self._sizes = np.array([len(example.references) for example in examples])
+        # Every summary counts the same, whichever task it belongs to.
+        self._shares = self._sizes / self._sizes.mean()
+        theta, free = as_matrix(self.first), learnable(self.first, recipe)
+        self.descent = (
+            Nesterov(theta, free, recipe)
+            if recipe.descent == "nesterov"
+            else AnchoredAdam(theta, free, recipe, int(self._sizes.sum()))
+        )
+        self._hinges: dict[int, Hinge] = {}
+        self._done = 0
+
+    def epoch(self, margin_scale: float, left: int, stage_epochs: int) -> float:
+        """One pass, with `left` of the stage's epochs to go. Gives the mean loss."""
+        count, batch, total = len(self._examples), self._recipe.batch, 0.0
+        order = self._random.permutation(count).tolist()
+        drawn = self._random.integers(self._sizes)  # where lengths differ, this reference's is taken
+        for begin in range(0, count, batch):
+            point = Point(with_matrix(self.first, self.descent.probe), margin_scale)
+            gradient = np.zeros_like(self.descent.probe)
+            for place in order[begin : begin + batch]:
+                self._report()
+                example = self._examples[place]
+                if place not in self._hinges:
+                    self._hinges[place] = Hinge(example, self.first, self._recipe)
+                loss, slopes = self._hinges[place].at(point, len(example.references[drawn[place]]))
+                total += float(self._shares[place]) * loss
+                gradient += self._shares[place] * slopes
+            self.descent.step(gradient / batch, (left - begin / count) / stage_epochs)
+        return total / count
+
+    def agreement(self, mixture: Mixture) -> float:
+        """The summed F of the mixture's summaries, each as long as its task's median reference."""
+        total = 0.0
+        for example, share in zip(self._examples, self._shares.tolist(), strict=True):
+            self._report()
+            k = median_low(map(len, example.references))
+            total += share * example.metric.score(greedy(BoundModel(mixture, example.task, k), k).picks).f
+        return total
+
+    def _report(self) -> None:
+        self._on_step(self._done, self._recipe.passes * len(self._examples))
+        self._done += 1
 
 
 def _pruned(mixture: Mixture) -> Mixture:

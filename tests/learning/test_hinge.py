@@ -7,7 +7,7 @@ from summarizer_core.learning import PAPER, STANDARD
 from summarizer_core.learning.hinge import Hinge, Point
 from summarizer_core.learning.parameters import as_matrix, learnable, with_matrix
 
-WIDE_MARGIN = PAPER.but(margin_scale=50)
+WIDE = 50
 RIVAL = [3, 11, 17, 22, 28]
 
 
@@ -22,14 +22,14 @@ def case(mode):
 @pytest.mark.parametrize("mode", MODES)
 def test_the_gradient_agrees_with_finite_differences(mode):
     example, mixture, theta = case(mode)
-    hinge = Hinge(example, mixture, WIDE_MARGIN)
-    gradient = hinge.at(Point(mixture), 5, RIVAL)[1]
+    hinge = Hinge(example, mixture, PAPER)
+    gradient = hinge.at(Point(mixture, WIDE), 5, RIVAL)[1]
     differences = np.zeros_like(theta)
     for entry in map(tuple, np.argwhere(learnable(mixture, PAPER))):
         step = np.zeros_like(theta)
         step[entry] = 1e-6
         above, below = (
-            hinge.at(Point(with_matrix(mixture, theta + way * step)), 5, RIVAL)[0] for way in (1, -1)
+            hinge.at(Point(with_matrix(mixture, theta + way * step), WIDE), 5, RIVAL)[0] for way in (1, -1)
         )
         differences[entry] = (above - below) / 2e-6
     assert np.count_nonzero(differences) > 7
@@ -43,19 +43,19 @@ def test_the_loss_is_the_formula(mode):
     def value(items):
         return example.summarizer.value(items, model=mixture, **example.arguments)
 
-    margin = 50 * (1 - example.metric.score(RIVAL).recall)
+    margin = WIDE * (1 - example.metric.score(RIVAL).recall)
     expected = np.mean([value(RIVAL) + margin - value(items) for items in example.references])
-    assert Hinge(example, mixture, WIDE_MARGIN).at(Point(mixture), 5, RIVAL)[0] == pytest.approx(expected)
+    assert Hinge(example, mixture, PAPER).at(Point(mixture, WIDE), 5, RIVAL)[0] == pytest.approx(expected)
 
 
 def test_a_reference_that_wins_by_the_margin_costs_nothing():
     [example] = simulated_examples("generic", collections=1, tasks=1)
-    loss, gradient = Hinge(example, KNOWN["generic"], STANDARD).at(Point(KNOWN["generic"]), 5, RIVAL)
+    loss, gradient = Hinge(example, KNOWN["generic"], STANDARD).at(Point(KNOWN["generic"], 0.06), 5, RIVAL)
     assert loss == 0
     assert not gradient.any()
 
 
 def test_inference_seeks_a_summary_unlike_the_references():
     [example] = simulated_examples("generic", collections=1, tasks=1)
-    loss = Hinge(example, KNOWN["generic"], WIDE_MARGIN).at(Point(KNOWN["generic"]), 5)[0]
+    loss = Hinge(example, KNOWN["generic"], PAPER).at(Point(KNOWN["generic"], WIDE), 5)[0]
     assert loss > 40

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from benchmarks.learning import same_picks
-from benchmarks.simulated_albums import simulated_examples
+from benchmarks.simulated_albums import KNOWN, simulated_examples
+from scripts.learn_qfvs import borrowed
 from summarizer_core import MODES, Measure, Mixture, Summarizer, resolve_model
 from summarizer_core.learning import PAPER, STANDARD, Example, train
 from summarizer_core.learning.parameters import as_matrix
@@ -17,7 +18,7 @@ def examples():
 def test_a_known_mixture_is_recovered_on_unseen_collections(mode):
     training = train(simulated_examples(mode, collections=10, concepts=40))
     unseen = simulated_examples(mode, collections=8, concepts=40, seed=1)
-    assert same_picks(unseen, training.mixture) >= same_picks(unseen, training.start) + 0.3
+    assert same_picks(unseen, training.mixture) >= 2 * same_picks(unseen, training.start)
     assert training.losses[-1] < training.losses[0]
 
 
@@ -41,6 +42,14 @@ def test_little_gold_stays_near_the_shipped_mixture():
     assert training.mixture.components != shipped.components
     assert training.mixture.labels == shipped.labels
     assert as_matrix(training.mixture) == pytest.approx(as_matrix(shipped), abs=0.05)
+
+
+def test_training_never_ends_below_its_start_on_its_own_gold():
+    examples = simulated_examples("generic", collections=3, concepts=40)
+    reckless = STANDARD.but(rate=3, regularization=0, epochs=2)
+    assert same_picks(examples, train(examples, reckless, start=KNOWN["generic"]).mixture) == 1
+    last = train(examples, reckless.but(keep_best=False), start=KNOWN["generic"]).mixture
+    assert same_picks(examples, last) < 1
 
 
 def test_eta_and_nu_are_learned_unless_held(examples):
@@ -76,7 +85,7 @@ def test_a_callback_stops_the_training(examples):
     epochs = []
 
     def stop(done, total):
-        if done == total // 2:
+        if done == 10 * len(examples):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -108,3 +117,8 @@ def test_the_shipped_mixtures_say_what_they_were_trained_on(mode):
     assert learned.about["trained_on_human_summaries"] == (mode in ("generic", "query"))
     assert default.components[: len(learned.components)] == learned.components
     assert (default == learned) == (mode in ("generic", "private"))
+
+
+@pytest.mark.parametrize(("lender", "mode"), [("generic", "private"), ("query", "joint")])
+def test_the_untrained_mixtures_are_what_the_script_borrows(lender, mode):
+    assert resolve_model("qfvs", mode) == borrowed(resolve_model("qfvs", lender), mode)
