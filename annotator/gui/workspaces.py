@@ -46,10 +46,10 @@ def import_workspaces(window: QObject) -> None:
     timer = QTimer(window, interval=_QUIET_MS)
 
     def import_next() -> None:
-        if not courier().unanswered:
-            waiting.pop().load()
         if not waiting:
             timer.stop()
+        elif not courier().unanswered:
+            waiting.pop().load()
 
     timer.timeout.connect(import_next)
     timer.start()
