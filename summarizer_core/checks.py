@@ -47,6 +47,19 @@ def finite_range(name: str, values: NDArray[Any]) -> tuple[float, float]:
     return low, high
 
 
+def products(left: Matrix, right: Matrix) -> Floats:
+    """left @ right.T, where `right` may be the whole collection."""
+    if is_sparse(right):
+        return dense(left @ right.T) if is_sparse(left) else dense(right @ left.T).T
+    used = np.flatnonzero(left.any(axis=0))
+    if len(used) * 64 < left.shape[1]:  # a query names few concepts
+        left, right = left[:, used], right[:, used]
+    elif len(left) <= 4:
+        # Memory sets the pace here, and BLAS would wait milliseconds for its threads on a busy machine.
+        return np.asarray(np.vecdot(right[:, None], left)).T.copy()
+    return np.asarray(left @ right.T)
+
+
 class Table:
     """A checked private copy of a matrix with one row an item: C-ordered, or CSR."""
 
@@ -65,7 +78,7 @@ class Table:
         squares_fit_single = 1e-10 < max(self.high, -self.low) < 1e10
         single = matrix.shape[0] > DOUBLE_PRECISION_ITEMS and squares_fit_single
         self.name = name
-        self.dtype = np.dtype(np.float32 if single else np.float64)
+        self.dtype: np.dtype[np.floating[Any]] = np.dtype(np.float32 if single else np.float64)
         self.matrix: Matrix = (
             matrix.astype(self.dtype) if is_sparse(matrix) else np.array(matrix, self.dtype, order="C")
         )
@@ -81,17 +94,23 @@ class Table:
 
     def times(self, vector: Floats) -> Floats:
         """Each row's dot product with a vector."""
-        if not is_sparse(self.matrix) and np.count_nonzero(vector) * 64 < len(vector):
-            used = np.flatnonzero(vector)  # a query names few concepts
-            return np.asarray(self.matrix[:, used] @ vector[used])
-        return np.asarray(self.matrix @ vector.astype(self.dtype), float)
+        return np.asarray(products(vector.astype(self.dtype)[None], self.matrix)[0], float)
 
     def take(self, items: Indices) -> Floats:
-        return dense(self.matrix[items]).astype(float)
+        matrix = self.matrix
+        if not is_sparse(matrix):
+            return np.asarray(matrix[items], float)
+        rows = np.zeros((len(items), matrix.shape[1]))
+        for row, item in zip(rows, items, strict=True):  # SciPy's own indexing costs 100 µs a call
+            stored = slice(matrix.indptr[item], matrix.indptr[item + 1])
+            row[matrix.indices[stored]] = matrix.data[stored]
+        return rows
 
     def sum_of(self, weights: Floats) -> Floats:
         """The weighted sum of the rows."""
-        return np.asarray(weights.astype(self.dtype) @ self.matrix, float)
+        weights = weights.astype(self.dtype)
+        total = weights @ self.matrix if is_sparse(self.matrix) else np.einsum("i,ij", weights, self.matrix)
+        return np.asarray(total, float)
 
 
 def checked_rows(name: str, given: ArrayLike | Matrix | None, width: int) -> Floats:

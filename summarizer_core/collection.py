@@ -87,8 +87,8 @@ class Collection:
         items, concepts = (self.features.matrix >= PRESENT).nonzero()
         return items, concepts
 
-    def sample_size(self, picks: int) -> int:
-        return min(self.size, self._sample_size or sampling.sample_size(self.size, picks))
+    def sample_size(self, picks: int, *, alone: bool) -> int:
+        return min(self.size, self._sample_size or sampling.sample_size(self.size, picks, alone=alone))
 
     def sample(self, size: int, importance: Floats | None = None) -> Sample:
         """All the rows, or `size` of them, drawn evenly or by importance. The last of each kind is kept."""

@@ -22,7 +22,7 @@ class Budget:
     exponent: float = 1.0
 
     def fits(self, picks: list[int]) -> Mask:
-        return self.costs <= self.limit * (1 + 1e-12) - self.costs[picks].sum()
+        return self.costs <= self.limit * (1 + 1e-12) - float(self.costs[picks].sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +87,7 @@ class TieBreaker:
         repels = any(measure.traits.conditioning and measure.nu > 0 for measure in model.measures)
         self._closeness = model.task.conditioning.nearest if repels else np.zeros(self._collection.size)
         self._counted = 0
+        self._edge_first = all(measure.traits.objective.opens_at_the_edge for measure in model.measures)
 
     def settle(self, scores: Floats, best: int, picks: list[int]) -> int:
         top = float(scores[best])
@@ -100,6 +101,8 @@ class TieBreaker:
         return int(tied[np.argmax(diversity >= diversity.max() - self._precision * abs(diversity.max()))])
 
     def _diversity(self, items: Indices, picks: list[int]) -> Floats:
+        if self._edge_first and not picks:
+            return -self._collection.totals[items]
         for pick in picks[self._counted :]:
             self._closeness = np.maximum(self._closeness, self._collection.row(pick))
         self._counted = len(picks)

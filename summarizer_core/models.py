@@ -79,12 +79,17 @@ class BoundModel:
         }
         return self._objectives
 
+    @property
+    def objectives(self) -> dict[int, Objective]:
+        """Those last started, by component."""
+        return self._objectives or self.start()
+
     def values(self, items: Iterable[int]) -> Floats:
         """Each component's value of a set, before its weight."""
         chosen = np.fromiter(items, np.intp)
         values = np.zeros(len(self.measures))
         if len(chosen):
-            for place, objective in (self._objectives or self.start()).items():
+            for place, objective in self.objectives.items():
                 values[place] = objective.value(chosen)
         return values
 
@@ -93,7 +98,7 @@ class BoundModel:
         chosen = np.fromiter(items, np.intp)
         slopes = np.zeros((len(self.measures), len(PARAMETERS)))
         if len(chosen):
-            for place, objective in (self._objectives or self.start()).items():
+            for place, objective in self.objectives.items():
                 for name, slope in objective.gradient(chosen).items():
                     slopes[place, PARAMETERS.index(name)] = slope
         return slopes

@@ -11,7 +11,7 @@ from summarizer_core.checks import Floats, Indices
 ALWAYS_EXACT_ITEMS = 5_000
 NEVER_EXACT_ITEMS = 12_000
 LEAST_ROWS = 1_280
-ROWS_A_PICK = 128
+ROWS_A_PICK = 32
 MOST_CELLS = 2**26
 
 
@@ -28,12 +28,14 @@ class Sample:
         return np.asarray(self.matrix.max(axis=1))
 
 
-def sample_size(count: int, picks: int) -> int:
-    """More picks cut the collection finer and need more rows. Doubling lets nearby k share a sample."""
-    if count <= ALWAYS_EXACT_ITEMS:
-        return count
-    wanted = LEAST_ROWS << math.ceil(math.log2(max(1, picks * ROWS_A_PICK / LEAST_ROWS)))
-    if count <= min(NEVER_EXACT_ITEMS, 2 * wanted):
+def sample_size(count: int, picks: int, *, alone: bool) -> int:
+    """A measure on its own gets as many rows as fit. In a mixture the other terms are exact, so few will do.
+
+    More picks cut the collection finer and need more rows. Doubling lets nearby k share a sample.
+    """
+    doublings = math.ceil(math.log2(max(1, picks * ROWS_A_PICK / LEAST_ROWS)))
+    wanted = count if alone else LEAST_ROWS << doublings
+    if count <= ALWAYS_EXACT_ITEMS or count <= min(NEVER_EXACT_ITEMS, wanted):
         return count
     return min(wanted, max(512, MOST_CELLS // count))
 

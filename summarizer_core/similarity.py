@@ -15,6 +15,7 @@ from summarizer_core.checks import (
     dense,
     finite_range,
     is_sparse,
+    products,
     real_array,
 )
 
@@ -26,12 +27,6 @@ BLOCK_CELLS = 2**23
 
 def squared_lengths(rows: Matrix) -> Floats:
     return np.asarray(rows.multiply(rows).sum(axis=1) if is_sparse(rows) else np.vecdot(rows, rows))
-
-
-def products(left: Matrix, right: Matrix) -> Floats:
-    if left.shape[0] == 1 or (is_sparse(right) and not is_sparse(left)):
-        return dense(right @ dense(left).T).T  # never transposes the large sparse side
-    return dense(left @ right.T)
 
 
 class Similarity(ABC):
@@ -87,6 +82,8 @@ class Cosine(Similarity):
         self._scales = self._inverse_lengths(self.points)
 
     def between(self, left: Matrix, right: Matrix) -> Floats:
+        if left.shape[0] * left.shape[1] <= BLOCK_CELLS:
+            left = dense(left)  # similarities are mostly not zero, which makes a sparse product the slower
         left_scales = self._inverse_lengths(left)
         right_scales = self._scales if right is self.points else self._inverse_lengths(right)
         cosines = products((left * left_scales[:, None]).astype(right.dtype, copy=False), right)

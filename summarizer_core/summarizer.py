@@ -138,15 +138,18 @@ def _select(model: Measure | Mixture, task: Task, limits: Limits) -> Selection:
 
 
 def _select_sparsely(task: Task, limits: Limits) -> Selection:
-    from summarizer_core.sparse_selection import rank_rows
+    from summarizer_core.sparse_selection import ranking
 
     if limits.budget is not None or isinstance(task.collection.similarity, Precomputed):
         raise ValueError(f"model {SPARSE_SELECTION} takes neither costs nor a precomputed similarity")
     seen = task.seen[~limits.allowed[task.seen]]
     ruled_out = np.union1d(task.barred, np.setdiff1d(np.flatnonzero(~limits.allowed), seen))
     rows = task.collection.similarity.table.matrix
-    ranking = rank_rows(rows, limits.k, exclude=ruled_out.tolist(), keep=limits.keep, seen=seen.tolist())
-    return Selection(list(ranking.indices), np.array(ranking.strengths).reshape(-1, 1), sampled=False)
+    ranked = ranking.rank_rows(
+        rows, limits.k, exclude=ruled_out.tolist(), keep=limits.keep, seen=seen.tolist()
+    )
+    sampled = task.collection.size > ranking._MOST_TARGETS
+    return Selection(list(ranked.indices), np.array(ranked.strengths).reshape(-1, 1), sampled)
 
 
 def _notes(name: str, measures: Iterable[Measure], task: Task, selection: Selection) -> list[str]:

@@ -1,6 +1,14 @@
 """The measures: one file a mechanism, each registered under the names that it serves."""
 
-from summarizer_core.measures import concave, cover, disparity, facility_location, graph_cut, log_det
+from summarizer_core.measures import (
+    concave,
+    cover,
+    disparity,
+    facility_location,
+    graph_cut,
+    log_det,
+    query_cut,
+)
 from summarizer_core.measures.measure import MEASURES, PARAMETERS, Measure, Parameter, Traits, register
 from summarizer_core.measures.objective import Objective
 
@@ -17,5 +25,6 @@ __all__ = [
     "facility_location",
     "graph_cut",
     "log_det",
+    "query_cut",
     "register",
 ]

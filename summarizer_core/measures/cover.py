@@ -35,7 +35,7 @@ class ProbabilisticCover(ConceptObjective):
             weights = weights * (1 - self._missed(self.task.query.features))
             weights *= self.per(weights.sum())
         elif self.scaled:
-            weights = weights * self.per(self.k * self._mean_chances() @ weights)
+            weights = weights * self.per(self.k * float(self._mean_chances() @ weights))
         if self.measure.traits.conditioning:
             weights = weights * self._missed(self.task.conditioning.features)
         self._weights = self._uncovered = weights

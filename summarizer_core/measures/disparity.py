@@ -17,6 +17,8 @@ def pair_distances(collection: Collection, items: Indices) -> Floats:
 class DisparitySum(Objective):
     """The sum of 1 − sᵢⱼ over the unordered pairs in A."""
 
+    opens_at_the_edge = True
+
     def prepare(self) -> None:
         self._per_pair = self.per(self.k * (self.k - 1) / 2)
         self._gains: Floats = np.zeros(self.collection.size)
@@ -36,6 +38,8 @@ class DisparitySum(Objective):
 @register("DisparityMin")
 class DisparityMin(Objective):
     """The least 1 − sᵢⱼ over the pairs in A; 0 for one item."""
+
+    opens_at_the_edge = True
 
     def prepare(self) -> None:
         self._least: Floats = np.full(self.collection.size, np.inf)

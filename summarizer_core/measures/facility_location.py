@@ -31,7 +31,7 @@ class FacilityLocation(Objective):
             self._cap = np.maximum(self.measure.eta * self._relevance, self._floor)
         self._scale = self.per(size if self._relevance is None else self._relevance.sum())
         self._level = self._floor
-        self._sample_size = self.collection.sample_size(self.k)
+        self._sample_size = self.collection.sample_size(self.k, alone=not self.scaled)
         self.sampled = self._sample_size < size
         self._counted: Floats | None = None
         self._gains: Floats = np.zeros(size)
@@ -63,7 +63,9 @@ class FacilityLocation(Objective):
             self._gains -= clipped_sums(self._sample, risen, self._counted, level)
         self._counted = level
         if not self.sampled:
-            return self._scale * self._gains
+            # Rounding leaves crumbs where nothing is left to gain, and they must not decide ties.
+            crumb = 8 * np.finfo(level.dtype).eps * level.sum()
+            return np.where(self._gains > crumb, self._scale * self._gains, 0)
         own_coverage = self._raised(self._level, self.collection.diagonal) - self._level
         return self._scale * (self._gains + own_coverage)
 
@@ -94,11 +96,13 @@ def clipped_sums(sample: Sample, rows: Indices, low: Floats, high: Floats) -> Fl
     low, high, weights = low[rows], high[rows], sample.weights[rows]
     total = np.full(matrix.shape[1], -float(weights.astype(float) @ low))
     step = max(1, CACHE_CELLS // matrix.shape[1])
-    for start in range(0, len(rows), step):
-        part = slice(start, start + step)
-        block = matrix[rows[part]]
-        block.clip(low[part, None], high[part, None], out=block)
-        total += weights[part] @ block
+    with np.errstate():
+        np.setbufsize(128)  # NumPy would copy short rows into its buffer, and lose its fast clip
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            block = matrix[rows[part]]
+            block.clip(low[part, None], high[part, None], out=block)
+            total += weights[part] @ block
     return total
 
 

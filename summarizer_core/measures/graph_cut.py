@@ -18,7 +18,7 @@ class GraphCut(Objective):
         per_pick = 2 * self.per(self.k) * self.measure.traits.conditioning
         self._closeness = per_pick * (conditioning.mean if self.scaled else conditioning.total)
         alone = self._per_pair * collection.diagonal + self.measure.nu * self._closeness
-        self._gains = self._typical - lam * alone
+        self._gains: Floats = self._typical - lam * alone
         self._counted = 0
 
     def value(self, items: Indices) -> float:

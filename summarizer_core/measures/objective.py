@@ -17,6 +17,8 @@ class Objective(ABC):
 
     sampled = False
     """Whether `gains` are estimates."""
+    opens_at_the_edge = False
+    """Whether a tie for the first pick should go to the least typical item instead of the most."""
 
     def __init__(self, measure: Measure, task: Task, k: int, *, scaled: bool) -> None:
         self.measure = measure

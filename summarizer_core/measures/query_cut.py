@@ -16,7 +16,7 @@ _SUMS: WeakKeyDictionary[Anchors, Floats] = WeakKeyDictionary()
 class QueryCut(Objective):
     """η Σ_{i∈V, j∈A} qᵢ sᵢⱼ, or −ν Σ_{i∈V, j∈A} pᵢ sᵢⱼ.
 
-    GCMI and GCCG see only whether a pick has the concept. These also see what comes with it in the collection.
+    GCMI and GCCG see only whether a pick has the concept. These also see what tends to come with it.
     """
 
     def prepare(self) -> None:
