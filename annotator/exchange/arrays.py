@@ -31,7 +31,7 @@ def write_features(
 
 def read_embeddings(file: Path) -> tuple[list[str], NDArray[np.float32]]:
     """Photo names and their rows: from `images` with one matrix, or from one vector under each name."""
-    arrays = _load(file)
+    arrays = load_arrays(file)
     if name_key := next((key for key in _NAME_KEYS if key in arrays), None):
         names = arrays[name_key].astype(str).ravel().tolist()
         if "collections" in arrays and arrays["collections"].shape == (len(names),):
@@ -51,7 +51,7 @@ def read_embeddings(file: Path) -> tuple[list[str], NDArray[np.float32]]:
     return names, np.array([row.ravel() for row in rows], np.float32)
 
 
-def _load(file: Path) -> dict[str, NDArray[Any]]:
+def load_arrays(file: Path) -> dict[str, NDArray[Any]]:
     try:
         with zipfile.ZipFile(file) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import groupby
 from pathlib import Path
 
 from annotator.errors import UserError
@@ -14,11 +15,13 @@ _HEADERS = (
 )
 _MOST_TITLE_LINES = 4
 _BULLET = re.compile(r"(?:[-*•–]|\d+[.):])\s+")
+# A comment or a code fence. A "#" by itself may head a column of numbers.
+_REMARK = re.compile(r"\s*(#(?![,;\t])|```)")
 _RULE = re.compile(r"[-=_*~]{3,}")
 # Words that speak of the list, and of nothing in a photo.
 _TITLE = re.compile(
     r"\b(concepts|labels|classes|categories|vocabulary|list of|(concept|label|class) list)\b"
-    r"|^(exported|generated) |:$|\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{4}\b|^sep=",
+    r"|^(exported|generated) |\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{4}\b",
     re.IGNORECASE,
 )
 
@@ -28,11 +31,11 @@ def read_concept_list(file: Path) -> list[str]:
     text = read_text(file)
     if text.lstrip()[:2].replace("\n", '"') in {'["', '{"', "[{"}:
         raise UserError(f"{file.name} is JSON. Save the concepts as plain text, one name a line.")
-    lines = [line.strip() for line in text.splitlines() if not line.lstrip().startswith("#")]
-    rows = [_cells(line) for line in lines if not _RULE.fullmatch(line)]
+    lines = [line.strip() for line in text.splitlines() if not _REMARK.match(line)]
+    rows = [[] if _RULE.fullmatch(line) else _cells(line) for line in lines]
     if _has_header(rows) and (table := find_table("\n".join(lines), {"concept": _HEADERS}, {})):
         return table.columns["concept"]
-    rows = list(filter(None, _below_title(file, rows)))
+    rows = _below_title(file, rows)
     if len(rows) > 1 and (crowded := next((cells for cells in rows if len(cells) > 1), None)):
         raise UserError(
             f'{file.name} has several columns ("{crowded[0]}", "{crowded[1]}"). Head the one with the names '
@@ -45,40 +48,39 @@ def read_concept_list(file: Path) -> list[str]:
 
 
 def _has_header(rows: list[list[str]]) -> bool:
-    """Further down, or below a concept, "label" and "class" are concepts like any other."""
+    """Further down, or after a concept, "label" and "class" are concepts like any other."""
     filled = list(filter(None, rows))
-    for cells in filled[: min(_MOST_TITLE_LINES + 1, len(filled) - 1)]:
+    for cells in filled[: _MOST_TITLE_LINES + 1]:
         if set(map(column_key, cells)) & set(map(column_key, _HEADERS)):
-            return True
+            return cells is not filled[-1] or column_key(cells[0]).startswith("concept")
         if _is_known(cells):
             break
     return False
 
 
 def _below_title(file: Path, rows: list[list[str]]) -> list[list[str]]:
-    """A sure title is passed over. A line that only might be one is refused, since either guess does harm."""
-    filled = [place for place, cells in enumerate(rows) if cells]
-    start = 0
-    while start < min(_MOST_TITLE_LINES, len(filled) - 1) and _is_title(rows[filled[start]]):
-        start += 1
-    filled = filled[start:]
-    gaps = [count for count, place in enumerate(filled[:-1], 1) if not rows[place + 1]]
-    if len(gaps) == 1 and gaps[0] <= _MOST_TITLE_LINES and gaps[0] < len(filled) - gaps[0]:
-        above = [rows[place] for place in filled[: gaps[0]]]
-        if not any(map(_is_known, above)):
-            raise UserError(
-                f'"{above[0][0][:60]}" stands apart at the top of {file.name}, like a title. '
-                "Put # before it if it is one, or else remove the empty line below."
-            )
-    return rows[filled[0] :] if filled else []
-
-
-def _is_title(cells: list[str]) -> bool:
-    return not _is_known(cells) and any(map(_TITLE.search, cells))
+    """A sure title is passed over. A line that might be one is refused, since either guess does harm."""
+    top, *others = [list(block) for filled, block in groupby(rows, bool) if filled] or [[]]
+    rest = [cells for block in others for cells in block]
+    if not top or _is_known(top[0]) or not (rest or top[1:]):
+        return top + rest
+    first = top[0][0]
+    worded = any(map(_TITLE.search, top[0]))
+    apart = bool(rest) and len(top) <= _MOST_TITLE_LINES and not any(map(_is_known, top))
+    if first.endswith(":") or first.startswith("sep="):
+        return top[1:] + rest
+    if worded and apart:
+        return rest
+    if worded or (apart and len(others) == 1 and len(top) < len(rest)):
+        raise UserError(
+            f'"{first[:60]}", at the top of {file.name}, looks like a title. '
+            "Put # before it if it is one, or else move it to the end of the list."
+        )
+    return top + rest
 
 
 def _is_known(cells: list[str]) -> bool:
-    return any(map(standard_vocabulary().find, cells))
+    return all(map(standard_vocabulary().find, cells))
 
 
 def _cells(line: str) -> list[str]:

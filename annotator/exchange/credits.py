@@ -42,7 +42,7 @@ def write_credits(
     """Beside the copies called `COLLECTION/PATH`, so that the credits go where the photos go."""
     rows = defaultdict(list)
     for photo, name in zip(photos, names, strict=True):
-        if credit := credits.get(photo.id):
+        if (credit := credits.get(photo.id)) and (folder / name).exists():
             collection, _, path = name.partition("/")
             rows[collection].append((path, *credit))
     for collection, listed in rows.items():

@@ -13,12 +13,14 @@ from annotator.exchange.tables import read_text
 Kind = Literal["dataset", "embeddings", "coco", "label-studio", "open-images", "gold", "votes"]
 _BEGINNING = 20_000
 _JSON_LINE = re.compile(r"""^[\s\[]*\{\s*["'“}]""", re.MULTILINE)
-# Keys that no other of the formats has.
-_JSON_KINDS: dict[Kind, str] = {
-    "dataset": r'"(pickset_dataset|conformsTo)"\s*:',
-    "label-studio": r'"(from_name|completed_by|completions|annotation_id)"\s*:|"data"\s*:\s*\{',
-    "coco": r'"(categories|category_id|annotations|file_name)"\s*:',
-}
+# The first that a file has decides. The surest come first, since any JSON may have keys of its own.
+_JSON_KINDS: tuple[tuple[Kind, str], ...] = (
+    ("dataset", r'"(pickset_dataset|conformsTo)"\s*:'),
+    ("label-studio", r'"(from_name|completed_by|completions|lead_time)"\s*:'),
+    ("gold", r'"(images|photos)"\s*:\s*\[\s*"'),
+    ("label-studio", r'"data"\s*:\s*\{|"annotation_id"\s*:'),
+    ("coco", r'"(categories|category_id|annotations|file_name)"\s*:'),
+)
 
 
 def kind_of(file: Path) -> Kind:
@@ -40,8 +42,9 @@ def kind_of(file: Path) -> Kind:
         raise UserError(f"{file.name} is empty. Choose another file.")
     if _JSON_LINE.search(beginning):
         for part in (beginning, text):
-            if found := [kind for kind, keys in _JSON_KINDS.items() if re.search(keys, part)]:
-                return found[0]
+            for kind, keys in _JSON_KINDS:
+                if re.search(keys, part):
+                    return kind
         return "gold"
     if file.suffix.lower() in {".json", ".jsonl"} and beginning.lstrip()[:1] in "[{":
         return "gold"

@@ -29,7 +29,7 @@ def read_open_images(file: Path) -> FoundLabels:
     sources = table.columns.get("Source", [""] * len(table.lines))
     rows = zip(table.lines, sources, *(table.columns[name] for name in _COLUMNS), strict=True)
     for line, source, image, label, confidence in rows:
-        if source.casefold() == _MACHINE:
+        if _MACHINE in source.casefold():
             found.passed_over["rows whose source is a machine"] += 1
         elif not (image and label):
             empty = "LabelName" if image else "ImageID"

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from annotator.study.wording import counted
 
 # An underscore inside a word means nothing to Markdown.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?!\d)")
 
 
 def write_page(file: Path, template: str, **values: object) -> None:

@@ -72,16 +72,20 @@ def own_concepts(project: Project) -> dict[str, bool]:
 
 def add_concepts(project: Project, kinds: Mapping[str, AddedKind]) -> dict[str, str]:
     """Add those that the project lacks. Returns the project's name for each."""
-    found = {}
-    with project.transaction():
-        if len(vocabularies.vocabulary(project)) + len(kinds) > MAX_CONCEPTS:
-            raise UserError(f"That would make over {MAX_CONCEPTS:,} concepts, which is the limit.")
+    with project.transaction() as connection:
+        before = vocabularies.vocabulary(project)
+        new: dict[str, dict[str, str]] = {}
         for name, kind in kinds.items():
-            known = vocabularies.vocabulary(project).find(name)
+            known = before.find(name)
             if known is None or (kind == "tag" and spelling_key(known.name) != spelling_key(name)):
-                known = vocabularies.add(project, name, kind)
-            found[name] = known.name
-    return found
+                tidy = before.extended(name, kind).concepts[-1].name
+                new.setdefault(spelling_key(name), {"name": tidy, "kind": kind})
+        if len(before) + len(new) > MAX_CONCEPTS:
+            raise UserError(f"That would make over {MAX_CONCEPTS:,} concepts, which is the limit.")
+        if new:
+            connection.execute(concepts.insert(), list(new.values()))
+        after = vocabularies.vocabulary(project)
+    return {name: after.resolve(name).name for name in kinds}
 
 
 def stored_boxes(project: Project, run_id: int) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def withdraw_copies(project: Project) -> None:
     copies = ~images.c.withdrawn & images.c.hash.in_(select(gone.c.hash).where(gone.c.withdrawn))
     with project.reading() as connection:
         found = connection.scalar(select(images.c.id).where(copies).limit(1))
-    if found is not None:
+    if found is not None and not project.restricted:
         with project.transaction() as connection:
             connection.execute(images.update().where(copies).values(withdrawn=True))
 

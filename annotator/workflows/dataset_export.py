@@ -15,13 +15,14 @@ from annotator.exchange.gold import GoldLine, write_gold
 from annotator.exchange.pages import write_page
 from annotator.exchange.photo_copies import copy_names, write_copies
 from annotator.progress import Progress
-from annotator.store import concepts, photos, scores, transfer
+from annotator.store import concepts, embeddings, mixtures, scores, transfer
 from annotator.store.project import Project
 from annotator.study.scores import Box
 from annotator.study.wording import counted
 from annotator.workflows.dataset_work import work_lines
 from annotator.workflows.export_options import ExportOptions
 from annotator.workflows.gold import gold_lines
+from annotator.workflows.photo_export import absent_folders
 from annotator.workflows.projects import previews_of
 from annotator.workflows.pseudonyms import Pseudonyms
 from annotator.workflows.study_facts import StudyFacts
@@ -76,8 +77,13 @@ def export_dataset(project: Project, folder: Path, options: ExportOptions, progr
         "photos": rows,
     }
     write_page(folder / dataset.CARD, "card.md", **page)
-    if skipped := len(photos.skipped_files(project)):
-        notices.append(f"Left out {counted(skipped, 'file')} that cannot be read now, and any work on them.")
+    return notices + _omissions(project, options)
+
+
+def _omissions(project: Project, options: ExportOptions) -> list[str]:
+    notices = absent_folders(project)
+    if mixtures.names(project) or embeddings.exist(project):
+        notices.append("Learned mixtures and imported embeddings are no part of a data set.")
     if not options.licence:
         notices.append("The data card says that no licence has been stated. State one before you publish.")
     return notices

@@ -119,11 +119,9 @@ def _adopt_concepts(project: Project, rows: Sequence[ConceptRow], *, untouched: 
     listed = [row.concept for row in rows if row.origin == "listed"]
     if listed and untouched and not transfer.own_concepts(project):
         concepts.set_own_list(project, Vocabulary.from_names(listed).names)
-    names = ConceptNames(project, rows)
-    for row in rows:
-        if row.origin == "added":
-            names.find(row.concept)
-    return names
+    added = [row for row in rows if row.origin == "added"]
+    transfer.add_concepts(project, {row.concept: "tag" if row.kind == "tag" else "own" for row in added})
+    return ConceptNames(project, rows)
 
 
 def _add_tasks(

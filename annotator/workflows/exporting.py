@@ -10,8 +10,9 @@ from annotator.errors import UserError
 from annotator.exchange.output import new_file, new_folder
 from annotator.exchange.tables import column_key
 from annotator.progress import Progress, silent
-from annotator.store import withdrawals
+from annotator.store import photos
 from annotator.store.project import Project, StoreError
+from annotator.study.wording import counted
 from annotator.workflows import folders
 from annotator.workflows.export_options import ExportOptions
 
@@ -69,15 +70,27 @@ def export(
 ) -> list[str]:
     """Write the whole export or nothing, and return the notices."""
     chosen = _format(name, options)
-    if target.resolve() == project.file:
-        raise UserError(f"{target} is the project itself. Choose another name.")
+    _check_place(project, target, has_copies=not chosen.suffix and (options.photos or not chosen.options))
     write: Callable[..., list[str]] = pkgutil.resolve_name(f"annotator.workflows.{chosen.writer}")
     with new_file(target, replace=replace) if chosen.suffix else new_folder(target) as draft:
         # Labels must not leave under the name of a photo that has since been replaced.
         with suppress(StoreError):
             folders.refresh(project, progress)
-        withdrawals.withdraw_copies(project)
-        return write(project, draft, *([options] if chosen.options else []), progress)
+        notices = write(project, draft, *([options] if chosen.options else []), progress)
+    if gone := sum(each.reason == folders.MISSING for each in photos.skipped_files(project)):
+        notices.append(f"Left out {counted(gone, 'photo')} no longer in the folder, with any work on them.")
+    return notices
+
+
+def _check_place(project: Project, target: Path, *, has_copies: bool) -> None:
+    if target.resolve() == project.file:
+        raise UserError(f"{target} is the project itself. Choose another name.")
+    for each in photos.all_collections(project) if has_copies else ():
+        if each.root and target.resolve().is_relative_to(each.root):
+            raise UserError(
+                f'{target} is inside "{each.name}", where the copies would become photos of the project. '
+                "Choose a place outside it."
+            )
 
 
 def _format(name: str, options: ExportOptions) -> Format:

@@ -12,7 +12,7 @@ from annotator.images.decoder import UnreadablePhotoError
 from annotator.images.finder import find_photos
 from annotator.images.inspection import content_hash
 from annotator.progress import Progress, silent
-from annotator.store import photos
+from annotator.store import photos, withdrawals
 from annotator.store.photos import FileRecord
 from annotator.store.project import Project
 from annotator.study.photos import Collection
@@ -53,6 +53,7 @@ def relink(project: Project, collection: Collection, folder: Path, progress: Pro
         raise UserError(f'{root} holds none of the photos of "{collection.name}". Choose the folder itself.')
     moved = photos.set_root(project, collection, str(root))
     _refresh(project, moved, progress)
+    withdrawals.withdraw_copies(project)
     send_previews(project, progress)
     return moved
 
@@ -66,6 +67,7 @@ def refresh(project: Project, progress: Progress = silent) -> bool:
     """Read new and changed files, and follow renamed ones. Says whether anything changed."""
     here = [each for each in photos.all_collections(project) if each.root and Path(each.root).is_dir()]
     changes = [_refresh(project, collection, progress) for collection in here]
+    withdrawals.withdraw_copies(project)
     send_previews(project, progress)
     return any(changes)
 

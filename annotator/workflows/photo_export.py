@@ -4,12 +4,13 @@ from pathlib import Path
 
 from annotator.errors import UserError
 from annotator.exchange.arrays import write_features
-from annotator.exchange.credits import read_credits, write_credits
+from annotator.exchange.credits import FILE_NAME, read_credits
 from annotator.exchange.photo_copies import copy_names, write_copies
 from annotator.progress import Progress
 from annotator.store import photos
 from annotator.store.project import Project
 from annotator.study.wording import counted
+from annotator.workflows import folders
 from annotator.workflows.knowledge import Knowledge
 from annotator.workflows.projects import previews_of
 
@@ -25,7 +26,17 @@ def export_features(project: Project, file: Path, progress: Progress) -> list[st
 
 def export_images(project: Project, folder: Path, progress: Progress) -> list[str]:
     listed = photos.list_photos(project)
-    names, credits = copy_names(listed), read_credits(listed)
-    skipped = write_copies(folder, listed, names, previews_of(project), progress)
-    write_credits(folder, listed, names, credits)
-    return [f"Skipped {each}" for each in skipped]
+    credited = read_credits(listed)
+    skipped = write_copies(folder, listed, copy_names(listed), previews_of(project), progress)
+    notices = [*absent_folders(project), *(f"Skipped {each}" for each in skipped)]
+    if credited:
+        notices.append(f"The copies carry no credits. Hand {FILE_NAME} on with them, or export a data set.")
+    return notices
+
+
+def absent_folders(project: Project) -> list[str]:
+    return [
+        f'The folder of "{each.name}" is not at {each.root}, so its credits are unknown, and any copies are '
+        "made from previews."
+        for each in folders.unreachable(project)
+    ]

@@ -61,7 +61,8 @@ def test_people_are_added_changed_and_dropped_on_the_command_line(pickset, album
     assert listed("drop", "person 2")["me"][1] == 100
     assert "dropped out" in pickset("people", album.file).out
     assert listed("roles", "person 2", "--role", "lead")["person 2"] == (["lead"], 0)
-    assert list(listed("withdraw", "person 2")) == ["me"]
+    pickset("withdraw", album.file, "--person", "person 2")
+    assert list(listed()) == ["me"]
 
 
 @pytest.mark.parametrize(

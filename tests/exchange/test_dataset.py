@@ -7,11 +7,15 @@ import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
-from annotator.store import concepts, flags, people, settings, tasks
+from annotator.store import concepts, flags, labels, people, photos, scores, settings, tasks, work
+from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
+from annotator.study.scores import Box, ModelRun, PhotoScores
+from annotator.workflows import folders
 from annotator.workflows.instructions import instructions
 from annotator.workflows.projects import open_project
 from support.finished_study import ANNOTATORS, AWKWARD, NOTE, OTHER, OWN_REASON, SUMMARIZERS, TAG, VERIFIERS
+from support.projects import write_photo
 
 TABLES = ("labels.csv", "votes.csv", "gold.jsonl", "tasks.jsonl", "vocabulary.csv", "work.jsonl")
 
@@ -199,3 +203,24 @@ def test_mlcroissant_validates_and_loads_it(study, album, export, worked):
     if worked:
         first = next(iter(loaded.records("gold")))
         assert first["gold/images"] == [b"photo_010.jpg", b"photo_002.jpg", b"photo_001.jpg"]
+
+
+def test_labels_of_an_edited_photo_stay_unconfirmed_and_boxes_travel(export, pickset, tmp_path):
+    write_photo(tmp_path / "photos" / "a.png")
+    first, second = tmp_path / "1.pickset", tmp_path / "2.pickset"
+    box = Box("cat", 0.75, 0.1, 0.2, 0.3, 0.4)
+    pickset("new", first, tmp_path / "photos")
+    with open_project(str(first)) as project:
+        [photo] = photos.list_photos(project)
+        said = PhotoLabels(photo.id, 1, frozenset(["cat"]), frozenset(["person"]), confirmed=True)
+        work.append(project, [labels.labels_entry(said, photo)])
+        write_photo(photo.file, seed=1)
+        folders.refresh(project)
+        run = scores.start_run(project, ModelRun("a detector", "0", {}, ("cat",)))
+        scores.add(project, run, {photos.list_photos(project)[0].hash: PhotoScores(np.ones(1), (box,))})
+    pickset("new", second, tmp_path / "photos")
+    pickset("import", second, export(first, "dataset"))
+    with open_project(str(second)) as project:
+        [after] = labels.current_labels(project)
+        assert (after.yes, after.no, after.confirmed) == ({"cat"}, set(), False)
+        assert scores.boxes(project, photos.list_photos(project)[0], [1]) == [box]

@@ -11,6 +11,7 @@ from annotator.store import photos
 from annotator.workflows import exporting
 from annotator.workflows.demo import open_demo
 from annotator.workflows.exporting import FORMATS
+from annotator.workflows.withdrawing import set_withdrawn
 from support.finished_study import OTHER
 from support.projects import write_photo
 
@@ -139,3 +140,30 @@ def test_a_mistake_withdraws_nothing(study, pickset):
     assert f"{OTHER}/photo_001.jpg" in pickset("withdraw", study.file, "photo_002.jpg", "photo_001.jpg").err
     assert "needs a lead" in pickset("withdraw", study.file, "photo_002.jpg", "--person", "lead").err
     assert pickset("withdraw", study.file).out == "Nothing is withdrawn.\n"
+
+
+@pytest.fixture
+def three_photos(pickset, tmp_path):
+    for seed in range(3):
+        write_photo(tmp_path / "photos" / f"{seed}.png", seed)
+    pickset("new", tmp_path / "p.pickset", tmp_path / "photos")
+    return tmp_path / "p.pickset"
+
+
+def test_copies_stay_out_of_the_collection(three_photos, pickset, tmp_path):
+    outcome = pickset("export", three_photos, tmp_path / "photos" / "out", "--format", "images")
+    assert 'is inside "photos"' in outcome.err
+
+
+def test_a_deleted_photo_and_an_unplugged_folder_are_pointed_out(three_photos, pickset, tmp_path):
+    (tmp_path / "photos" / "0.png").unlink()
+    assert "1 photo no longer" in pickset("export", three_photos, tmp_path / "v.csv", "--format", "votes").err
+    (tmp_path / "photos").rename(tmp_path / "moved")
+    outcome = pickset("export", three_photos, tmp_path / "set", "--format", "dataset", "--photos")
+    assert (outcome.status, outcome.err.count("Skipped"), outcome.err.count("is not at")) == (0, 2, 1)
+
+
+@pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"features"}))
+def test_a_project_whose_photos_are_all_withdrawn_exports_none(study, export, everything_in, name):
+    set_withdrawn(study, photos.list_photos(study), withdrawn=True)
+    assert "photo_0" not in everything_in(export(study, name, *fullest(name)))

@@ -116,7 +116,8 @@ def test_a_long_list_is_kept_whole_in_a_file(bring):
 def test_open_images_ids_are_resolved_and_machine_rows_are_no_votes(project, bring, tmp_path):
     (tmp_path / "oidv7-class-descriptions.csv").write_text("LabelName,DisplayName\n/m/01bqvp,Sky\n")
     outcome = bring(
-        "\ufeffExported labels\r\n\r\nimageid;source;labelname;confidence;XMin\r\n0a1b;verification;/m/01g317;1\r\n"
+        "\ufeffExported labels\r\n\r\nimageid;source;labelname;confidence;XMin\r\n"
+        "0a1b;verification;/m/01g317;1\r\n"
         "0a1b;crowdsource-verification;/m/01bqvp;0,0\r\n0a1b;machine;/m/01yrx;0,7\r\n0a1b;xclick;/m/0zzzz;1;0\r\n",
         "--add-concepts",
     )

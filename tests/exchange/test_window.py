@@ -19,7 +19,7 @@ def dialog():
 
 
 def test_a_data_set_is_exported_and_opened_as_a_new_project(shown, tmp_path):
-    press("Ctrl+Shift+E", "Alt+P")
+    press("Ctrl+Shift+E", "Tab", "Space")
     click(dialog().licence)
     type_text("CC0-1.0")
     press("Return")
@@ -34,7 +34,7 @@ def test_a_data_set_is_exported_and_opened_as_a_new_project(shown, tmp_path):
 
 
 def test_each_format_shows_and_takes_only_its_own_choices(shown, tmp_path):
-    press("Ctrl+Shift+E", "Alt+N", "Alt+P")
+    press("Ctrl+Shift+E", "Tab", "Space")
     dialog().formats.setFocus()
     press("Down", "Down")
     assert dialog().format_name == "gold"
@@ -48,7 +48,7 @@ def test_an_import_lists_unknown_concepts_and_offers_to_add_them(shown, tmp_path
     (tmp_path / "labels.csv").write_text(
         "ImageID,Source,LabelName,Confidence\nphoto_002,verification,<u>z</u>,1\n"
     )
-    press("Ctrl+Shift+M")
+    press("Ctrl+Shift+G")
     answer_file_dialog(tmp_path / "labels.csv")
     assert "<u>z</u>" in dialog().details.toPlainText()
     click(dialog().action_button)

@@ -18,11 +18,11 @@ _ROLES = "annotator, summarizer, verifier or lead"
 def people(
     project: ProjectArgument,
     action: Annotated[
-        Literal["add", "roles", "drop", "withdraw"] | None,
+        Literal["add", "roles", "drop"] | None,
         typer.Argument(
             case_sensitive=False,
-            help="add a person or a role; set their roles; drop them, which moves their unfinished work to "
-            "others; or withdraw them with all their work, for good.",
+            help="add a person or a role; set their roles; or drop them, which moves their unfinished work to "
+            "others. To leave their work out too, use pickset withdraw.",
         ),
     ] = None,
     name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
@@ -46,10 +46,8 @@ def people(
             person = team.find_person(current, name or "")
             if action == "roles":
                 team.change_person(current, replace(person, roles=roles))
-            elif action == "drop":
-                team.drop_out(current, person)
             else:
-                team.withdraw_person(current, person)
+                team.drop_out(current, person)
         workloads = survey(current).whole.people
     if as_json:
         result_json(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.errors import UserError
-from annotator.exchange.arrays import _load as load_arrays
+from annotator.exchange.arrays import load_arrays
 from annotator.exchange.dataset import PHOTOS, SCORE_FOLDER
 from annotator.exchange.dataset.study import CURE
 from annotator.study.scores import Box, ModelRun, PhotoScores, ScoreTable

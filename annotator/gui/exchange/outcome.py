@@ -1,6 +1,6 @@
 """Showing what an import or an export has to say."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QWidget
 
 from annotator.gui.widgets.basics import label
 from annotator.gui.widgets.dialogs import Dialog
@@ -13,4 +13,6 @@ class OutcomeDialog(Dialog):
         self.details.setAccessibleName("Details")
         self.details.setPlainText(details)
         super().__init__(parent, title, self.summary, (self.details, 1), action=action)
+        for buttons in self.findChildren(QDialogButtonBox):  # "Cancel" would promise to undo what is done
+            buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
         self.resize(640, min(520, 260 + 18 * details.count("\n")))

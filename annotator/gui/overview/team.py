@@ -79,7 +79,7 @@ class Team(QWidget):
         if person := self.person:
             ask(
                 self,
-                f"Withdraw {person.name} for good?",
+                f"Withdraw {person.name}?",
                 "Their votes, summaries and verdicts leave every result and export. To keep their finished "
                 "work, choose Drop out instead.",
                 "Withdraw",

@@ -75,6 +75,11 @@ def _dialog(name: str) -> Callable[["MainWindow"], object]:
     return lambda window: pkgutil.resolve_name(f"annotator.gui.{name}")(window.session, window).open()
 
 
+def _action(name: str) -> Callable[["MainWindow"], object]:
+    """Calls a function that takes the window, importing it only then."""
+    return lambda window: pkgutil.resolve_name(f"annotator.gui.{name}")(window)
+
+
 def _stop(window: "MainWindow") -> None:
     window.footer.dismiss()
     for job in window.activity.jobs:
@@ -87,8 +92,12 @@ MENUS = {
         Command("Open a project or packet…", "Ctrl+O", open_project),
         Command("Connect to a server…", "Ctrl+Shift+T", connect),
         Command("New project…", "Ctrl+N", new_project),
+        Command("New project from a data set…", "Ctrl+Shift+N", _action("exchange.importing:choose_dataset")),
         Command("Open the demo", "Ctrl+Shift+D", open_demo),
         Command("Restore a backup…", "Ctrl+Shift+B", _restore_backup),
+        None,
+        Command("Import…", "Ctrl+Shift+G", _action("exchange.importing:choose_import"), "project"),
+        Command("Export…", "Ctrl+Shift+E", _dialog("exchange.export_dialog:ExportDialog"), "lead"),
         None,
         Command("Models…", "Ctrl+M", _dialog("models_dialog:ModelsDialog")),
         None,
@@ -100,6 +109,12 @@ MENUS = {
         Command("Label new photos", "Ctrl+L", lambda window: window.open_session.label_photos(), "lead"),
         Command("Relink this collection…", "Ctrl+Shift+L", lambda window: window.header.relink(), "project"),
         Command("Skipped files", "Ctrl+Shift+K", _show_skipped, "project"),
+        Command(
+            "Withdraw or reinstate…",
+            "Ctrl+Shift+X",
+            _dialog("exchange.withdrawal_dialog:WithdrawalDialog"),
+            "lead",
+        ),
         None,
         Command("Next collection", "Ctrl+]", lambda window: window.header.step_collection(1), "project"),
         Command("Previous collection", "Ctrl+[", lambda window: window.header.step_collection(-1), "project"),

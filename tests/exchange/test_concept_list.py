@@ -1,0 +1,54 @@
+import pytest
+
+from annotator.errors import UserError
+from annotator.exchange.concept_list import read_concept_list
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(text):
+        (tmp_path / "list.txt").write_text(text, encoding="utf-8")
+        return read_concept_list(tmp_path / "list.txt")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Concepts for the beach\n\nkite surfer\ncat\n",
+        "Our labels,,\nby the lab,,\n,,\nkite surfer,,\ncat,,\n",
+        "What to look for:\nkite surfer\ncat\n",
+        "Beach, 2024-05-01\n=====\nkite surfer\ncat\n",
+        "Concepts\n\nkite surfer\ncat\n",
+        "```\n- kite surfer\n- cat\n```\n",
+        "0: kite surfer\n1: cat\n",
+        "#,Name\n1,kite surfer\n2,cat\n",
+        "sep=;\nkite surfer\ncat\n",
+        "kite surfer\n\ncat\n\n",
+    ],
+)
+def test_titles_and_marks_are_no_concepts(read, text):
+    assert read(text) == ["kite surfer", "cat"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Beach trip\n\ncat\ndog\n", "My concepts\ncat\ndog\n", "wine labels\ncat\n"]
+)
+def test_what_might_be_a_title_is_refused(read, text):
+    with pytest.raises(UserError, match="looks like a title"):
+        read(text)
+
+
+@pytest.mark.parametrize("text", ["cat\nlabel\ndog\n", "cat, label, dog"])
+def test_a_concept_that_could_head_a_column_hides_none_above_it(read, text):
+    assert read(text) == ["cat", "label", "dog"]
+
+
+def test_a_header_alone_lists_nothing(read):
+    assert read("concept,note\n") == []
+
+
+def test_json_is_refused(read):
+    with pytest.raises(UserError, match="is JSON"):
+        read('[\n"cat",\n"dog"\n]')
