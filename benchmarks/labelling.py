@@ -29,25 +29,27 @@ from annotator.workflows import folders, labelling, projects
 from benchmarks.timing import duration, table, timed
 
 _CAMERA_SIZE = (4000, 3000)
+_CAMERA_QUALITY = 92
+_DISK_SAVING_QUALITY = 40
 _DISTINCT_PHOTOS = 10
 _PLAIN_PHOTOS = 15
 
 
-def write_camera_photo(source: Path, target: Path) -> None:
+def write_camera_photo(source: Path, target: Path, quality: int = _CAMERA_QUALITY) -> None:
     with Image.open(source) as photo:
         scale = (_CAMERA_SIZE[0] * _CAMERA_SIZE[1] / (photo.width * photo.height)) ** 0.5
         large = photo.convert("RGB").resize((round(photo.width * scale), round(photo.height * scale)))
     grain = np.random.default_rng(0).integers(0, 17, (large.height, large.width), np.uint8)
-    ImageChops.add(large, Image.fromarray(grain).convert("RGB"), offset=-8).save(target, quality=92)
+    ImageChops.add(large, Image.fromarray(grain).convert("RGB"), offset=-8).save(target, quality=quality)
 
 
-def _fill(folder: Path, sources: Path, count: int) -> list[Path]:
+def _fill(folder: Path, sources: Path, count: int, quality: int = _CAMERA_QUALITY) -> list[Path]:
     folder.mkdir()
     files = [folder / f"{number}.jpg" for number in range(count)]
     originals = sorted(sources.glob("*.jpg"))[:_DISTINCT_PHOTOS]
     for number, file in enumerate(files):
         if number < len(originals):
-            write_camera_photo(originals[number], file)
+            write_camera_photo(originals[number], file, quality)
         else:  # bytes after the end of a JPEG change nothing but its hash
             file.write_bytes(files[number % len(originals)].read_bytes() + str(number).encode())
     return files
@@ -146,7 +148,7 @@ def _peak_megabytes(folder: Path, labeller: str) -> tuple[int, int]:
 def memory(scratch: Path, sources: Path, labeller: str, count: int) -> str:
     rows = []
     for photos in 100, count:
-        _fill(scratch / f"photos-{photos}", sources, photos)
+        _fill(scratch / f"photos-{photos}", sources, photos, _DISK_SAVING_QUALITY)
         peaks = _in_fresh_process(_peak_megabytes, scratch / f"photos-{photos}", labeller)
         rows.append([labeller, f"{photos:,}", *(f"{peak:,} MB" for peak in peaks)])
     return table(["labeller", "photos", "Pickset's peak", "the worker's peak"], rows)
@@ -157,7 +159,9 @@ def main() -> None:
     parser.add_argument("measure", choices=["speed", "memory"])
     parser.add_argument("photos", type=Path)
     parser.add_argument("--labeller", default="siglip2")
-    parser.add_argument("--count", type=int, help="300 for speed, 10,000 for memory; 4 MB of disk each")
+    parser.add_argument(
+        "--count", type=int, help="300 for speed; 10,000 for memory, which takes 6 GB of disk"
+    )
     arguments = parser.parse_args()
     measure, count = (speed, 300) if arguments.measure == "speed" else (memory, 10_000)
     with scratch_home(model_names(arguments.labeller)) as scratch:
