@@ -56,7 +56,7 @@ class ChangeWatcher(QObject):
         try:
             look = changes.look(project, self._session.person.id)
         except StoreError as error:
-            raise StoreError(f"{error} Pickset keeps trying.") from error
+            raise StoreError(f"The connection is lost, and Pickset keeps trying. {error}") from error
         if look != self._seen and not (project.file or project.restricted):
             from annotator.workflows.server import share_out
 
@@ -70,6 +70,8 @@ class ChangeWatcher(QObject):
         self._rest((time.monotonic() - self._started) * REST_FOR_EACH_SECOND_OF_WORK)
         if self._lost:
             self._recover()
+        if self._session.project.file is None:
+            self._session.loader.forget_problems()  # a preview may have been out of reach, or not sent yet
         self._told = before = self._told or news.look
         if self._overtaken or self._is_busy():
             return
@@ -93,7 +95,6 @@ class ChangeWatcher(QObject):
         self._lost, self._told = False, changes.Look(None, None)  # whatever failed to load gets another try
         session.activity.fail("")
         session.activity.notify(f"{session.project.name} can be reached again.")
-        session.loader.forget_problems()
         session.writes.retry()
 
     def _rest(self, seconds: float) -> None:

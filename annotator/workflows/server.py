@@ -92,7 +92,6 @@ def share_out(project: Project) -> None:
         assigned_photos(project, anyone, collection)  # shares the photos out anew if that is due
     refresh_stored(project)
     keep_current(project)
-    previews.drop_withdrawn(project)
 
 
 def _require_server(project: Project) -> None:

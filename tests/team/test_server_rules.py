@@ -179,7 +179,8 @@ def test_a_verifier_sees_assigned_summaries_without_their_authors(study):
     ]
 
     def plan(author):
-        probe = f"SELECT FROM pickset_own.work WHERE id = '{study.summary.id}' AND person_id = {study.ids[author]}"
+        guess = f"id = '{study.summary.id}' AND person_id = {study.ids[author]}"
+        probe = f"SELECT FROM pickset_own.work WHERE {guess}"
         lines = rows(study, "verifier 1", f"EXPLAIN (ANALYZE, COSTS OFF, TIMING OFF, SUMMARY OFF) {probe}")
         return re.sub(r"person_id = \d+", "", str(lines))
 
@@ -209,6 +210,7 @@ def test_forbidden_entries_are_refused(study, name):
         "a flag that would open a task": replace(
             flags.flag_entry(me, photo, ""), task_id=study.other_task.id
         ),
+        "at no time": replace(own, created_at=1e300),
         "an empty body": replace(own, body={}),
         "a huge body": replace(own, body={**own.body, "padding": "x" * 1_000_000}),
         **{f"a wrong {field}": replace(own, body={**own.body, field: {"a": 1}}) for field in own.body},
@@ -276,7 +278,8 @@ def test_a_temporary_table_makes_nobody_a_lead(study):
     with study.team.psql("verifier 1") as connection:
         connection.execute(
             "CREATE TEMPORARY TABLE people AS SELECT 1 AS id, session_user::text AS login, "
-            "true AS active, false AS withdrawn, '[\"lead\"]'::json AS roles; GRANT SELECT ON people TO PUBLIC"
+            "true AS active, false AS withdrawn, '[\"lead\"]'::json AS roles; "
+            "GRANT SELECT ON people TO PUBLIC"
         )
         found = connection.execute("SELECT pickset.me(), pickset.is_lead()").fetchone()
     assert found == (study.ids["verifier 1"], False)

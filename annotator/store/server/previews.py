@@ -22,10 +22,3 @@ def add(project: Project, jpegs: Mapping[str, bytes]) -> None:
     if rows := [{"hash": digest, "jpeg": jpeg} for digest, jpeg in jpegs.items()]:
         with project.transaction() as connection:
             connection.execute(project.insert_new(previews), rows)
-
-
-def drop_withdrawn(project: Project) -> None:
-    """Or members could still fetch a photo that has been taken out of the project."""
-    withdrawn = select(images.c.hash).where(images.c.withdrawn).except_(select(images.c.hash).where(usable))
-    with project.reading() as connection:
-        connection.execute(previews.delete().where(previews.c.hash.in_(withdrawn)))

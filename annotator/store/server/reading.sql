@@ -58,6 +58,11 @@ $$;
 
 CREATE POLICY members ON tasks FOR SELECT USING (id IN (SELECT own_tasks()));
 
+CREATE INDEX withdrawn_photos ON images (hash) WHERE withdrawn;
+CREATE POLICY members ON previews FOR SELECT USING (
+    (SELECT me()) IS NOT NULL AND NOT EXISTS (SELECT FROM images WHERE withdrawn AND hash = previews.hash)
+);
+
 CREATE POLICY members ON settings FOR SELECT USING (
     (SELECT me()) IS NOT NULL AND (key IN ('id', 'protocol', 'labellers', 'guests') OR key ^@ 'instructions_')
 );

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, text
 from annotator.store import flags, labels, schema, summaries
 from annotator.study.people import Role
 
-_OPEN_TO_MEMBERS = ("people", "concepts", "images", "previews", "runs", "scores", "embeddings")
+_OPEN_TO_MEMBERS = ("people", "concepts", "images", "runs", "scores", "embeddings")
 
 # SQL/JSON path tests, for the field at {}.
 _TEXT = '{}.type() == "string"'

@@ -49,7 +49,8 @@ BEGIN
         ELSIF NOT FOUND OR NOT parts ?| allowed.roles THEN
             PERFORM refuse('your roles do not include this kind of work. Ask the lead');
         -- History is for good, so one unreadable entry would break the lead's screens for good.
-        ELSIF NEW.body::jsonb @? allowed.shape IS NOT TRUE OR octet_length(NEW::text) > 1000000 THEN
+        ELSIF NEW.body::jsonb @? allowed.shape IS NOT TRUE OR octet_length(NEW::text) > 1000000
+            OR abs(NEW.created_at) > 1e11 THEN
             PERFORM refuse('this entry is not as Pickset writes it. Update Pickset');
         ELSIF NEW.task_id IS NOT NULL OR NEW.kind NOT IN ('labels', 'flag') THEN
             IF NOT is_theirs(NEW) THEN
