@@ -20,7 +20,7 @@ PASSWORD = f"secret-{secrets.token_hex(8)}"
 
 class Server:
     def __init__(self, folder, fsync):
-        self._folder = folder
+        self._folder, self._databases = folder, []
         # PostgreSQL refuses to run as root.
         self._user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -69,7 +69,17 @@ class Server:
         name = self.new_role()
         with self.psql("admin", "postgres") as admin:
             admin.execute(f"CREATE DATABASE {name} OWNER {name} {options}")
+        self._databases.append(name)
         return name
+
+    @contextmanager
+    def tidied(self):
+        """Drops the databases made inside. Left to pile up, their files are slow to delete."""
+        kept = len(self._databases)
+        yield self
+        with self.psql("admin", "postgres") as admin:
+            while len(self._databases) > kept:
+                admin.execute(f"DROP DATABASE {self._databases.pop()} WITH (FORCE)")
 
     def _run(self, program, *arguments):
         as_user = (

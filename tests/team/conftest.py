@@ -18,8 +18,14 @@ def own_libpq_settings(monkeypatch, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def running_server():
     with throwaway_server() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(running_server):
+    with running_server.tidied() as server:
         yield server
 
 

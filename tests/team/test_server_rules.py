@@ -30,7 +30,7 @@ ROLES = {
 
 
 @pytest.fixture(scope="module")
-def study(postgres, tmp_path_factory):
+def study(running_server, tmp_path_factory):
     """Both annotators have photo 0, and annotator 2 alone photo 1. Summarizer 2 has answered two tasks."""
     home = tmp_path_factory.mktemp("study")
     for number in range(4):
@@ -43,7 +43,7 @@ def study(postgres, tmp_path_factory):
         patch.setenv("PICKSET_HOME", str(home))
         folders.refresh(local)
         ids = {name: people.add_person(local, name, roles).id for name, roles in ROLES.items()}
-        team = Team(postgres, local)
+        team = Team(running_server, local)
     project, listed = team.project, photos.list_photos(team.project)
     given, other = (tasks.add(project, Task(0, 1, size=size)) for size in (2, 3))
     made = SimpleNamespace(team=team, ids=ids, photos=listed, task=given, other_task=other)

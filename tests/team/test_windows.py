@@ -13,10 +13,12 @@ from annotator.gui import server_watcher
 from annotator.gui.main_window import MainWindow
 from annotator.gui.preferences import recent_projects
 from annotator.gui.server_dialog import ConnectDialog
-from annotator.store import concepts, labels, photos, work
+from annotator.store import concepts, labels, photos, summaries, tasks, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
 from annotator.study.progress import Stage
+from annotator.study.tasks import Task
+from annotator.study.verification import Picks
 from annotator.workflows import folders
 from annotator.workflows.identity import identify
 from annotator.workflows.people import add_person
@@ -69,6 +71,24 @@ def test_someone_who_is_editing_is_left_alone(location_of, window, qtbot):
     settle()
     assert (correct.desk, correct.by_photo.photo) == (desk, photo)
     assert window.session.vocabulary.find("gargoyle")
+
+
+def test_a_summary_reaches_a_waiting_verifier_through_the_leads_open_window(team, window):
+    author = add_person(team.project, "summarizer 1", [Role.SUMMARIZER])
+    add_person(team.project, "verifier 1", [Role.VERIFIER])
+    task = tasks.add(team.project, Task(0, 1, size=2))
+    window.show_project(open_project(team.url_of("verifier 1")))
+    leads = MainWindow()
+    leads.show_project(open_project(team.url))
+    settle()
+    assert window.workspace.empty.isVisible()
+    with open_project(team.url_of(author.name)) as project:
+        work.append(project, [summaries.picks_entry(summaries.SUMMARY, author.id, task.id, Picks((2, 1)))])
+    wait_until(window.workspace.content.isVisible)
+    assert window.workspace.queue.current.images == (2, 1)
+    leads.close_project()
+    settle()
+    leads.deleteLater()
 
 
 def test_connecting_asks_until_the_password_is_right_and_never_keeps_it(team, window, pickset_home):
