@@ -45,7 +45,7 @@ _SCREENS = {
     "Verify": "verifier 1",
 }
 _TASKS = 13
-_REPEATS = 3
+_REPEATS = 2
 _VERDICTS_TIMED = 60
 
 
@@ -70,7 +70,7 @@ def bare_project(file: Path, collections: int, photo_count: int, summarizers: in
 
 
 def simulate_study(project: Project) -> None:
-    """Every stage is finished, but for verifier 1's verdicts in the first collection."""
+    """Every stage is finished, but for summarizer 1's and verifier 1's work in the first collection."""
     chance, protocol = random.Random(0), settings.protocol(project)
     annotators, summarizers, verifiers = (
         [people.add(project, f"{role} {number + 1}", [role]) for number in range(count)]
@@ -93,7 +93,7 @@ def simulate_study(project: Project) -> None:
                 columns = list(map(knowledge.vocabulary.index, task.private))
                 private = (knowledge.model_scores[:, columns] >= 0.1).any(axis=1)
                 allowed = [photo.id for photo, out in zip(knowledge.photos, private, strict=True) if not out]
-                for author in summarizers:
+                for author in summarizers[1:] if collection is collections[0] else summarizers:
                     picks = Picks(tuple(chance.sample(allowed, task.size)), seconds=60)
                     for count in range(1, task.size + 1):
                         draft = picks._replace(images=picks.images[:count])
@@ -123,6 +123,10 @@ def open_screen(window: MainWindow, project: Project, person: Person, name: str)
     window.show_project(project, person)
     window.show_workspace("Documents")
     run_until(lambda: is_painted(window))
+    if name == "Correct":
+        # It goes on learning in the background, which nobody waits for.
+        seconds, _ = act(lambda: window.show_workspace(name), lambda: window.workspace.by_photo.is_seen)
+        return seconds, seconds
     to_data, _ = act(lambda: window.show_workspace(name))
     return to_data, to_data + act(lambda: None, lambda: is_painted(window))[0]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import func, select
 
+from annotator.store import settings
 from annotator.store.photos import usable
 from annotator.store.project import Project
 from annotator.store.schema import assignments, images, tasks, work
@@ -13,6 +14,7 @@ from annotator.study.tasks import Bar, Ground, Task
 from annotator.study.verification import Summary
 
 _REVISION = "revision"
+_REMOVED = "highest_removed_task"
 
 
 def list_tasks(project: Project, collection_id: int | None = None) -> list[Task]:
@@ -38,8 +40,12 @@ def list_tasks(project: Project, collection_id: int | None = None) -> list[Task]
 
 def add(project: Project, task: Task) -> Task:
     with project.transaction() as connection:
-        inserted = tasks.insert().values(_row(task)).returning(tasks.c.id)
-        return replace(task, id=connection.execute(inserted).scalar_one())
+        # SQLite would reuse a removed task's id, and an answer to that task could then pass for one to this.
+        highest = max(
+            connection.scalar(select(func.max(tasks.c.id))) or 0, settings.get(project, _REMOVED, 0)
+        )
+        connection.execute(tasks.insert().values(id=highest + 1, **_row(task)))
+    return replace(task, id=highest + 1)
 
 
 def set_bars(project: Project, task: Task) -> None:
@@ -59,6 +65,7 @@ def remove(project: Project, task: Task) -> None:
         connection.execute(work.delete().where(work.c.kind == DRAFT, work.c.task_id == task.id))
         connection.execute(assignments.delete().where(assignments.c.task_id == task.id))
         connection.execute(tasks.delete().where(tasks.c.id == task.id))
+        settings.put(project, _REMOVED, max(task.id, settings.get(project, _REMOVED, 0)))
 
 
 def ask_again(project: Project, summary: Summary) -> None:

@@ -17,7 +17,7 @@ from annotator.study.verification import Picks, Verdict
 from annotator.study.wording import counted
 from annotator.workflows.gold_record import GoldRecord
 from annotator.workflows.people import register
-from annotator.workflows.task_upkeep import keep_current
+from annotator.workflows.task_upkeep import keep_current_if_whole
 
 
 @dataclass
@@ -61,7 +61,7 @@ def import_lines(
             raise UserError(f"Line {number}: {error}") from error
     with project.transaction():
         report = _store(project, resolved)
-    keep_current(project)
+    keep_current_if_whole(project)
     return report
 
 

@@ -12,7 +12,7 @@ from annotator.workflows.gold_record import GoldRecord
 from annotator.workflows.task_shares import reassignments
 from annotator.workflows.task_upkeep import keep_current
 
-_KEPT = "gold_progress"
+_KEPT = "gold_tallies"
 
 
 class CollectionGold(NamedTuple):
@@ -44,6 +44,8 @@ class GoldProgress(NamedTuple):
     wanted: dict[tuple[int, Role], int]
     """By collection id and role, the answers that the protocol still wants, whoever is there to give them."""
     waiting: list[Waiting]
+    passed: dict[int, int]
+    """The number of gold summaries, by the id of each task that has some."""
 
 
 class _Tally(TypedDict):
@@ -54,11 +56,12 @@ class _Tally(TypedDict):
     shares: list[tuple[int, Role, int, int, float]]
     wanted: dict[Role, int]
     waiting: list[str]
+    passed: list[tuple[int, int]]
 
 
 def gold_progress(project: Project) -> GoldProgress:
     """Brings the barred lists and the shares up to date first."""
-    progress = GoldProgress({}, [], {}, [])
+    progress = GoldProgress({}, [], {}, [], {})
     kept: dict[str, _Tally] = settings.get(project, _KEPT, {})
     tallies, moved = {}, reassignments(project)
     for owner, stamp in keep_current(project).items():
@@ -73,6 +76,7 @@ def gold_progress(project: Project) -> GoldProgress:
         )
         progress.wanted.update({(owner, Role(role)): count for role, count in tally["wanted"].items()})
         progress.waiting.extend(Waiting(owner, text) for text in tally["waiting"])
+        progress.passed.update(tally["passed"])
     if tallies != kept:
         with suppress(StoreError):
             settings.put(project, _KEPT, tallies)
@@ -84,12 +88,12 @@ def _count(project: Project, collection_id: int, stamp: str) -> _Tally:
     record = GoldRecord(project, collection_id)
     protocol = record.protocol
     statuses: Counter[Status] = Counter()
-    with_gold = unanswered = verdicts_wanted = 0
+    passed = [(task.id, len(gold)) for task in record.tasks if (gold := record.gold(task))]
+    unanswered = verdicts_wanted = 0
     waiting = []
     for task in record.tasks:
         human = record.human(task)
         statuses.update(each.status for each in human)
-        with_gold += any(each.status is Status.PASSED for each in human)
         unanswered += max(0, protocol.summarizers - len(human))
         for summary, verdicts, status, _ in human:
             if status in {Status.WAITING, Status.HELD}:
@@ -100,7 +104,7 @@ def _count(project: Project, collection_id: int, stamp: str) -> _Tally:
     return {
         "stamp": stamp,
         "gold": CollectionGold(
-            len(record.tasks), with_gold, statuses[Status.PASSED], statuses[Status.EXCLUDED]
+            len(record.tasks), len(passed), statuses[Status.PASSED], statuses[Status.EXCLUDED]
         ),
         "shares": _shares(project, collection_id, record),
         "wanted": {
@@ -108,6 +112,7 @@ def _count(project: Project, collection_id: int, stamp: str) -> _Tally:
             Role.VERIFIER: unanswered * protocol.verifiers + verdicts_wanted,
         },
         "waiting": waiting,
+        "passed": passed,
     }
 
 

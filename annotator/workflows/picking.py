@@ -57,8 +57,7 @@ def storing(project: Project, person: Person, tray: Tray, *, submitted: bool = F
     )
 
     def store() -> None:
-        stored = {each.id: each.wording for each in tasks.list_tasks(project, task.collection_id)}
-        if stored.get(task.id) == task.wording:
+        if any(each.id == task.id for each in tasks.list_tasks(project, task.collection_id)):
             work.append(project, [entry])
         elif submitted:
             raise UserError(

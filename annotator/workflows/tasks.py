@@ -96,7 +96,7 @@ def _basis(knowledge: Knowledge) -> str:
 
 
 def add_tasks(project: Project, collection: Collection, new: Sequence[Task]) -> list[Task]:
-    """Store all of them or none, and share them out. One that has an id replaces that task."""
+    """Store all or none, and share them out. One that has an id replaces that task, under a new id."""
     desk = TaskDesk(project, collection)
     added = []
     with project.transaction():
@@ -105,7 +105,6 @@ def add_tasks(project: Project, collection: Collection, new: Sequence[Task]) -> 
             examined = desk.examine(task)
             if examined.refusal:
                 raise UserError(f"{task.title}: {examined.refusal}")
-            # A new id, so that an answer to the old wording can never pass for one to the new.
             added.append(tasks.add(project, examined.task))
             desk.existing.append(added[-1])
             if task.id:

@@ -10,6 +10,7 @@ from annotator.workflows.gold_progress import gold_progress
 from annotator.workflows.people import drop_out
 from annotator.workflows.task_shares import reassign
 from annotator.workflows.task_upkeep import keep_current
+from annotator.workflows.tasks import remove_task
 from annotator.workflows.verifying import read_verifying
 from support.gold import Team
 
@@ -36,6 +37,12 @@ def test_tasks_are_shared_evenly_and_follow_newcomers_and_dropouts(album):
     assert loads(team, Role.SUMMARIZER)[leaver.id] == 1
     held = assignments.held(album, Role.SUMMARIZER)
     assert Counter(task_id for task_id, _ in held) == {each.id: 2 for each in made}
+
+
+def test_a_task_made_in_place_of_a_removed_one_is_shared_out_too(team):
+    remove_task(team.project, team.task())
+    task = team.task(["fish"])
+    assert [tray.task for tray in trays(team, team.summarizers[0])] == [task]
 
 
 def test_a_task_that_was_begun_does_not_move_to_a_newcomer(album):

@@ -122,3 +122,4 @@ def test_agreement_and_acceptance_match_a_count_by_hand(team):
     assert [each.accepts for _, each in sorted(gold_statistics.by_author(assessed).items())] == [3, 2, 1]
     assert [each.alike for _, each in sorted(gold_statistics.by_verifier(assessed).items())] == [4, 3, 3]
     assert gold_progress(team.project).collections == {team.collection.id: (1, 1, 2, 1)}
+    assert gold_progress(team.project).passed == {task.id: 2}

@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.labellers import demo_album
 from annotator.study.people import PAPER, Role
-from annotator.workflows import demo, exporting, identity
+from annotator.workflows import demo, identity
+from annotator.workflows.exporting import FORMATS
 from annotator.workflows.projects import creating_project, open_project
 from support.correcting import press_seeing
 from support.demo_truth import photo_name
-from support.window import click, click_photo, go_to, press, settle, type_text
+from support.window import answer_file_dialog, click, click_photo, go_to, press, settle, type_text
 
 FISH, WINDMILLS, MONUMENTS = (10, 12, 22, 27), (2, 7, 11, 15), (1, 13, 16, 18)
 PEOPLE = {
@@ -202,7 +203,11 @@ def verify_summaries(window, name):
 
 
 def export_gold(window, file):
-    exporting.export(window.session.project, "gold", file)
+    press("Ctrl+Shift+E")
+    press(*["Down"] * list(FORMATS).index("gold"))
+    click(QApplication.activeModalWidget().action_button)
+    answer_file_dialog(file)
+    press("Escape")  # the notice of the summary that was left out
 
 
 def click_on(grid, number):

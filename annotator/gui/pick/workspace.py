@@ -1,6 +1,6 @@
 """The instruction, the whole collection, and a tray."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -37,7 +37,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self.trays: list[Tray] = []
         self.tray: Tray | None = None
         self._photos: dict[int, Photo] = {}
-        self._edited: dict[Hashable, Tray] = {}
+        self._edited: dict[int, Tray] = {}
         """Newer than anything that a reading of the project can bring, since writes may be waiting."""
         self._stopped: int | None = None
         self._stopwatch: Stopwatch | None = None
@@ -74,7 +74,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self.trays, self.tray = work.trays, None
         self._photos = {photo.id: photo for photo in work.photos}
         for tray in self.trays:
-            if edited := self._edited.get((tray.task.id, tray.task.wording)):
+            if edited := self._edited.get(tray.task.id):
                 tray.take_over(edited)
         if not self.trays:
             self.show_page(self.empty)
@@ -117,8 +117,8 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self.grid.current_changed.connect(self._follow_grid)
         self.grid.verticalScrollBar().valueChanged.connect(self._count_time)
         self.tasks.activated.connect(lambda place: self._take_up(self.trays[place]))
-        self.photo_size.valueChanged.connect(self._resize_photos)
         self.photo_size.setValue(int(str(preferences().value(_SIZE_KEY, 2))))
+        self.photo_size.valueChanged.connect(self._resize_photos)
         self.grid.set_tile_width(_TILE_WIDTHS[self.photo_size.value()])
 
     def _add_keys(self) -> None:
@@ -222,7 +222,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         return True
 
     def _store(self, tray: Tray, *, submitted: bool = False) -> None:
-        self._edited[tray.task.id, tray.task.wording] = tray
+        self._edited[tray.task.id] = tray
         self._unstored_seconds = 0
         write = picking.storing(self.session.project, self.session.person, tray, submitted=submitted)
         self.store(write, announce=submitted)
