@@ -54,8 +54,8 @@ def products(left: Matrix, right: Matrix) -> Floats:
     used = np.flatnonzero(left.any(axis=0))
     if len(used) * 64 < left.shape[1]:  # a query names few concepts
         left, right = left[:, used], right[:, used]
-    elif len(left) <= 4:
-        # Memory sets the pace here, and BLAS would wait milliseconds for its threads on a busy machine.
+    elif len(left) <= 4 or len(left) * len(right) <= 2**15:
+        # Threads gain nothing here, and BLAS would wait milliseconds for them on a busy machine.
         return np.asarray(np.vecdot(right[:, None], left)).T.copy()
     return np.asarray(left @ right.T)
 

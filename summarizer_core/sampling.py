@@ -37,7 +37,7 @@ def sample_size(count: int, picks: int, *, alone: bool) -> int:
     wanted = count if alone else LEAST_ROWS << doublings
     if count <= ALWAYS_EXACT_ITEMS or count <= min(NEVER_EXACT_ITEMS, wanted):
         return count
-    return min(wanted, max(512, MOST_CELLS // count))
+    return min(wanted, max(512, (MOST_CELLS if alone else MOST_CELLS // 2) // count))
 
 
 def draw(importance: Floats, size: int) -> tuple[Indices, Floats]:

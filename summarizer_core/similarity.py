@@ -94,7 +94,7 @@ class Cosine(Similarity):
         if is_sparse(self.points):
             return super().matrix()
         units = self.points * self._scales[:, None]
-        return self._shifted(units @ units.T, self._scales, self._scales)  # BLAS computes only one half
+        return self._shifted(products(units, units), self._scales, self._scales)  # BLAS computes one half
 
     def diagonal(self) -> Floats:
         return (self._scales > 0).astype(float)
