@@ -26,7 +26,7 @@ from annotator.store import labels, work
 from annotator.workflows import demo
 from annotator.workflows.projects import open_project
 from benchmarks.correcting import open_as_annotator
-from benchmarks.correcting_keys import run_for
+from benchmarks.correcting_keys import run_for, run_until
 from benchmarks.window_probe import scratch_home
 
 _KEYS = [*"123456", *["Return"] * 4, "Right", "Left", "Ctrl+D", "Ctrl+Z", "Ctrl+Y", "Ctrl+G", "Ctrl+A"]
@@ -58,6 +58,7 @@ def _edit_until_killed(file: Path, home: str, seed: int, report: Connection) -> 
     window.open_session.writes.changed.connect(report_saved)
     window.activateWindow()
     while True:
+        run_until(lambda: correct.by_photo.isVisible() or correct.by_concept.ranking)
         before, key = correct.desk.snapshot(), QKeySequence(chance.choice(_KEYS))[0]
         QTest.keyClick(window.focusWidget(), key.key(), key.keyboardModifiers())
         unsaved += [
