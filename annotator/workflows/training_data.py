@@ -1,6 +1,5 @@
 """A project's gold as examples for the core, and the words that say what they were made from."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,11 +7,13 @@ import numpy as np
 
 from annotator.errors import UserError
 from annotator.progress import Progress
-from annotator.store import photos
+from annotator.store import photos, tasks
 from annotator.store.project import Project
 from annotator.study.features import sparsified
+from annotator.study.tasks import Task
 from annotator.study.wording import counted
 from annotator.workflows.gold import GoldTask, gold_summaries
+from annotator.workflows.gold_progress import gold_progress
 from annotator.workflows.gold_record import GoldRecord
 from annotator.workflows.knowledge import Knowledge
 from annotator.workflows.spaces import Space
@@ -93,15 +94,14 @@ class ModeData:
 
 def gold_amounts(project: Project) -> dict[Mode, Amount]:
     """For the modes that have gold."""
-    by_mode: dict[Mode, list[GoldTask]] = defaultdict(list)
-    for gold in gold_summaries(project):
-        by_mode[_mode(gold)].append(gold)
+    passed = gold_progress(project).passed
+    golden = [task for task in tasks.list_tasks(project) if task.id in passed]
     return {
         mode: Amount(
-            len({each.task.collection_id for each in its}), len(its), sum(len(each.summaries) for each in its)
+            len({task.collection_id for task in its}), len(its), sum(passed[task.id] for task in its)
         )
         for mode in MODES
-        if (its := by_mode[mode])
+        if (its := [task for task in golden if _mode(task) == mode])
     }
 
 
@@ -123,9 +123,9 @@ def gather(project: Project, setup: Setup, progress: Progress) -> dict[Mode, Mod
     everything = gold_summaries(project)
     if not everything:
         raise UserError(f"There is no gold to learn from. {what_is_missing(project)}")
-    wanted = [gold for gold in everything if _mode(gold) in setup.modes]
+    wanted = [gold for gold in everything if _mode(gold.task) in setup.modes]
     if not wanted:
-        there = ", ".join(mode for mode in MODES if mode in map(_mode, everything))
+        there = ", ".join(mode for mode in MODES if any(_mode(gold.task) == mode for gold in everything))
         raise UserError(f"There is no {' or '.join(setup.modes)} gold. Choose a mode that has some: {there}.")
     data = {mode: ModeData(setup) for mode in MODES}
     collections = photos.all_collections(project)
@@ -142,8 +142,8 @@ def gather(project: Project, setup: Setup, progress: Progress) -> dict[Mode, Mod
     return {mode: group for mode, group in data.items() if group.examples}
 
 
-def _mode(gold: GoldTask) -> Mode:
-    return mode_of(query=bool(gold.task.query), conditioning=bool(gold.task.private or gold.task.seen))
+def _mode(task: Task) -> Mode:
+    return mode_of(query=bool(task.query), conditioning=bool(task.private or task.seen))
 
 
 class _Source:

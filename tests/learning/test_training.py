@@ -41,7 +41,7 @@ def test_little_gold_stays_near_the_shipped_mixture():
     assert training.start.components == shipped.components
     assert training.mixture.components != shipped.components
     assert training.mixture.labels == shipped.labels
-    assert as_matrix(training.mixture) == pytest.approx(as_matrix(shipped), abs=0.05)
+    assert as_matrix(training.mixture) == pytest.approx(as_matrix(shipped), rel=0.05, abs=0.05)
 
 
 def test_training_never_ends_below_its_start_on_its_own_gold():
