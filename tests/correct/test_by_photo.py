@@ -280,3 +280,11 @@ def test_each_collection_keeps_its_own_place_and_history(correct, window, tmp_pa
     assert (correct.progress.text(), correct.by_photo.photo) == ("1 of 100 confirmed", correct.desk.photos[2])
     press_seeing(correct, "Ctrl+Z")
     assert correct.progress.text() == "0 of 100 confirmed"
+
+
+def test_a_reload_leaves_the_rows_and_their_keys_alone(correct, window):
+    press("1")
+    rows = correct.by_photo.concepts.names
+    window.session.reload()
+    settle()
+    assert correct.by_photo.concepts.names == rows

@@ -80,29 +80,23 @@ class PhotoPane(Pane):
         self.desk, self.adviser = desk, Adviser(desk, self.session.activity.fail, self)
         self.adviser.ready.connect(lambda: None if self._advice else self._show_concepts())
         self.strip.set_photos(desk.photos)
-        if desk.photos:
-            kept = desk.position_of.get(self.photo.id) if self.photo else None
+        kept = desk.position_of.get(self.photo.id) if self.photo else None
+        if kept is not None and desk.photos[kept] == self.photo and self._advice and self._advice.scored:
+            # Reading the project again must not move the rows under the annotator's fingers.
+            self.adviser.keep(self.photo, self._advice)
+            self._show_photo(desk, kept)
+            self._show_ticks()
+        elif desk.photos:
             self.go_to(desk.resume_position() if kept is None else kept)
         else:
             self.view.set_photo(None)
             self._advice = None
 
     def go_to(self, position: int | None) -> None:
-        if not (desk := self.desk) or position is None or not 0 <= position < len(desk.photos):
-            return
-        direction = -1 if position == self._position - 1 else 1
-        self._position, photo = position, desk.photos[position]
-        self._stopwatch.lap()
-        self.view.set_photo(photo)
-        self.strip.set_current(position)
-        self.name.setText(f"{position + 1:,} of {len(desk.photos):,}   {photo.path.rpartition('/')[2]}")
-        load_ahead = partial(self._load_ahead, desk.photos, position, direction)
-        if self.session.loader.has(photo, PreviewSize.LARGE):
-            # Once this one is painted, so that the decoders do not hold that up.
-            QTimer.singleShot(0, self, load_ahead)
-        else:
-            load_ahead()
-        self._show_concepts()
+        if self.desk and position is not None and 0 <= position < len(self.desk.photos):
+            self._stopwatch.lap()
+            self._show_photo(self.desk, position)
+            self._show_concepts()
 
     def step(self, by: int) -> None:
         self.go_to(self._position + by)
@@ -205,6 +199,19 @@ class PhotoPane(Pane):
         add_key(self, "Ctrl+U", "Next unconfirmed photo", self._go_to_unconfirmed)
         add_key(self, "Ctrl+F", "Flag with a note for the lead", self.flag)
         self.view.add_zoom_keys(self)
+
+    def _show_photo(self, desk: Desk, position: int) -> None:
+        direction = -1 if position == self._position - 1 else 1
+        self._position, photo = position, desk.photos[position]
+        self.view.set_photo(photo)
+        self.strip.set_current(position)
+        self.name.setText(f"{position + 1:,} of {len(desk.photos):,}   {photo.path.rpartition('/')[2]}")
+        load_ahead = partial(self._load_ahead, desk.photos, position, direction)
+        if self.session.loader.has(photo, PreviewSize.LARGE):
+            # Once this one is painted, so that the decoders do not hold that up.
+            QTimer.singleShot(0, self, load_ahead)
+        else:
+            load_ahead()
 
     def _load_ahead(self, photos: Sequence[Photo], position: int, direction: int) -> None:
         near = [position + direction * step for step in (*range(_LOADED_AHEAD + 1), -1)]
