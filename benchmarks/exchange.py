@@ -33,7 +33,7 @@ def measure(count: int) -> dict[str, float]:
         with large_project(home, count) as project:
             unworked = shutil.copy(project.location, home / "unworked.pickset")
             add_team(project)
-        for name in exporting.FORMATS.keys() - {"images"}:
+        for name in sorted(exporting.FORMATS.keys() - {"images"}):
             with open_project(project.location) as opened:
                 seconds[f"Export {name}"] = _processor(partial(exporting.export, opened, name, home / name))
         for name in _IMPORTED:

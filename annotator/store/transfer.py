@@ -11,7 +11,7 @@ from annotator.store.concepts import AddedKind
 from annotator.store.project import Project
 from annotator.store.schema import concepts, people, scores, tasks, work
 from annotator.study.concept_search import spelling_key
-from annotator.study.vocabulary import MAX_CONCEPTS
+from annotator.study.vocabulary import MAX_CONCEPTS, tidy_name
 
 _IDS_A_QUERY = 5000
 _real = ~people.c.withdrawn & ~people.c.simulated
@@ -78,8 +78,7 @@ def add_concepts(project: Project, kinds: Mapping[str, AddedKind]) -> dict[str, 
         for name, kind in kinds.items():
             known = before.find(name)
             if known is None or (kind == "tag" and spelling_key(known.name) != spelling_key(name)):
-                tidy = before.extended(name, kind).concepts[-1].name
-                new.setdefault(spelling_key(name), {"name": tidy, "kind": kind})
+                new.setdefault(spelling_key(name), {"name": tidy_name(name), "kind": kind})
         if len(before) + len(new) > MAX_CONCEPTS:
             raise UserError(f"That would make over {MAX_CONCEPTS:,} concepts, which is the limit.")
         if new:

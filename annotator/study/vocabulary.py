@@ -38,7 +38,7 @@ class Vocabulary:
         """A user's own list. Blank and repeated names are dropped."""
         spellings: dict[str, str] = {}
         for name in filter(spelling_key, names):
-            spellings.setdefault(spelling_key(name), _tidy(name))
+            spellings.setdefault(spelling_key(name), tidy_name(name))
         if not spellings:
             raise UserError("The concept list is empty. Give one name a line.")
         if len(spellings) > MAX_CONCEPTS:
@@ -51,16 +51,25 @@ class Vocabulary:
 
     def extended(self, name: str, kind: Kind = "own") -> "Vocabulary":
         """With one more concept at the end. Unless it is a tag, a standard name keeps its meaning."""
-        name = _tidy(name)
+        name = tidy_name(name)
         taken = self.find(name)
         # Tags are mostly people: Williams is not the plural of William, nor Ray a fish.
         if taken and (kind != "tag" or spelling_key(taken.name) == spelling_key(name)):
             raise UserError(f'"{name}" is already the concept "{taken.name}". Use that, or another name.')
-        if kind == "tag":
-            added = Concept(name, "tag", f"{name} (tag)" if name in concept_table() else name)
-        else:
-            added = _concept(name, standard_names([name])[0])
-        return Vocabulary((*self.concepts, added))
+        return self.with_added([(name, kind)])
+
+    def with_added(self, added: Iterable[tuple[str, Kind]]) -> "Vocabulary":
+        """In one pass, without those that are taken: two people may have added one in two spellings."""
+        concepts, keys = list(self.concepts), {"", *map(spelling_key, self.names)}
+        for name, kind in added:
+            if spelling_key(name) in keys or (kind != "tag" and self.find(name)):
+                continue
+            keys.add(spelling_key(name))
+            if kind == "tag":
+                concepts.append(Concept(name, "tag", f"{name} (tag)" if name in concept_table() else name))
+            else:
+                concepts.append(_concept(name, standard_names([name])[0]))
+        return Vocabulary(concepts)
 
     def index(self, name: str) -> int:
         """The position of the concept with exactly this name. Raises KeyError."""
@@ -135,7 +144,7 @@ def _concept(name: str, standard_name: str | None) -> Concept:
     return Concept(name, concept_table()[standard_name].kind, standard_name)
 
 
-def _tidy(name: str) -> str:
+def tidy_name(name: str) -> str:
     name = " ".join(name.split())
     if not spelling_key(name):
         raise UserError("A concept needs a name. Type one.")

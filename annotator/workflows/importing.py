@@ -8,11 +8,10 @@ from annotator.exchange.file_kinds import kind_of
 from annotator.exchange.label_studio import read_label_studio
 from annotator.exchange.open_images import read_open_images
 from annotator.progress import Progress, silent
-from annotator.store import people
+from annotator.store import packets
 from annotator.store.opening import SUFFIX
 from annotator.store.project import Project
 from annotator.store.server import is_url
-from annotator.study.people import Role
 from annotator.workflows import folders
 from annotator.workflows.embeddings import import_embeddings
 from annotator.workflows.gold import import_gold
@@ -61,5 +60,5 @@ def makes_project(location: str, file: Path) -> bool:
 
 def _holder(project: Project) -> str:
     """Whose packet it is, since only their work goes back to the lead. Empty in a whole project."""
-    team = [each for each in people.everyone(project) if not (each.guest or each.simulated)]
-    return team[0].name if len(team) == 1 and Role.LEAD not in team[0].roles else ""
+    address = packets.address(project)
+    return address.name if address else ""

@@ -1,5 +1,7 @@
 import csv
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -109,8 +111,8 @@ def test_panoptic_segments_are_read(project, bring):
 def test_a_long_list_is_kept_whole_in_a_file(bring):
     names = ["0a1b.jpg", *(f"{number}.jpg" for number in range(300))]
     report = bring(coco(names, ["cat"], [(place, 0) for place in range(301)])).out
-    with open(report.rpartition("are in ")[2].strip(), encoding="utf-8") as whole:  # noqa: PTH123
-        assert set(names[1:]) <= set(whole.read().split())
+    whole = Path(report.rpartition("are in ")[2].strip())
+    assert set(names[1:]) <= set(whole.read_text("utf-8").split())
 
 
 def test_open_images_ids_are_resolved_and_machine_rows_are_no_votes(project, bring, tmp_path):
@@ -180,8 +182,6 @@ def test_gold_and_votes_are_told_by_their_content(bring):
 
 
 def test_in_a_project_without_its_lead_the_labels_are_the_holder_s(project, bring):
-    from dataclasses import replace
-
     people.update(project, replace(people.everyone(project)[0], roles=frozenset([Role.ANNOTATOR])))
     bring(coco(["0a1b.jpg"], ["cat"], [(0, 0)]))
     assert votes(project) == {("0a1b.jpg", "me", "cat", True)}

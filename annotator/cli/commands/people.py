@@ -21,8 +21,8 @@ def people(
         Literal["add", "roles", "drop"] | None,
         typer.Argument(
             case_sensitive=False,
-            help="add a person or a role; set their roles; or drop them, which moves their unfinished work to "
-            "others. To leave their work out too, use pickset withdraw.",
+            help="add a person or a role; set their roles; or drop them, which moves their unfinished work "
+            "to others. To leave their work out too, use pickset withdraw.",
         ),
     ] = None,
     name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
