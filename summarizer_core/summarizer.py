@@ -148,7 +148,7 @@ def _select_sparsely(task: Task, limits: Limits) -> Selection:
     ranked = ranking.rank_rows(
         rows, limits.k, exclude=ruled_out.tolist(), keep=limits.keep, seen=seen.tolist()
     )
-    sampled = task.collection.size > ranking._MOST_TARGETS
+    sampled = task.collection.size > ranking.MOST_TARGETS
     return Selection(list(ranked.indices), np.array(ranked.strengths).reshape(-1, 1), sampled)
 
 

@@ -20,6 +20,7 @@ from annotator.gui.shell.start_screen import StartScreen
 from annotator.gui.widgets.basics import ask, column, label, panel, row
 from annotator.gui.workspace import Workspace
 from annotator.gui.workspaces import STOPS
+from annotator.store import packets
 from annotator.store.project import Project
 from annotator.store.server import is_url
 from annotator.study.people import Person, Role
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
         self.menus = menus.Menus(self)
         self.rail.chosen.connect(self.show_workspace)
         self.header.person_chosen.connect(self.work_as)
+        self.header.sending.connect(lambda: menus.send_work(self))
         self.resize(1280, 720)
         self._begin(None)
 
@@ -68,7 +70,20 @@ class MainWindow(QMainWindow):
         if is_url(location):  # a remembered URL holds no password, so there may be one to ask for
             menus.connect(self, location)
             return
-        self.open_in_background(partial(projects.open_project, location), label=Path(location).is_dir())
+        recent = list(recent_projects())
+
+        def open_it() -> Project:
+            project = projects.open_project(location)
+            if packets.address(project) is None:
+                return project
+            from annotator.workflows.packets.receiving import continue_in_own_copy
+
+            copy = continue_in_own_copy(project, recent)
+            if copy is not project:
+                self.activity.notify(f"This packet is now part of your earlier one, {copy.location}.")
+            return copy
+
+        self.open_in_background(open_it, label=Path(location).is_dir())
 
     def open_in_background(self, opener: Callable[[], Project], *, label: bool = False) -> None:
         self.footer.dismiss()

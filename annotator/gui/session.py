@@ -13,7 +13,7 @@ from annotator.gui.photo_loader import PhotoLoader
 from annotator.gui.server_watcher import ChangeWatcher
 from annotator.gui.writes import WriteQueue
 from annotator.progress import Progress
-from annotator.store import concepts, photos
+from annotator.store import concepts, packets, photos
 from annotator.store.project import Project
 from annotator.study.people import Person
 from annotator.study.photos import Collection
@@ -40,6 +40,7 @@ class Session(QObject):
         self.project = project
         self.person = person
         self.activity = activity
+        self.is_packet = packets.address(project) is not None
         self.loader = PhotoLoader(previews_of(project), self)
         self.writes = WriteQueue(self)
         self.writes.refused.connect(activity.fail)

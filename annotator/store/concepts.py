@@ -1,13 +1,11 @@
 """A project's vocabulary."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Literal
 
 from sqlalchemy import select
 
-from annotator.errors import UserError
 from annotator.store.project import Project
 from annotator.store.schema import concepts
 from annotator.study.vocabulary import Concept, Vocabulary, standard_vocabulary
@@ -23,6 +21,12 @@ def vocabulary(project: Project) -> Vocabulary:
         tuple(name for name, kind in rows if kind == _LISTED),
         tuple((name, kind) for name, kind in rows if kind != _LISTED),
     )
+
+
+def additions(project: Project) -> dict[str, AddedKind]:
+    with project.reading() as connection:
+        rows = connection.execute(select(concepts).where(concepts.c.kind != _LISTED).order_by(concepts.c.id))
+        return {row.name: row.kind for row in rows}
 
 
 def set_own_list(project: Project, names: Sequence[str]) -> None:
@@ -42,7 +46,4 @@ def add(project: Project, name: str, kind: AddedKind) -> Concept:
 @lru_cache(maxsize=8)
 def _build(listed: tuple[str, ...], added: tuple[tuple[str, AddedKind], ...]) -> Vocabulary:
     built = Vocabulary.from_names(listed) if listed else standard_vocabulary()
-    for name, kind in added:
-        with suppress(UserError):  # two people may have added the same concept in two spellings
-            built = built.extended(name, kind)
-    return built
+    return built.with_added(added) if added else built

@@ -43,9 +43,7 @@ def open_file(file: Path) -> Project:
     """Open a project, migrating an older format. Any other file is refused untouched."""
     if not file.is_file():
         raise UserError(f"There is no project at {file}. Create one with: pickset new PROJECT FOLDER")
-    with file.open("rb") as stream:
-        header = stream.read(_APPLICATION_ID_OFFSET + len(_APPLICATION_ID))
-    if not (header.startswith(_SQLITE_MAGIC) and header.endswith(_APPLICATION_ID)):
+    if not is_project(file):
         raise UserError(f"{file} is not a Pickset project. Choose a {SUFFIX} file, or a folder of photos.")
     project = _connect(file, shown_as=file)
     try:
@@ -54,6 +52,13 @@ def open_file(file: Path) -> Project:
         project.close()
         raise
     return project
+
+
+def is_project(file: Path) -> bool:
+    """By its first bytes, so that SQLite never touches another program's file."""
+    with file.open("rb") as stream:
+        header = stream.read(_APPLICATION_ID_OFFSET + len(_APPLICATION_ID))
+    return header.startswith(_SQLITE_MAGIC) and header.endswith(_APPLICATION_ID)
 
 
 def bring_up_to_date(project: Project) -> None:

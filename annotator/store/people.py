@@ -14,8 +14,10 @@ _GUESTS = "guests"
 
 def everyone(project: Project) -> list[Person]:
     """In the order in which they joined, without those who withdrew."""
+    # Negative ids stand in for the authors that a packet hides.
+    query = select(people).where(~people.c.withdrawn, people.c.id > 0).order_by(people.c.id)
     with project.reading() as connection:
-        rows = connection.execute(select(people).where(~people.c.withdrawn).order_by(people.c.id)).all()
+        rows = connection.execute(query).all()
     guests = set(settings.get(project, _GUESTS, []))
     return [
         Person(row.id, row.name, frozenset(map(Role, row.roles)), row.simulated, row.active, row.id in guests)
@@ -29,6 +31,7 @@ def withdrawn_names(project: Project) -> list[str]:
 
 
 def add(project: Project, name: str, roles: Iterable[Role], *, simulated: bool = False) -> Person:
+    settings.refuse_in_packet(project, f'take in another person, such as "{name}"')
     held = frozenset(roles)
     with project.transaction() as connection:
         inserted = people.insert().values(name=name, roles=sorted(held), simulated=simulated)
@@ -36,6 +39,7 @@ def add(project: Project, name: str, roles: Iterable[Role], *, simulated: bool =
 
 
 def update(project: Project, *changed: Person) -> None:
+    settings.refuse_in_packet(project, "change people")
     with project.transaction() as connection:
         for person in changed:
             values = {"name": person.name, "roles": sorted(person.roles), "active": person.active}
@@ -46,5 +50,6 @@ def update(project: Project, *changed: Person) -> None:
 
 def withdraw(project: Project, person: Person) -> None:
     """From now on no query returns the person or their work."""
+    settings.refuse_in_packet(project, "withdraw a person")
     with project.transaction() as connection:
         connection.execute(people.update().where(people.c.id == person.id).values(withdrawn=True))

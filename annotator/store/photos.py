@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
+from annotator.store import settings
 from annotator.store.project import Project
 from annotator.store.schema import collections, images, previews
 from annotator.study.photos import Collection, Photo, SkippedFile
@@ -32,12 +33,14 @@ def all_collections(project: Project) -> list[Collection]:
 
 
 def add_collection(project: Project, name: str, root: str) -> Collection:
+    settings.refuse_in_packet(project, "add folders")
     with project.transaction() as connection:
         inserted = collections.insert().values(name=name, root=root).returning(collections.c.id)
         return Collection(connection.execute(inserted).scalar_one(), name, root)
 
 
 def set_root(project: Project, collection: Collection, root: str) -> Collection:
+    settings.refuse_in_packet(project, "be linked to folders")
     with project.transaction() as connection:
         connection.execute(collections.update().where(collections.c.id == collection.id).values(root=root))
     return Collection(collection.id, collection.name, root)
@@ -62,6 +65,11 @@ def with_current_hashes(project: Project, some: Sequence[Photo]) -> list[Photo]:
     with project.reading() as connection:
         hashes = {row.id: row.hash for row in connection.execute(query)}
     return [photo._replace(hash=hashes[photo.id]) for photo in some]
+
+
+def every_image_id(project: Project) -> set[int]:
+    with project.reading() as connection:
+        return set(connection.scalars(select(images.c.id)))
 
 
 def skipped_files(project: Project) -> list[SkippedFile]:

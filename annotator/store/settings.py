@@ -5,9 +5,12 @@ from typing import Any
 
 from sqlalchemy import select
 
+from annotator.errors import UserError
 from annotator.store.project import Project
 from annotator.store.schema import settings
 from annotator.study.people import Protocol
+
+PACKET = "packet"
 
 
 def get(project: Project, key: str, default: Any = None) -> Any:
@@ -20,6 +23,14 @@ def put(project: Project, key: str, value: Any) -> None:
     with project.transaction() as connection:
         connection.execute(settings.delete().where(settings.c.key == key))
         connection.execute(settings.insert().values(key=key, value=value))
+
+
+def refuse_in_packet(project: Project, deed: str) -> None:
+    """Only the holder's work goes back to the lead, so anything else done in a packet would be lost."""
+    if address := get(project, PACKET):
+        raise UserError(
+            f"This packet is for {address['name']}'s own work. Only the lead's project can {deed}."
+        )
 
 
 def protocol(project: Project) -> Protocol:

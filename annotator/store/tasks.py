@@ -48,6 +48,11 @@ def add(project: Project, task: Task) -> Task:
     return replace(task, id=highest + 1)
 
 
+def number_from(project: Project, lowest: int) -> None:
+    """Keep the ids of new tasks apart from those that the lead's project will give."""
+    settings.put(project, _REMOVED, lowest)
+
+
 def set_bars(project: Project, task: Task) -> None:
     with project.transaction() as connection:
         connection.execute(tasks.update().where(tasks.c.id == task.id).values(barred=_row(task)["barred"]))

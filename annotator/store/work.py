@@ -101,6 +101,11 @@ def history(
     )
 
 
+def entry_ids(project: Project, person_id: int) -> set[str]:
+    with project.reading() as connection:
+        return set(connection.scalars(select(work.c.id).where(work.c.person_id == person_id)))
+
+
 def counting(entries: Iterable[Entry]) -> list[Entry]:
     """Of a history, the one entry that counts for each person and thing."""
     return list(

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
-from annotator.store import assignments, labels, people, photos, settings
+from annotator.store import assignments, labels, packets, people, photos, settings
 from annotator.store.project import Project, StoreError
 from annotator.study.assignment import share
 from annotator.study.people import Person, Role
@@ -21,10 +21,11 @@ def assigned_photos(project: Project, person: Person, collection: Collection) ->
     """The person's share of the collection, finished or not, in the collection's order."""
     listed = photos.list_photos(project, collection)
     team, needed = people.everyone(project), settings.protocol(project).annotators
-    if any(each.id == person.id for each in _doing_everything(team, needed)):
+    is_packet = packets.address(project) is not None
+    if not is_packet and any(each.id == person.id for each in _doing_everything(team, needed)):
         return listed
     stored = settings.get(project, _STAMPS, {}).get(str(collection.id))
-    if project.restricted or stored == _stamp([photo.id for photo in listed], team, needed):
+    if is_packet or project.restricted or stored == _stamp([photo.id for photo in listed], team, needed):
         held = assignments.held(project, Role.ANNOTATOR, collection_id=collection.id, person_id=person.id)
     else:
         held = reshare_photos(project, collection)

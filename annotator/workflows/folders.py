@@ -16,7 +16,7 @@ from annotator.store import photos, withdrawals
 from annotator.store.photos import FileRecord
 from annotator.store.project import Project
 from annotator.study.photos import Collection
-from annotator.workflows.server_previews import send_previews
+from annotator.workflows.portable_previews import send_previews
 
 MISSING = "the file is no longer in the folder"
 _NEW = 0

@@ -16,7 +16,7 @@ from annotator.workflows import folders, identity
 from annotator.workflows.assigning import assigned_photos
 from annotator.workflows.consensus import refresh_stored
 from annotator.workflows.people import find_person
-from annotator.workflows.server_previews import send_previews
+from annotator.workflows.portable_previews import send_previews
 from annotator.workflows.task_upkeep import keep_current
 
 

@@ -16,7 +16,7 @@ CHOICE = 2
 _FRACTION_STEP = 0.6
 _LEAST_FRACTION = 0.005
 _MOST_ACTIVE = 128
-_MOST_TARGETS = 1000
+MOST_TARGETS = 1000
 _MOST_CANDIDATES = 4000
 # A kept item is nearly free to use, so the others are chosen for what it leaves unexplained.
 _KEPT_DISCOUNT = 0.05
@@ -145,7 +145,7 @@ def rank_rows(
     given = np.union1d(kept, list(_checked(seen, everything, "seen"))).astype(np.intp)
     free = np.setdiff1d(everything, [*excluded, *given])
     candidates = np.concatenate([given, sample(free, max(_MOST_CANDIDATES, k))])
-    targets = sample(everything, _MOST_TARGETS)
+    targets = sample(everything, MOST_TARGETS)
     atoms = unit_rows(matrix[candidates])
     problem = Reconstruction(unit_rows(matrix[targets]), atoms=atoms, diagonal=positions(candidates, targets))
     prices = np.where(np.arange(len(candidates)) < len(given), _KEPT_DISCOUNT, 1.0)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy
 from annotator.gui.background import in_background
 from annotator.gui.session import Session
 from annotator.gui.theme import GAP, icon
-from annotator.gui.widgets.basics import STRETCH, label, row
+from annotator.gui.widgets.basics import STRETCH, button, label, row
 from annotator.gui.widgets.dialogs import choose_folder
 from annotator.gui.widgets.guidance import Banner
 from annotator.study.people import Person, Role
@@ -29,6 +29,7 @@ class Header(QFrame):
     """Shares one line with the menus, to leave the height to the photos."""
 
     person_chosen = Signal(object)
+    sending = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,9 +41,14 @@ class Header(QFrame):
         self.name = label(role="section")
         self.name.setMaximumWidth(40 * GAP)
         self.collections, self.people = _chooser("Collection"), _chooser("Working as")
+        self.send = button(
+            "Send my work", self.sending.emit, tip="Write a small file for the lead (Ctrl+Shift+W)"
+        )
         self.moved = Banner()
         """For the window to place above the workspace."""
-        self.setLayout(row(self.menu_bar, STRETCH, self.name, self.collections, self.people, margin=GAP // 2))
+        self.setLayout(
+            row(self.menu_bar, STRETCH, self.name, self.collections, self.people, self.send, margin=GAP // 2)
+        )
         self.setMinimumHeight(38)
         self.collections.activated.connect(self._choose_collection)
         self.people.activated.connect(lambda place: self.person_chosen.emit(self._people[place]))
@@ -50,12 +56,13 @@ class Header(QFrame):
 
     def follow(self, session: Session | None) -> None:
         self._session = session
-        for part in (self.name, self.collections, self.people, self.moved):
+        for part in (self.name, self.collections, self.people, self.send, self.moved):
             part.hide()
         if session:
             session.changed.connect(self._refresh)
             session.changed_elsewhere.connect(self._refresh)
             session.collection_chosen.connect(self._refresh)
+            self.send.setVisible(session.is_packet)
             self.name.show()
             self.collections.show()
             self._refresh()

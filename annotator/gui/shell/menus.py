@@ -20,7 +20,7 @@ class Command(NamedTuple):
     text: str
     key: str
     run: Callable[["MainWindow"], object]
-    needs: Literal["nothing", "project", "lead"] = "nothing"
+    needs: Literal["nothing", "project", "lead", "packet"] = "nothing"
 
 
 def open_folder(window: "MainWindow") -> None:
@@ -49,6 +49,12 @@ def open_demo(window: "MainWindow") -> None:
     from annotator.workflows import demo
 
     window.open_in_background(demo.open_demo)
+
+
+def send_work(window: "MainWindow") -> None:
+    from annotator.gui import packets
+
+    packets.send_work(window.open_session, window)
 
 
 def _restore_backup(window: "MainWindow") -> None:
@@ -116,6 +122,9 @@ MENUS = {
             "lead",
         ),
         None,
+        Command("Packets…", "Ctrl+Shift+P", _dialog("packets:PacketsDialog"), "lead"),
+        Command("Send my work…", "Ctrl+Shift+W", send_work, "packet"),
+        None,
         Command("Next collection", "Ctrl+]", lambda window: window.header.step_collection(1), "project"),
         Command("Previous collection", "Ctrl+[", lambda window: window.header.step_collection(-1), "project"),
         Command("Cancel or dismiss", "Ctrl+.", _stop),
@@ -143,6 +152,7 @@ class Menus:
         allowed = {
             "nothing": True,
             "project": bool(session),
+            "packet": bool(session and session.is_packet),
             "lead": bool(session and Role.LEAD in session.person.roles),
         }
         for command, action in self.actions.items():

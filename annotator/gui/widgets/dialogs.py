@@ -26,6 +26,15 @@ def choose_file(parent: QWidget, title: str, kinds: str, then: Chosen) -> QFileD
     return _open(dialog, then)
 
 
+def choose_files(
+    parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, "", kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+    return _open(dialog, lambda file: None)
+
+
 def choose_folder(parent: QWidget, title: str, then: Chosen) -> QFileDialog:
     dialog = QFileDialog(parent, title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)

@@ -1,36 +1,24 @@
 """Installing the rules by which the server keeps people to their own work. The `.sql` files hold them."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 
 from sqlalchemy import Connection, text
 
-from annotator.store import flags, labels, schema, summaries
-from annotator.study.people import Role
+from annotator.store import schema
+from annotator.store.member_work import MEMBER_KINDS, Field
 
 _OPEN_TO_MEMBERS = ("people", "concepts", "images", "runs", "scores", "embeddings")
 
 # SQL/JSON path tests, for the field at {}.
-_TEXT = '{}.type() == "string"'
-_TEXTS = '!exists({}[*] ? (@.type() != "string"))'
-_IDS = '!exists({}[*] ? (@.type() != "number"))'
-_SECONDS = "{}.abs() < 1e9"
-_PICKS = {"images": _IDS, "disputed": _IDS, "seconds": _SECONDS}
-_MEMBER_KINDS = {
-    labels.LABELS: (
-        [Role.ANNOTATOR],
-        dict.fromkeys(("yes", "no", "shown", "proposed"), _TEXTS)
-        | {"confirmed": '{}.type() == "boolean"', "seconds": _SECONDS},
-    ),
-    summaries.DRAFT: ([Role.SUMMARIZER], _PICKS),
-    summaries.SUMMARY: ([Role.SUMMARIZER], _PICKS),
-    summaries.VERDICT: (
-        [Role.VERIFIER],
-        {"accepted": '{}.type() like_regex "boolean|null"', "reason": _TEXT, "seconds": _SECONDS},
-    ),
-    flags.FLAG: (list(Role), {"note": _TEXT}),
-    flags.RESOLUTION: (list(Role), {}),
+_HOLDS = {
+    Field.TEXT: '{}.type() == "string"',
+    Field.CONCEPTS: '!exists({}[*] ? (@.type() != "string"))',
+    Field.IMAGE_IDS: '!exists({}[*] ? (@.type() != "number"))',
+    Field.SECONDS: "{}.abs() < 1e9",
+    Field.YES_OR_NO: '{}.type() == "boolean"',
+    Field.YES_NO_OR_NOTHING: '{}.type() like_regex "boolean|null"',
 }
-"""The entries that someone who is no lead may write: who may, and what the body must hold."""
 
 
 def install(connection: Connection) -> None:
@@ -55,11 +43,11 @@ def install(connection: Connection) -> None:
         text("INSERT INTO member_kinds VALUES (:kind, :roles, :shape)"),
         [
             {"kind": kind, "roles": list(map(str, roles)), "shape": _shape(fields)}
-            for kind, (roles, fields) in _MEMBER_KINDS.items()
+            for kind, (roles, fields) in MEMBER_KINDS.items()
         ],
     )
 
 
-def _shape(fields: dict[str, str]) -> str:
-    tests = ['@.type() == "object"', *(test.format(f'@."{name}"') for name, test in fields.items())]
+def _shape(fields: Mapping[str, Field]) -> str:
+    tests = ['@.type() == "object"', *(_HOLDS[field].format(f'@."{name}"') for name, field in fields.items())]
     return f"strict $ ? ({' && '.join(tests)})"

@@ -1,0 +1,1 @@
+"""Teams with no server: making packets, sending work back, and merging it."""

@@ -1,0 +1,125 @@
+"""Adding a person's answers to a ledger that may have moved on since their packet was made."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from annotator.errors import UserError
+from annotator.exchange.answers import Answers
+from annotator.store import concepts, flags, labels, photos, summaries, tasks, work
+from annotator.store.member_work import MEMBER_KINDS, Field, is_well_formed
+from annotator.store.project import Project
+from annotator.study.wording import counted
+
+_WORDS = {
+    labels.LABELS: ("photo", "photos"),
+    summaries.SUMMARY: ("summary", "summaries"),
+    summaries.DRAFT: ("draft", "drafts"),
+    summaries.VERDICT: ("verdict", "verdicts"),
+    flags.FLAG: ("flag", "flags"),
+}
+
+
+@dataclass
+class MergeReport:
+    name: str
+    added: Counter[str] = field(default_factory=Counter)
+    """How many things have new answers, by kind of entry."""
+    notes: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        parts = [counted(self.added[kind], *words) for kind, words in _WORDS.items() if self.added[kind]]
+        return " ".join(
+            [f"{self.name}: {'new work on ' + ', '.join(parts) if parts else 'no new work'}.", *self.notes]
+        )
+
+
+def absorb(project: Project, answers: Answers) -> MergeReport:
+    """Entries keep their ids and sequence numbers, so neither a repeat nor the order of merges matters."""
+    _check(answers)
+    report = MergeReport(answers.address.name)
+    with project.transaction():
+        known = work.entry_ids(project, answers.address.person_id)
+        new = [entry for entry in answers.entries if entry.id not in known]
+        new = _with_known_concepts(project, answers, new, report)
+        new = _with_known_tasks(project, answers, new, report)
+        image_ids = photos.every_image_id(project) | {None}
+        summary_ids = {each.id for each in summaries.list_summaries(project)} if answers.tasks else set()
+        summary_ids |= {entry.id for entry in new}
+        placed = [
+            entry
+            for entry in new
+            if image_ids >= {entry.image_id, *entry.body.get("images", ())}
+            and (entry.kind != summaries.VERDICT or entry.subject in summary_ids)
+        ]
+        if strays := len(new) - len(placed):
+            report.notes.append(
+                f"Left out {counted(strays, 'answer')} about photos or summaries that are not here."
+            )
+        work.append(project, placed)
+    report.added.update(entry.kind for entry in work.counting(placed))
+    return report
+
+
+def _check(answers: Answers) -> None:
+    name = answers.address.name
+    task_ids = {task.id for task in answers.tasks}
+    for entry in answers.entries:
+        if entry.person_id != answers.address.person_id:
+            raise UserError(f"It holds work in another name than {name}'s. Each person sends their own.")
+        if entry.kind not in MEMBER_KINDS:
+            raise UserError(
+                f"It holds a {entry.kind}, which only a lead may make, and only in the project itself."
+            )
+        is_placed = entry.task_id in task_ids if entry.image_id is None else entry.task_id is None
+        if not (is_placed and is_well_formed(entry.kind, entry.body)):
+            raise UserError("It is damaged. Ask for it again, from Send my work.")
+
+
+def _with_known_concepts(
+    project: Project, answers: Answers, entries: list[work.Entry], report: MergeReport
+) -> list[work.Entry]:
+    """Add the concepts that the person made. One that someone else made meanwhile keeps their spelling."""
+
+    def concept_fields(entry: work.Entry) -> list[str]:
+        return [name for name, holds in MEMBER_KINDS[entry.kind].body.items() if holds is Field.CONCEPTS]
+
+    used = {name for entry in entries for key in concept_fields(entry) for name in entry.body[key]}
+    spellings = {}
+    for name in sorted(used - set(concepts.vocabulary(project).names)):
+        try:
+            spellings[name] = concepts.add(project, name, answers.concepts.get(name, "own")).name
+            report.notes.append(f"Added the concept “{name}”.")
+        except UserError:
+            spellings[name] = concepts.vocabulary(project).resolve(name).name
+    if not spellings:
+        return entries
+    return [
+        replace(
+            entry,
+            body={**entry.body}
+            | {
+                key: sorted({spellings.get(name, name) for name in entry.body[key]})
+                for key in concept_fields(entry)
+            },
+        )
+        for entry in entries
+    ]
+
+
+def _with_known_tasks(
+    project: Project, answers: Answers, entries: list[work.Entry], report: MergeReport
+) -> list[work.Entry]:
+    """Tasks go by their wording. One that is gone comes back for a summary, though not for a draft."""
+    by_wording = {task.wording: task.id for task in reversed(tasks.list_tasks(project))}
+    answered = {entry.task_id for entry in entries if entry.kind == summaries.SUMMARY}
+    collection_ids = {each.id for each in photos.all_collections(project)}
+    task_ids: dict[int | None, int | None] = {None: None}
+    for task in answers.tasks:
+        if task.wording not in by_wording and task.id in answered and task.collection_id in collection_ids:
+            for name in (*task.query, *task.private):
+                concepts.vocabulary(project).resolve(name)
+            by_wording[task.wording] = tasks.add(project, task).id
+            report.notes.append(f"Added a task that they answered and the project lacked: {task.title}.")
+        if task.wording in by_wording:
+            task_ids[task.id] = by_wording[task.wording]
+    return [replace(entry, task_id=task_ids[entry.task_id]) for entry in entries if entry.task_id in task_ids]

@@ -1,0 +1,234 @@
+import io
+import itertools
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+from annotator.errors import UserError
+from annotator.store import concepts, labels, photos, summaries, tasks, withdrawals, work
+from annotator.store.backups import back_up
+from annotator.study.labels import PhotoLabels
+from annotator.study.people import PAPER, Role
+from annotator.study.tasks import Task
+from annotator.study.verification import Picks, Verdict
+from annotator.workflows import folders
+from annotator.workflows.assigning import assigned_photos
+from annotator.workflows.identity import identify
+from annotator.workflows.packets.making import make_packet, recipients
+from annotator.workflows.packets.merging import merge
+from annotator.workflows.packets.receiving import continue_in_own_copy, send_work
+from annotator.workflows.people import add_person, change_person, find_person, withdraw_person
+from annotator.workflows.projects import create_project, open_project
+from support.projects import write_photo
+
+TEAM = {
+    "annotator 1": Role.ANNOTATOR,
+    "annotator 2": Role.ANNOTATOR,
+    "summarizer 1": Role.SUMMARIZER,
+    "verifier 1": Role.VERIFIER,
+}
+
+
+def make_study(folder):
+    for seed in range(6):
+        write_photo(folder / "secret-place" / "album" / f"{seed}.png", seed)
+    exif = Image.Exif()
+    exif[0x010F] = "camera-maker"
+    Image.new("RGB", (60, 40)).save(folder / "secret-place" / "album" / "6.jpg", exif=exif)
+    protocol = replace(PAPER, annotators=1, quorum=1)
+    project = create_project(folder / "study.pickset", [folder / "secret-place" / "album"], protocol=protocol)
+    folders.refresh(project)
+    for name, role in TEAM.items():
+        add_person(project, name, [role])
+    return project
+
+
+@pytest.fixture
+def study(tmp_path):
+    with make_study(tmp_path) as project:
+        yield project
+
+
+def packet_for(study, name, file_name=""):
+    file = study.file.with_name(f"{file_name or name}.pickset")
+    make_packet(study, find_person(study, name), file)
+    return open_project(str(file))
+
+
+def tick(project, place, *names, person=None, **entry):
+    person = person or identify(project)
+    photo = assigned_photos(project, person, photos.all_collections(project)[0])[place]
+    said = PhotoLabels(photo.id, person.id, frozenset(names), confirmed=True)
+    work.append(project, [replace(labels.labels_entry(said, photo), **entry)])
+    return said
+
+
+def sent(packet, name):
+    send_work(packet, file := packet.file.with_name(f"{name}.pickset-work"))
+    return file
+
+
+def add_task(study):
+    return tasks.add(study, Task(0, 1, ("fish",), (), (), 2))
+
+
+def submit(project, person, task, seconds=0.0):
+    entry = summaries.picks_entry(summaries.SUMMARY, person.id, task.id, Picks((1, 2), seconds=seconds))
+    work.append(project, [entry])
+    return entry
+
+
+def run_sql(file, statement):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_a_packet_holds_its_persons_share_and_no_trace_of_anyone_or_anywhere_else(study):
+    other = find_person(study, "annotator 2")
+    tick(study, 0, "zeppelin-tag", person=other)
+    submit(study, find_person(study, "summarizer 1"), add_task(study), seconds=1234.5)
+    work.append(study, [summaries.verdict_entry(1, Verdict("x", other.id, False, "others-reason"))])
+    for name in ("annotator 1", "verifier 1"):
+        packet = packet_for(study, name)
+        data = packet.file.read_bytes()
+        for secret in {*TEAM, "secret-place", "camera-maker", "zeppelin-tag", "others-reason", "1234.5"} - {
+            name
+        }:
+            assert secret.encode() not in data
+        for (jpeg,) in run_sql(packet.file, "SELECT jpeg FROM previews"):
+            assert not Image.open(io.BytesIO(jpeg)).getexif()
+    assert len(photos.list_photos(packet)) == 7
+    assert len(summaries.summaries_to_verify(packet, 1, identify(packet).id)) == 1
+    assert len(photos.list_photos(packet_for(study, "annotator 1"))) in (3, 4)
+
+
+def test_merging_twice_in_any_order_and_with_any_clock_gives_the_same_work(study, tmp_path):
+    first, second = packet_for(study, "annotator 1"), packet_for(study, "annotator 2")
+    tick(first, 0, "cat", created_at=4e9)
+    early = sent(first, "early")
+    expected = {tick(first, 0, "dog", created_at=1.0), tick(second, 1, "fish")}
+    for number, order in enumerate(itertools.permutations([early, sent(first, "late"), second.file])):
+        with open_project(str(shutil.copy(study.file, tmp_path / f"{number}.pickset"))) as project:
+            assert not merge(project, [*order, *order]).refused
+            assert set(labels.current_labels(project)) == expected
+            assert len(work.history(project)) == 3
+
+
+def test_a_merge_survives_a_project_that_has_moved_on(study):
+    task = add_task(study)
+    annotator, summarizer = packet_for(study, "annotator 1"), packet_for(study, "summarizer 1")
+    concepts.add(annotator, "visitor seven", "tag")
+    concepts.add(annotator, "paper lantern", "own")
+    said = tick(annotator, 0, "visitor seven", "paper lantern")
+    submit(summarizer, identify(summarizer), task)
+    concepts.add(study, "Visitor Seven", "tag")
+    tasks.remove(study, task)
+    change_person(study, replace(find_person(study, "annotator 1"), name="annotator 9", active=False))
+    photo = next(each for each in photos.list_photos(study) if each.id == said.image_id)
+    photo.file.rename(photo.file.with_stem("renamed"))
+    folders.refresh(study)
+    outcome = merge(study, [annotator.file, summarizer.file])
+    assert [each.yes for each in labels.current_labels(study)] == [{"Visitor Seven", "paper lantern"}]
+    assert "paper lantern" in concepts.vocabulary(study).names
+    assert [each.task_id for each in summaries.list_summaries(study)] == [tasks.list_tasks(study)[0].id]
+    assert "Added a task" in str(outcome.merged[1])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda document: document["entries"][1].update(person_id=3), "another name"),
+        (lambda document: document["address"].update(name="annotator 2"), "another name"),
+        (
+            lambda document: [
+                each.update(person_id=3) for each in (document["address"], *document["entries"])
+            ],
+            "another name",
+        ),
+        (lambda document: document["entries"][1].update(kind="ruling"), "only a lead"),
+        (lambda document: document["entries"][1]["body"].update(yes=7), "damaged"),
+        (lambda document: document.pop("tasks"), "damaged"),
+        (lambda document: document.update(format=2), "newer Pickset"),
+    ],
+)
+def test_answers_that_are_not_the_senders_own_are_refused_whole(study, change, cause):
+    packet = packet_for(study, "annotator 1")
+    for place in (0, 1):
+        tick(packet, place, "cat")
+    file = sent(packet, "answers")
+    change(document := json.loads(file.read_text()))
+    file.write_text(json.dumps(document))
+    assert cause in merge(study, [file]).refused[0]
+    assert not work.history(study)
+
+
+def test_a_packet_of_another_project_or_of_someone_who_withdrew_is_refused(study, tmp_path):
+    foreign, withdrawn = (
+        packet_for(make_study(tmp_path / "other"), "annotator 1"),
+        packet_for(study, "annotator 2"),
+    )
+    withdraw_person(study, find_person(study, "annotator 2"))
+    refused = merge(study, [foreign.file, withdrawn.file, study.file]).refused
+    assert ["another project" in refused[0], "withdrawn" in refused[1], "not a packet" in refused[2]] == [
+        True
+    ] * 3
+
+
+def test_a_later_packet_brings_new_work_and_replaces_nothing_unsent(study):
+    copy = packet_for(study, "annotator 1")
+    stale = shutil.copy(copy.file, copy.file.with_name("stale.pickset"))
+    tick(copy, 0, "cat")
+    merge(study, [copy.file])
+    concepts.add(copy, "visitor 7", "tag")
+    unsent = {tick(copy, 0, "dog"), tick(copy, 1, "visitor 7")}
+    gone = photos.list_photos(copy)[2]
+    withdrawals.mark_photos(study, [gone], withdrawn=True)
+    change_person(study, replace(find_person(study, "annotator 2"), active=False))
+    assert not merge(copy, [packet_for(study, "annotator 1", "later").file, stale]).refused
+    assert set(labels.current_labels(copy)) == unsent
+    assert len(assigned_photos(copy, identify(copy), photos.all_collections(copy)[0])) == 6
+    assert photos.stored_preview(copy, gone.hash) is None
+    assert "annotator 1's" in merge(copy, [packet_for(study, "verifier 1").file]).refused[0]
+    merge(study, [sent(copy, "answers")])
+    assert set(labels.current_labels(study)) == unsent
+
+
+def test_unsent_work_survives_a_later_packet_opened_by_itself_or_saved_over_the_copy(study):
+    copy = packet_for(study, "annotator 1")
+    said = tick(copy, 0, "cat")
+    later = packet_for(study, "annotator 1", "later")
+    assert continue_in_own_copy(later, [study.location, copy.location]).location == copy.location
+    back_up(copy, "on closing")
+    copy.close()
+    shutil.copy(later.file, copy.file)
+    assert labels.current_labels(continue_in_own_copy(open_project(copy.location), [copy.location])) == [said]
+
+
+def test_the_command_line_takes_imported_votes_there_and_back(study, pickset, tmp_path):
+    assert pickset("packet", "make-all", study.file, tmp_path / "out").out.count("\n") == 4
+    packet = next((tmp_path / "out").glob("*annotator 1*"))
+    shutil.rmtree(tmp_path / "secret-place")
+    with open_project(str(packet)) as opened:
+        image = photos.list_photos(opened)[0].path
+    votes = tmp_path / "votes.csv"
+    votes.write_text(f"image,annotator,concept,present\n{image},annotator 2,cat,1\n")
+    assert "annotator 1's own work" in pickset("import", packet, votes).err
+    votes.write_text(f"image,annotator,concept,present\n{image},Annotator 1,cat,1\n")
+    assert pickset("import", packet, votes).status == 0
+    assert pickset("packet", "send", packet, tmp_path / "back" / "mine.pickset-work").status == 0
+    assert (
+        pickset("packet", "merge", study.file, tmp_path / "back").out == "annotator 1: new work on 1 photo.\n"
+    )
+    assert [sent.is_out for _, sent in recipients(study)] == [False, True, True, True]
+    assert pickset("packet", "list", study.file).out.count("out since") == 3
+    assert pickset("packet", "merge", study.file, votes).status == 1
+
+
+def test_a_packet_is_never_made_over_another_file(study):
+    with pytest.raises(UserError, match="no packet of annotator 2"):
+        make_packet(study, find_person(study, "annotator 2"), packet_for(study, "annotator 1").file)
