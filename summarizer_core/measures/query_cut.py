@@ -2,12 +2,14 @@
 
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from summarizer_core.anchors import Anchors
 from summarizer_core.checks import Floats, Indices
 from summarizer_core.measures.measure import Parameter, register
 from summarizer_core.measures.objective import Objective
 
-_SUMS: WeakKeyDictionary[Anchors, Floats] = WeakKeyDictionary()
+_SUMS: WeakKeyDictionary[Anchors, dict[bool, Floats]] = WeakKeyDictionary()
 """A pass over the whole collection, which a new η or ν need not repeat."""
 
 
@@ -22,11 +24,17 @@ class QueryCut(Objective):
     def prepare(self) -> None:
         traits = self.measure.traits
         anchors, sign = (self.task.query, 1) if traits.query else (self.task.conditioning, -1)
-        if anchors not in _SUMS:
-            _SUMS[anchors] = self.collection.sums(anchors.nearest)
+        weights = anchors.nearest
+        # Among embeddings everything is somewhat like the query, and GCQ would only reward typical items.
+        centred = self.scaled and traits.query and bool(weights[self.collection.diagonal > 0].all())
+        if centred:
+            weights = np.maximum(weights - weights.mean(), 0)
+        known = _SUMS.setdefault(anchors, {})
+        if centred not in known:
+            known[centred] = self.collection.sums(weights)
         self.sampled = self.collection.sums_are_sampled
         self._parameter = traits.parameters[0]
-        self._slopes = sign * self.per(self.k * float(anchors.nearest.sum())) * _SUMS[anchors]
+        self._slopes = sign * self.per(self.k * float(weights.sum())) * known[centred]
         self._gains: Floats = getattr(self.measure, self._parameter) * self._slopes
 
     def value(self, items: Indices) -> float:

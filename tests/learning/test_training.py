@@ -122,3 +122,10 @@ def test_the_shipped_mixtures_say_what_they_were_trained_on(mode):
 @pytest.mark.parametrize(("lender", "mode"), [("generic", "private"), ("query", "joint")])
 def test_the_untrained_mixtures_are_what_the_script_borrows(lender, mode):
     assert resolve_model("qfvs", mode) == borrowed(resolve_model("qfvs", lender), mode)
+
+
+def test_the_default_follows_a_query_among_signed_embeddings():
+    random = np.random.default_rng(0)
+    centres = random.normal(size=(8, 64))
+    items = Summarizer(centres.repeat(12, axis=0) + random.normal(size=(96, 64)) + 2)
+    assert set(items.summarize(5, query=centres[0] + 2, eta=5).indices) <= set(range(12))
