@@ -17,6 +17,7 @@ Matrix = Any
 
 DOUBLE_PRECISION_ITEMS = 512
 """Larger collections are held in single precision, which halves their time and memory."""
+_WORTH_A_SHORTCUT = 10_000
 
 
 def is_sparse(matrix: object) -> bool:
@@ -41,6 +42,11 @@ def real_array(name: str, given: ArrayLike | Matrix) -> NDArray[Any]:
 
 def finite_range(name: str, values: NDArray[Any]) -> tuple[float, float]:
     """The least and the greatest value, widened to include zero."""
+    if values.dtype in (np.float32, np.float64) and values.size > _WORTH_A_SHORTCUT:
+        # Read as unsigned integers, floats keep their order, and negative ones and NaN come last of all.
+        last = values.view(f"u{values.itemsize}").max().view(values.dtype)
+        if math.isfinite(last) and not np.signbit(last):
+            return 0.0, float(last)
     low, high = float(values.min(initial=0)), float(values.max(initial=0))
     if not (math.isfinite(low) and math.isfinite(high)):
         raise ValueError(f"{name} holds NaN or infinity")

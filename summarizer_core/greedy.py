@@ -68,6 +68,14 @@ def greedy(
                 if closed.max() < 0:
                     break
                 raise ValueError("model gives gains that are not finite; is eta, nu or a weight too large?")
+            is_modular = budget is None and bonus is None and all(term[2].is_modular for term in terms)
+            if is_modular and (run := ties.untied_best(scores, len(gains) - len(picks))):
+                for place, weight, objective in terms:
+                    gains[len(picks) : len(picks) + len(run), place] = weight * objective.gains()[run]
+                    objective.picks += run
+                picks += run
+                closed[run] = -np.inf
+                continue
             item = ties.settle(scores, item, picks)
         for place, weight, objective in terms:
             gains[len(picks), place] = weight * objective.add(item)
@@ -99,6 +107,17 @@ class TieBreaker:
         tied = np.flatnonzero(level)
         diversity = self._diversity(tied, picks)
         return int(tied[np.argmax(diversity >= diversity.max() - self._precision * abs(diversity.max()))])
+
+    def untied_best(self, scores: Floats, most: int) -> list[int]:
+        """The best items in order, up to the first tie: what `settle` would give one by one."""
+        if most >= len(scores):
+            return []
+        best = np.argpartition(scores, -most - 1)[-most - 1 :]
+        best = best[np.argsort(-scores[best])]
+        tops = scores[best[:-1]]
+        self._noise = max(self._noise, 1e-13 * abs(float(tops[0])))
+        tied = scores[best[1:]] >= tops - self._precision * np.abs(tops) - self._noise
+        return list(best[: tied.argmax() if tied.any() else most].tolist())
 
     def _diversity(self, items: Indices, picks: list[int]) -> Floats:
         if self._edge_first and not picks:

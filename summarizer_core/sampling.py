@@ -8,7 +8,7 @@ import numpy as np
 
 from summarizer_core.checks import Floats, Indices
 
-ALWAYS_EXACT_ITEMS = 5_000
+ALWAYS_EXACT_ITEMS = 2_500
 NEVER_EXACT_ITEMS = 12_000
 LEAST_ROWS = 1_280
 ROWS_A_PICK = 32

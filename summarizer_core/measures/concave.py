@@ -21,6 +21,7 @@ class ConcaveOverModular(Objective):
         self._relevance = self.per(self.k) * self._psi(self._per_row * query.total)
         self._modular = self.measure.eta * self._relevance
         self._served: Floats = np.zeros(len(query))
+        self._worth_so_far = 0.0
 
     def value(self, items: Indices) -> float:
         return self._worth(self._shares[:, items].sum(axis=1)) + float(self._modular[items].sum())
@@ -29,12 +30,16 @@ class ConcaveOverModular(Objective):
         return {"eta": float(self._relevance[items].sum())}
 
     def gains(self) -> Floats:
-        worth = self._psi(self._shares + self._served[:, None]).sum(axis=0)
-        return np.asarray(self._per_row * worth - self._worth(self._served) + self._modular)
+        gains = self._modular - self._worth_so_far
+        for shares, served in zip(self._shares, self._served, strict=True):
+            worth = self._psi(shares + served)
+            gains += worth if self._per_row == 1 else self._per_row * worth
+        return gains
 
     def add(self, item: int) -> float:
-        before, self._served = self._served, self._served + self._shares[:, item]
-        return self._worth(self._served) - self._worth(before) + float(self._modular[item])
+        self._served += self._shares[:, item]
+        before, self._worth_so_far = self._worth_so_far, self._worth(self._served)
+        return self._worth_so_far - before + float(self._modular[item])
 
     def _worth(self, served: Floats) -> float:
         return self._per_row * float(self._psi(served).sum())

@@ -134,4 +134,5 @@ class QueryFacilityLocation(Objective):
             self._served = np.maximum(self._served, similarities[:, item, None])
             unserved = np.maximum(similarities - self._served, 0).sum(axis=0)
             self._gains = self._per_row * unserved + self._relevance
+            self.is_modular = not unserved.any()
         return gain

@@ -48,6 +48,8 @@ class GraphCut(Objective):
 class GraphCutInformation(Objective):
     """2λη Σ_{i∈A, j∈Q} sᵢⱼ."""
 
+    is_modular = True
+
     def prepare(self) -> None:
         self._relevance = 2 * self.per(self.k * len(self.task.query)) * self.task.query.total
         self._gains = self.measure.lam * self.measure.eta * self._relevance

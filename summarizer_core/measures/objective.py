@@ -17,6 +17,8 @@ class Objective(ABC):
 
     sampled = False
     """Whether `gains` are estimates."""
+    is_modular = False
+    """Whether no further pick can change any item's gain, so that greedy may take many at once."""
     opens_at_the_edge = False
     """Whether a tie for the first pick should go to the least typical item instead of the most."""
 

@@ -21,6 +21,8 @@ class QueryCut(Objective):
     GCMI and GCCG see only whether a pick has the concept. These also see what tends to come with it.
     """
 
+    is_modular = True
+
     def prepare(self) -> None:
         traits = self.measure.traits
         anchors, sign = (self.task.query, 1) if traits.query else (self.task.conditioning, -1)

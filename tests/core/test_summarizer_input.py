@@ -155,3 +155,16 @@ def test_features_outside_the_unit_range_need_a_threshold_and_no_concept_measure
         photos.summarize(2, model="PSC")
     barred = photos.summarize(2, private=np.eye(9)[0], private_threshold=1).barred
     assert barred == np.flatnonzero(X[:, 0] * 3 >= 1).tolist()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_one_odd_value_in_a_large_table_is_seen(dtype):
+    features = np.random.default_rng(0).random((200, 100)).astype(dtype)
+    assert Summarizer(features).collection.features.high == features.max()
+    for value, in_unit_range in ((-0.0, True), (-1e-9, False), (1.5, False)):
+        features[77, 3] = value
+        assert Summarizer(features).collection.has_concepts is in_unit_range
+    for value in (np.nan, -np.nan, np.inf, -np.inf):
+        features[77, 3] = value
+        with pytest.raises(ValueError, match="features"):
+            Summarizer(features)
