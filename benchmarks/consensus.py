@@ -9,12 +9,10 @@ github.com/yuan-li/truth-inference-at-scale. The peer is crowd-kit.
 """
 
 import argparse
-import os
 import random
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -22,22 +20,19 @@ from statistics import fmean
 import numpy as np
 
 from annotator.exchange.labels import LabelTable
-from annotator.store import labels, people, photos, settings, work
-from annotator.store.project import Project
+from annotator.store import people
 from annotator.study.consensus import METHODS, reach_consensus
 from annotator.study.label_sheet import LabelSheet
-from annotator.study.people import PAPER, Role
-from annotator.study.simulation import Habits, Scene, simulate
-from annotator.study.vocabulary import standard_vocabulary
+from annotator.study.simulation import Habits, simulate
 from annotator.study.votes import votes_from_sheet
 from annotator.workflows import consensus, vote_export, vote_import
 from annotator.workflows.projects import open_project
-from benchmarks.large_projects import large_project
-from benchmarks.timing import duration, table, timed
+from benchmarks.large_projects import CAREFUL_TO_LAZY, add_team, large_project, random_scene
+from benchmarks.timing import duration, table, wall_and_processor
 
 TEAMS = {
     "five alike": [Habits(0.8, 0.02)] * 5,
-    "five, from careful to lazy": [Habits(care, 0.02) for care in (0.95, 0.85, 0.7, 0.5, 0.15)],
+    "five, from careful to lazy": CAREFUL_TO_LAZY,
     "two careful, three lazy": [Habits(0.9, 0.01)] * 2 + [Habits(0.1, 0.01)] * 3,
     "three careful, two sloppy": [Habits(0.9, 0.01)] * 3 + [Habits(0.6, 0.25)] * 2,
     "three alike": [Habits(0.75, 0.03)] * 3,
@@ -80,7 +75,7 @@ def teams() -> None:
         row = [name]
         for count in (100, 1000):
             chance = random.Random(count)
-            scenes = [_scene(number, chance) for number in range(count)]
+            scenes = [random_scene(number, chance) for number in range(count)]
             said = (simulate(scene, *member, chance).row for scene in scenes for member in enumerate(team))
             votes = votes_from_sheet(LabelSheet.of(said))
             pairs = zip(votes.image, votes.concept, strict=True)
@@ -113,7 +108,7 @@ def speed(count: int) -> None:
         }
         with large_project(home / "empty", count) as empty:
             jobs["library: import VOTES.csv"] = partial(vote_import.import_votes, empty, votes)
-            rows = [[name, *_wall_and_processor(job), ""] for name, job in jobs.items()]
+            rows = [[name, *map(duration, wall_and_processor(job)), ""] for name, job in jobs.items()]
         with shown_window() as window:
             act(lambda: window.show_project(open_project(file), people.everyone(project)[0]))
             act(lambda: window.show_workspace("Overview"))
@@ -128,34 +123,6 @@ def speed(count: int) -> None:
                 rows.append([name, seconds, "", held])
         print(f"5 people, {count:,} photos, {len(votes.read_text().splitlines()) - 1:,} votes\n")
         print(table(["", "time", "processor time", "window held"], rows))
-
-
-def _wall_and_processor(job: Callable[[], object]) -> tuple[str, str]:
-    before = sum(os.times()[:4])
-    seconds, _ = timed(job)
-    return duration(seconds), duration(sum(os.times()[:4]) - before)
-
-
-def add_team(project: Project) -> None:
-    """Five annotators who have confirmed every photo, with an entry before that for any edit."""
-    chance = random.Random(0)
-    scenes = [(photo, _scene(photo.id, chance)) for photo in photos.list_photos(project)]
-    settings.set_protocol(project, replace(PAPER, separate_roles=False))
-    people.update(project, replace(people.everyone(project)[0], roles=frozenset([Role.LEAD])))
-    for number, habits in enumerate(TEAMS["five, from careful to lazy"], 1):
-        person, entries = people.add(project, f"annotator {number}", [Role.ANNOTATOR]), []
-        for photo, scene in scenes:
-            said = simulate(scene, person.id, habits, chance)
-            drafts = [replace(said, confirmed=False)] * len(said.yes ^ said.proposed)
-            entries += [labels.labels_entry(each, photo) for each in (*drafts, said)]
-        work.append(project, entries)
-
-
-def _scene(image_id: int, chance: random.Random) -> Scene:
-    """Three concepts ticked, of which four in five are true, and six offered, of which one in ten is."""
-    shown = chance.sample(standard_vocabulary().names, 9)
-    truth = {name for place, name in enumerate(shown) if chance.random() < (0.8 if place < 3 else 0.1)}
-    return Scene(image_id, truth, frozenset(shown[:3]), frozenset(shown))
 
 
 if __name__ == "__main__":

@@ -9,16 +9,14 @@ import argparse
 import gc
 import io
 import shutil
-import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
 
 from annotator.workflows import exporting, importing
 from annotator.workflows.projects import open_project
-from benchmarks.consensus import add_team
-from benchmarks.large_projects import large_project
-from benchmarks.timing import duration, table
+from benchmarks.large_projects import add_team, large_project
+from benchmarks.timing import duration, table, wall_and_processor
 from benchmarks.window_probe import scratch_home
 
 _IMPORTED = ("dataset", "votes", "coco", "open-images")
@@ -45,9 +43,7 @@ def measure(count: int) -> dict[str, float]:
 
 
 def _processor(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+    return wall_and_processor(work)[1]
 
 
 def main() -> None:

@@ -31,7 +31,16 @@ from annotator.workflows.people import add_person
 from annotator.workflows.projects import creating_project
 from annotator.workflows.tasks import TaskDesk
 from benchmarks.timing import duration, table, timed
-from benchmarks.window_probe import act, is_idle, pause, run_until, scratch_home, shown_window
+from benchmarks.window_probe import (
+    act,
+    is_filled,
+    is_idle,
+    is_painted,
+    pause,
+    run_until,
+    scratch_home,
+    shown_window,
+)
 
 SIZES = {"paper": (14, 100, 10), "wide": (140, 100, 10), "deep": (14, 1000, 100)}
 """Collections, photos in each, and summaries a task."""
@@ -109,12 +118,6 @@ def simulate_study(project: Project) -> None:
     gold_progress(project)
 
 
-def is_painted(window: MainWindow) -> bool:
-    """Whether the data and every photo in view have arrived."""
-    QApplication.processEvents()
-    return is_idle() and not window.open_session.loader.busy
-
-
 def open_screen(window: MainWindow, project: Project, person: Person, name: str) -> tuple[float, float]:
     """Seconds from a click in the rail until the screen is filled and painted, and until its photos are.
 
@@ -123,11 +126,9 @@ def open_screen(window: MainWindow, project: Project, person: Person, name: str)
     window.show_project(project, person)
     window.show_workspace("Documents")
     run_until(lambda: is_painted(window))
+    to_data, _ = act(lambda: window.show_workspace(name), lambda: is_filled(window))
     if name == "Correct":
-        # It goes on learning in the background, which nobody waits for.
-        seconds, _ = act(lambda: window.show_workspace(name), lambda: window.workspace.by_photo.is_seen)
-        return seconds, seconds
-    to_data, _ = act(lambda: window.show_workspace(name))
+        return to_data, to_data
     return to_data, to_data + act(lambda: None, lambda: is_painted(window))[0]
 
 

@@ -2,16 +2,22 @@
 
 import hashlib
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
 from annotator.labellers import demo_album
-from annotator.store import opening, photos, scores, settings
+from annotator.store import labels, opening, people, photos, scores, settings, work
 from annotator.store.project import Project
+from annotator.study.people import PAPER, Role
 from annotator.study.scores import PhotoScores
+from annotator.study.simulation import Habits, Scene, simulate
+from annotator.study.vocabulary import standard_vocabulary
 from annotator.workflows.projects import creating_project
 
+CAREFUL_TO_LAZY = [Habits(care, 0.02) for care in (0.95, 0.85, 0.7, 0.5, 0.15)]
 _PHOTOS_A_STEP = 2000
 
 
@@ -52,3 +58,25 @@ def _as_if_read(root: Path, record: photos.FileRecord) -> photos.FileRecord:
     status = (root / record.path).stat()
     digest = hashlib.sha256(record.path.encode()).hexdigest()
     return record._replace(hash=digest, size=status.st_size, modified_ns=status.st_mtime_ns)
+
+
+def add_team(project: Project, every: int = 1) -> None:
+    """Five annotators who have confirmed one photo in `every`, with an entry before that for any edit."""
+    chance = Random(0)
+    scenes = [(photo, random_scene(photo.id, chance)) for photo in photos.list_photos(project)[::every]]
+    settings.set_protocol(project, replace(PAPER, separate_roles=False))
+    people.update(project, replace(people.everyone(project)[0], roles=frozenset([Role.LEAD])))
+    for number, habits in enumerate(CAREFUL_TO_LAZY, 1):
+        person, entries = people.add(project, f"annotator {number}", [Role.ANNOTATOR]), []
+        for photo, scene in scenes:
+            said = simulate(scene, person.id, habits, chance)
+            drafts = [replace(said, confirmed=False)] * len(said.yes ^ said.proposed)
+            entries += [labels.labels_entry(each, photo) for each in (*drafts, said)]
+        work.append(project, entries)
+
+
+def random_scene(image_id: int, chance: Random) -> Scene:
+    """Three concepts ticked, of which four in five are true, and six offered, of which one in ten is."""
+    shown = chance.sample(standard_vocabulary().names, 9)
+    truth = {name for place, name in enumerate(shown) if chance.random() < (0.8 if place < 3 else 0.1)}
+    return Scene(image_id, truth, frozenset(shown[:3]), frozenset(shown))

@@ -1,8 +1,11 @@
 """Timing and Markdown tables, shared by the benchmarks."""
 
+import multiprocessing
+import os
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -16,6 +19,29 @@ def timed(work: Callable[[], Result], *, repeats: int = 1) -> tuple[float, Resul
         result = work()
         durations.append(time.perf_counter() - start)
     return statistics.median(durations), result
+
+
+def wall_and_processor(work: Callable[[], object]) -> tuple[float, float]:
+    """The seconds on the clock, and those that this process and its finished children computed."""
+
+    def computed() -> float:
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    before = computed()
+    return timed(work)[0], computed() - before
+
+
+def peak_megabytes() -> float:
+    """The most that this process has held in memory so far, on Linux."""
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+
+
+def in_new_process(work: Callable[..., Result], *arguments: object) -> Result:
+    """So that its imports, caches and peak memory are its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def duration(seconds: float) -> str:

@@ -6,13 +6,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
 from annotator.gui.app import make_window
 from annotator.gui.background import courier
 from annotator.gui.main_window import MainWindow
+
+_FRAMES_A_PACE = 40
 
 
 @contextmanager
@@ -37,6 +40,18 @@ def is_idle() -> bool:
     return not courier().unanswered
 
 
+def is_filled(window: MainWindow) -> bool:
+    """Whether the workspace has its data. Correct goes on learning, which nobody waits for."""
+    workspace: Any = window.workspace
+    return bool(workspace.by_photo.is_seen) if window.current_name == "Correct" else is_idle()
+
+
+def is_painted(window: MainWindow) -> bool:
+    """Whether the data and every photo in view have arrived."""
+    QApplication.processEvents()
+    return is_idle() and not (window.session and window.session.loader.busy)
+
+
 def run_until(condition: Callable[[], object], seconds: float = 600) -> float:
     """Run the event loop until the condition holds. Returns the longest that it was held up, in seconds."""
     loop, ticks = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -58,9 +73,9 @@ def run_until(condition: Callable[[], object], seconds: float = 600) -> float:
     return longest
 
 
-def pause(seconds: float) -> None:
+def pause(seconds: float) -> float:
     end = time.perf_counter() + seconds
-    run_until(lambda: time.perf_counter() >= end)
+    return run_until(lambda: time.perf_counter() >= end)
 
 
 def act(action: Callable[[], object], done: Callable[[], object] = is_idle) -> tuple[float, float]:
@@ -73,3 +88,13 @@ def act(action: Callable[[], object], done: Callable[[], object] = is_idle) -> t
     QApplication.processEvents()
     ended = time.perf_counter()
     return ended - started, max(held, ended - painting)
+
+
+def scroll(area: QAbstractScrollArea) -> tuple[float, float]:
+    """As `act`: the wheel, then Page Down, then the handle dragged from top to bottom, a step a frame."""
+    bar = area.verticalScrollBar()
+    paces = (60, bar.pageStep(), bar.maximum() // _FRAMES_A_PACE)
+    strides = [stride for stride in paces for _ in range(_FRAMES_A_PACE)]
+    frames = QTimer(interval=16)
+    frames.timeout.connect(lambda: strides and bar.setValue(bar.value() + strides.pop(0)))
+    return act(frames.start, lambda: not strides)

@@ -1,0 +1,56 @@
+"""The projects and files that every part starts from."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from annotator.labellers import demo_album
+from annotator.store import people, photos, scores, settings, tasks
+from annotator.store.project import Project
+from annotator.study.people import SOLO, Role
+from annotator.study.tasks import Task
+from annotator.workflows import exporting, folders
+from annotator.workflows.knowledge import Knowledge
+from annotator.workflows.overview import survey
+from annotator.workflows.people import add_person
+from annotator.workflows.projects import open_project
+from annotator.workflows.simulated_summaries import add_demo_tasks
+from benchmarks.everything.names import GUEST, IMPORTED, SCORES, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.large_projects import add_team, large_project
+
+_ONE_CONFIRMED_IN = 10
+
+
+def build(folder: Path, count: int) -> None:
+    if (folder / SCORES).exists():
+        return
+    with large_project(folder, count) as solo:
+        model_scores = Knowledge(solo).model_scores
+        with open_project(str(shutil.copy(folder / SOLO_PROJECT, folder / TEAM_PROJECT))) as team:
+            _add_study(team)
+            for name in IMPORTED:
+                exporting.export(team, name, folder / name)
+        _add_guests_work(solo, folder / "album")
+    np.save(folder / SCORES, model_scores)
+
+
+def _add_study(project: Project) -> None:
+    add_team(project, every=_ONE_CONFIRMED_IN)
+    add_demo_tasks(project)
+    add_person(project, people.everyone(project)[0].name, Role)
+    survey(project)
+
+
+def _add_guests_work(project: Project, album: Path) -> None:
+    """One task on a small collection, since a packet of the large one would only time the JPEG encoder."""
+    [collection] = folders.add_folders(project, [album])
+    folders.refresh(project)
+    run, shipped = demo_album.shipped_scores()
+    by_hash = {photo.hash: shipped[photo.path] for photo in photos.list_photos(project, collection)}
+    scores.add(project, scores.start_run(project, run), by_hash)
+    settings.set_protocol(project, replace(SOLO, summarizers=2))
+    tasks.add(project, Task(0, collection.id, (), ()))
+    add_person(project, GUEST, [Role.SUMMARIZER])
+    survey(project)
