@@ -14,4 +14,5 @@ def fill(table: QTreeWidget, header: Sequence[str], rows: Sequence[Sequence[str]
     table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
     for place in range(len(header)):
         table.resizeColumnToContents(place)
+    for place in range(len(header) - 1):  # the last one stretches
         table.setColumnWidth(place, table.columnWidth(place) + 2 * GAP)
