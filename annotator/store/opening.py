@@ -47,7 +47,8 @@ def open_file(file: Path) -> Project:
         raise UserError(f"{file} is not a Pickset project. Choose a {SUFFIX} file, or a folder of photos.")
     project = _connect(file, shown_as=file)
     try:
-        bring_up_to_date(project)
+        if is_outdated(project):
+            _migrate(file)
     except BaseException:
         project.close()
         raise
@@ -61,20 +62,30 @@ def is_project(file: Path) -> bool:
     return header.startswith(_SQLITE_MAGIC) and header.endswith(_APPLICATION_ID)
 
 
-def bring_up_to_date(project: Project) -> None:
+def is_outdated(project: Project) -> bool:
+    """A newer format is refused."""
     with project.reading() as connection:
         version = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if version not in migrations.FORMAT_VERSIONS:
         raise UserError(
             f"{project.location} was made by a newer Pickset (format {version}). Update Pickset to open it."
         )
-    if version != migrations.FORMAT_VERSIONS[-1]:
+    return bool(version != migrations.FORMAT_VERSIONS[-1])
+
+
+def _migrate(file: Path) -> None:
+    # SQLite alters a table by replacing it, which foreign keys forbid. They are checked at the end.
+    with _connect(file, shown_as=file, foreign_keys=False) as project:
         back_up(project, "before a migration")
         with project.transaction() as connection:
             migrations.upgrade(connection)
+            if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise UserError(
+                    f"{file} cannot be migrated whole, and is unchanged. Use the earlier Pickset."
+                )
 
 
-def _connect(file: Path, *, shown_as: Path) -> Project:
+def _connect(file: Path, *, shown_as: Path, foreign_keys: bool = True) -> Project:
     path = file.resolve()
 
     def connect() -> sqlite3.Connection:
@@ -83,7 +94,7 @@ def _connect(file: Path, *, shown_as: Path) -> Project:
         connection = sqlite3.connect(
             path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
-        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA foreign_keys = {foreign_keys:d}")
         return connection
 
     engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)

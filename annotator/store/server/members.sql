@@ -50,10 +50,13 @@ CREATE TRIGGER follow_people AFTER INSERT OR UPDATE OR DELETE ON people
 FOR EACH ROW EXECUTE FUNCTION follow_people();
 
 -- Shares move, also while someone is offline with answers waiting. Those answers must still be taken.
-CREATE TABLE ever_assigned AS
-SELECT DISTINCT person_id, task_id, role, coalesce(summary_id, '') AS summary_id
-FROM assignments WHERE task_id IS NOT NULL;
-ALTER TABLE ever_assigned ADD PRIMARY KEY (person_id, task_id, role, summary_id), ENABLE ROW LEVEL SECURITY;
+CREATE TABLE IF NOT EXISTS ever_assigned (
+    person_id integer, task_id integer, role text, summary_id text, PRIMARY KEY (person_id, task_id, role, summary_id)
+);
+ALTER TABLE ever_assigned ENABLE ROW LEVEL SECURITY;
+INSERT INTO ever_assigned
+SELECT person_id, task_id, role, coalesce(summary_id, '') FROM assignments WHERE task_id IS NOT NULL
+ON CONFLICT DO NOTHING;
 
 CREATE FUNCTION note_assignment() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pickset, pg_temp AS $$

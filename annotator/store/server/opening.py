@@ -3,7 +3,9 @@
 from sqlalchemy import Connection, text
 
 from annotator.errors import UserError
-from annotator.store.opening import bring_up_to_date
+from annotator.store import migrations
+from annotator.store.opening import is_outdated
+from annotator.store.server import rules
 from annotator.store.server.address import Address
 from annotator.store.server.project import ServerProject
 
@@ -21,8 +23,22 @@ def open_server(address: Address) -> ServerProject:
                 f'The database role "{login}" is no active member of this project. '
                 f"Ask its lead to run: pickset server link URL NAME {login}"
             )
-        bring_up_to_date(probe)
+        if is_outdated(probe):
+            _migrate(probe)
     return ServerProject(address, restricted=not lead)
+
+
+def _migrate(project: ServerProject) -> None:
+    """The rules would pin the columns that they read, and know nothing of new tables."""
+    with project.transaction() as connection:
+        if not connection.scalar(text("SELECT has_schema_privilege('pickset', 'CREATE')")):
+            raise UserError(
+                f"{project.location} is in an older format. "
+                "Ask the lead who owns it to open it with this Pickset."
+            )
+        rules.remove(connection)
+        migrations.upgrade(connection)
+        rules.install(connection)
 
 
 def holds_project(connection: Connection) -> bool:

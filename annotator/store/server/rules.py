@@ -38,6 +38,7 @@ def install(connection: Connection) -> None:
         script.append(f"CREATE POLICY leads ON {name} USING ((SELECT is_lead()))")
         if name in _OPEN_TO_MEMBERS:
             script.append(f"CREATE POLICY members ON {name} FOR SELECT USING ((SELECT me()) IS NOT NULL)")
+    script.append("UPDATE people SET login = login")  # the grants follow
     connection.exec_driver_sql(";\n".join(script), execution_options={"no_parameters": True})
     connection.execute(
         text("INSERT INTO member_kinds VALUES (:kind, :roles, :shape)"),
@@ -45,6 +46,17 @@ def install(connection: Connection) -> None:
             {"kind": kind, "roles": list(map(str, roles)), "shape": _shape(fields)}
             for kind, (roles, fields) in MEMBER_KINDS.items()
         ],
+    )
+
+
+def remove(connection: Connection) -> None:
+    """Within a transaction that installs them again. Policies and triggers go with their functions."""
+    functions = text(
+        "SELECT oid::regprocedure::text FROM pg_proc WHERE pronamespace = 'pickset'::regnamespace"
+    )
+    connection.exec_driver_sql(
+        f"DROP FUNCTION {', '.join(connection.scalars(functions))} CASCADE; "
+        "DROP SCHEMA pickset_own CASCADE; DROP TABLE member_kinds; DROP INDEX withdrawn_photos"
     )
 
 
