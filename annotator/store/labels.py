@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Text, cast, func, select
 
 from annotator.store import schema, work
-from annotator.store.photos import usable
+from annotator.store.photos import usable_in
 from annotator.store.project import Project
 from annotator.store.schema import images, people
 from annotator.study.label_sheet import LabelRow, LabelSheet
@@ -20,6 +20,7 @@ RULING = "ruling"
 _PHOTOS_A_STEP = 200
 _fields = itemgetter("yes", "no", "shown", "proposed", "confirmed", "seconds")
 _ledger = schema.work.c
+_Latest = Iterable[tuple[Sequence[Any], Any]]
 _same_content = _ledger.image_hash.is_(None) | (_ledger.image_hash == images.c.hash)
 
 
@@ -70,17 +71,32 @@ def labels_by_origin(project: Project, image_ids: Sequence[int], *, imported: bo
 
 def current_rulings(project: Project, *, collection_id: int | None = None) -> list[Ruling]:
     """Each lead's standing rulings."""
-    return [
-        Ruling(image_id, concept, body["present"])
-        for (image_id, _, concept, _, unchanged, _), body in _latest(project, RULING, collection_id, [])
-        if unchanged and body["present"] is not None
-    ]
+    return _rulings(_latest(project, RULING, [usable_in(collection_id)]))
+
+
+def said_of(project: Project, image_ids: Sequence[int]) -> tuple[list[PhotoLabels], list[Ruling]]:
+    """Real people's labels and rulings on these photos, usable or not."""
+    rows: list[LabelRow] = []
+    rulings: list[Ruling] = []
+    for start in range(0, len(image_ids), _PHOTOS_A_STEP):
+        among = _ledger.image_id.in_(image_ids[start : start + _PHOTOS_A_STEP])
+        rows += _label_rows(_latest(project, LABELS, [among, ~people.c.simulated]))
+        rulings += _rulings(_latest(project, RULING, [among]))
+    return list(map(_as_labels, rows)), rulings
 
 
 def entry_count(project: Project, kind: str) -> int:
     """Grows with every change, since the ledger only grows."""
     with project.reading() as connection:
         return connection.scalar(select(func.count()).where(_ledger.kind == kind)) or 0
+
+
+def _rulings(latest: _Latest) -> list[Ruling]:
+    return [
+        Ruling(image_id, concept, body["present"])
+        for (image_id, _, concept, _, unchanged, _), body in latest
+        if unchanged and body["present"] is not None
+    ]
 
 
 def _as_labels(row: LabelRow) -> PhotoLabels:
@@ -102,10 +118,12 @@ def _rows_in_steps(project: Project, collection_id: int | None, conditions: list
 
 
 def _rows(project: Project, collection_id: int | None, conditions: list[Any]) -> Iterable[LabelRow]:
+    return _label_rows(_latest(project, LABELS, [usable_in(collection_id), *conditions]))
+
+
+def _label_rows(latest: _Latest) -> Iterable[LabelRow]:
     found: dict[tuple[int, int], LabelRow] = {}
-    for (image_id, person_id, _, _, unchanged, _), body in _latest(
-        project, LABELS, collection_id, conditions
-    ):
+    for (image_id, person_id, _, _, unchanged, _), body in latest:
         key = image_id, person_id
         # An edited photo is offered its old labels again, and its old denials clear nothing.
         row: LabelRow = (*key, *_fields(body)) if unchanged else (*key, body["yes"], (), (), (), False, 0.0)
@@ -113,9 +131,7 @@ def _rows(project: Project, collection_id: int | None, conditions: list[Any]) ->
     return found.values()
 
 
-def _latest(
-    project: Project, kind: str, collection_id: int | None, conditions: list[Any]
-) -> Iterable[tuple[Sequence[Any], Any]]:
+def _latest(project: Project, kind: str, conditions: list[Any]) -> _Latest:
     """The last (image id, person id, subject, imported, unchanged since, text) and its body; imports first.
 
     Every edit is an entry, so only the bodies that count are decoded.
@@ -125,11 +141,9 @@ def _latest(
         select(*key, _same_content, cast(_ledger.body, Text))
         .join_from(schema.work, images)
         .join(people, people.c.id == _ledger.person_id)
-        .where(_ledger.kind == kind, usable, ~people.c.withdrawn, *conditions)
+        .where(_ledger.kind == kind, ~people.c.withdrawn, *conditions)
         .order_by(_ledger.image_id, _ledger.imported.desc(), _ledger.sequence, _ledger.id)
     )
-    if collection_id is not None:
-        query = query.where(images.c.collection_id == collection_id)
     with project.reading() as connection:
         last = {row[:4]: row for row in connection.execute(query).all()}.values()
     return zip(last, json.loads(f"[{','.join([row[-1] for row in last])}]"), strict=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, select
 
 from annotator.store import settings
 from annotator.store.project import Project
@@ -23,6 +23,11 @@ class FileRecord(NamedTuple):
     size: int | None
     modified_ns: int | None
     problem: str | None
+
+
+def usable_in(collection_id: int | None) -> ColumnElement[bool]:
+    """In one collection, or in any."""
+    return usable if collection_id is None else usable & (images.c.collection_id == collection_id)
 
 
 def all_collections(project: Project) -> list[Collection]:
@@ -65,6 +70,15 @@ def with_current_hashes(project: Project, some: Sequence[Photo]) -> list[Photo]:
     with project.reading() as connection:
         hashes = {row.id: row.hash for row in connection.execute(query)}
     return [photo._replace(hash=hashes[photo.id]) for photo in some]
+
+
+def outside_copies(project: Project, collection_id: int | None) -> dict[int, str]:
+    """Hashes by image id, of the copies of usable photos that are deleted or in another collection."""
+    inside = usable_in(collection_id)
+    hashes = select(images.c.hash).where(inside).correlate(None)
+    query = select(images.c.id, images.c.hash).where(~inside, images.c.hash.in_(hashes))
+    with project.reading() as connection:
+        return dict(connection.execute(query).all())
 
 
 def every_image_id(project: Project) -> set[int]:

@@ -21,6 +21,10 @@ def task_stamps(project: Project, collection_id: int | None = None) -> dict[int,
     """For each collection that has tasks. The ledger only grows, so counting its entries is enough."""
     totals = [select(func.count()).select_from(table) for table in (scores, runs, concepts)]
     totals.append(select(func.count()).where(people.c.withdrawn))
+    # What someone saw in a copy of a photo bars it in every collection.
+    repeated = select(images.c.hash).group_by(images.c.hash).having(func.count() > 1).correlate(None)
+    copies = select(images.c.id).where(images.c.hash.in_(repeated))
+    totals.append(select(func.count()).where(work.c.kind.in_([LABELS, RULING]), work.c.image_id.in_(copies)))
     photo_sums = (func.count(images.c.hash), func.sum(images.c.id), func.sum(images.c.modified_ns % 999_983))
     with project.reading() as connection:
 

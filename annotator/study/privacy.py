@@ -1,8 +1,8 @@
 """Which photos a private set bars. Every screen, command and export asks here."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,8 @@ class Evidence:
     tables: Sequence[ScoreTable]
     labels: Sequence[PhotoLabels]
     rulings: Sequence[Ruling]
+    copies: Mapping[int, str] = field(default_factory=dict)
+    """Hashes by image id, of copies that are not among `photos`. The labels and rulings cover them too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +89,7 @@ def _peoples_word(
     denied.update(image_id for image_id, count in confirmations.items() if count >= SEVERAL_PEOPLE)
     # What someone saw in a photo is in every copy of it.
     contents = {photo.hash for photo in evidence.photos if photo.id in seen and photo.hash}
+    contents.update(digest for image_id, digest in evidence.copies.items() if image_id in seen)
     return (
         np.array([photo.id in seen or photo.hash in contents for photo in evidence.photos], bool),
         np.array([photo.id in denied for photo in evidence.photos], bool),

@@ -71,10 +71,8 @@ class Knowledge:
 
     @cached_property
     def _evidence(self) -> privacy.Evidence:
-        return privacy.Evidence(
-            self.photos,
-            self.vocabulary,
-            self._tables,
-            labels.current_labels(self.project, collection_id=self._collection_id, simulated=False),
-            labels.current_rulings(self.project, collection_id=self._collection_id),
-        )
+        copies = photos.outside_copies(self.project, self._collection_id)
+        said, ruled = labels.said_of(self.project, list(copies))
+        said += labels.current_labels(self.project, collection_id=self._collection_id, simulated=False)
+        ruled += labels.current_rulings(self.project, collection_id=self._collection_id)
+        return privacy.Evidence(self.photos, self.vocabulary, self._tables, said, ruled, copies)
