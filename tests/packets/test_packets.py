@@ -25,6 +25,7 @@ from annotator.workflows.packets.receiving import continue_in_own_copy, send_wor
 from annotator.workflows.people import add_person, change_person, find_person, withdraw_person
 from annotator.workflows.projects import create_project, open_project
 from support.projects import write_photo
+from support.window import settle
 
 TEAM = {
     "annotator 1": Role.ANNOTATOR,
@@ -232,3 +233,14 @@ def test_the_command_line_takes_imported_votes_there_and_back(study, pickset, tm
 def test_a_packet_is_never_made_over_another_file(study):
     with pytest.raises(UserError, match="no packet of annotator 2"):
         make_packet(study, find_person(study, "annotator 2"), packet_for(study, "annotator 1").file)
+
+
+def test_a_later_packet_opened_from_the_command_line_joins_the_earlier_one(
+    study, pickset, window, monkeypatch
+):
+    monkeypatch.setattr("annotator.gui.app.run_window", lambda start: (start(window), settle()))
+    copy = packet_for(study, "annotator 1")
+    pickset("open", copy.file)
+    said = tick(copy, 0, "cat")
+    pickset("open", packet_for(study, "annotator 1", "later").file)
+    assert labels.current_labels(window.session.project) == [said]

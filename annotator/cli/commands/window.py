@@ -18,12 +18,16 @@ def open_window(
 ) -> None:
     """Open a project, or a folder of photos, in the window."""
     from annotator.gui.app import run_window
+    from annotator.store import packets
     from annotator.workflows.identity import identify
     from annotator.workflows.projects import open_project
 
     with open_project(project) as current:
         person = identify(current, name) if name else None
-        run_window(lambda window: window.show_project(current, person, label=Path(project).is_dir()))
+        if packets.address(current):  # it may belong with an earlier one
+            run_window(lambda window: window.open_location(current.location))
+        else:
+            run_window(lambda window: window.show_project(current, person, label=Path(project).is_dir()))
 
 
 @commands.command()
