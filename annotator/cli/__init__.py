@@ -20,10 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Commands make many lasting objects and few cycles; at Python's pace, collecting takes a quarter.
     gc.set_threshold(100_000)
     try:
-        return _application()(arguments, prog_name="pickset", standalone_mode=False) or 0
-    except (KeyboardInterrupt, typer.Abort):
-        notice("Stopped. What was finished is kept.")
-        return _INTERRUPTED
+        status = _application()(arguments, prog_name="pickset", standalone_mode=False) or 0
+    except (KeyboardInterrupt, typer.Abort):  # within a command, Typer itself turns Ctrl-C into this status
+        status = _INTERRUPTED
     except BrokenPipeError:
         sys.stdout = None  # the reader has gone, so there is nothing to flush on exit
         return 1
@@ -35,6 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         notice(f"pickset: {message}")
         return 1
+    if status == _INTERRUPTED:
+        notice("Stopped. What was finished is kept.")
+    return status
 
 
 def _application() -> typer.Typer:

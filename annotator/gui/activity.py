@@ -22,6 +22,8 @@ class Job:
         self.title = title
         self.stage, self.done, self.total = title, 0, 0
         self.cancelled = False
+        self.abandoned = False
+        """Nobody is left to take its result."""
         self.started = time.monotonic()
         self.future: Future[Any] = Future()
         self._first_step: tuple[float, int] | None = None
@@ -89,7 +91,7 @@ class Activity(QObject):
                 self.fail(failure)
             elif not answers:
                 self.notify(f"{title}: cancelled.")
-            elif on_done and isValid(owner):
+            elif on_done and isValid(owner) and not job.abandoned:
                 on_done(answers[0])
             if on_end and isValid(owner):
                 on_end()
@@ -100,7 +102,7 @@ class Activity(QObject):
         return job
 
     def stop_jobs(self) -> None:
-        """Cancel every job, and wait until each has let go of its files."""
+        """Cancel every job, and wait until each has let go of its files. No result is delivered."""
         for job in self.jobs:
-            job.cancel()
+            job.cancelled = job.abandoned = True
         wait([job.future for job in self.jobs])

@@ -87,6 +87,8 @@ class Project:
 
     def _explained(self, error: BaseException | None) -> UserError:
         code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        if code == "SQLITE_READONLY":
+            self.close()  # a connection stays read-only, even once the file no longer is
         return StoreError(f"Cannot use {self.location}: {_CAUSES.get(code) or str(error).splitlines()[0]}.")
 
     def close(self) -> None:

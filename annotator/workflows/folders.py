@@ -15,6 +15,7 @@ from annotator.progress import Progress, silent
 from annotator.store import photos, withdrawals
 from annotator.store.photos import FileRecord
 from annotator.store.project import Project
+from annotator.study.photo_names import loosely
 from annotator.study.photos import Collection
 from annotator.workflows.portable_previews import send_previews
 
@@ -48,8 +49,9 @@ def _add(project: Project, root: Path, paths: list[str]) -> Collection:
 def relink(project: Project, collection: Collection, folder: Path, progress: Progress = silent) -> Collection:
     """Point a collection at the place to which its folder has moved."""
     root = folder.resolve()
-    known = {record.path for record in photos.file_records(project, collection)}
-    if known.isdisjoint(_photo_paths(root, progress)):
+    # Copying between systems can change the letter case or the Unicode form of every name.
+    known = {loosely(record.path) for record in photos.file_records(project, collection)}
+    if known.isdisjoint(map(loosely, _photo_paths(root, progress))):
         raise UserError(f'{root} holds none of the photos of "{collection.name}". Choose the folder itself.')
     moved = photos.set_root(project, collection, str(root))
     _refresh(project, moved, progress)

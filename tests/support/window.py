@@ -40,9 +40,14 @@ def focused():
 def press(*keys):
     """Press keys such as "Return", "3" or "Ctrl+Z", settling after each."""
     for key in keys:
-        combination = QKeySequence(key)[0]
-        QTest.keyClick(focused(), combination.key(), combination.keyboardModifiers())
+        tap(key)
         settle()
+
+
+def tap(key):
+    """Without waiting for what it starts."""
+    combination = QKeySequence(key)[0]
+    QTest.keyClick(focused(), combination.key(), combination.keyboardModifiers())
 
 
 def type_text(text):
@@ -62,12 +67,13 @@ def click_photo(grid, position):
     click(grid.viewport(), grid.cell_rect(position).center())
 
 
-def answer_file_dialog(path):
+def answer_file_dialog(path, *, wait=True):
     dialog = QApplication.activeModalWidget()
     assert isinstance(dialog, QFileDialog)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
-    settle()
+    if wait:
+        settle()
 
 
 def go_to(window, name):
