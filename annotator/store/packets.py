@@ -154,7 +154,8 @@ def _put_blind(packet: Project, to_verify: Sequence[BlindSummary]) -> None:
         schema.people,
         [_person_row(*author, [], active=False) | {"simulated": key} for key, author in authors.items()],
     )
-    blank = {"kind": summaries.SUMMARY, "sequence": 1, "created_at": 0.0, "imported": False, "subject": ""}
+    # Marked as imported, since only then can one author have several that stand for a task.
+    blank = {"kind": summaries.SUMMARY, "sequence": 1, "created_at": 0.0, "imported": True, "subject": ""}
     _put(
         packet,
         schema.work,

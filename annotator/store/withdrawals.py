@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, select
 
+from annotator.store import settings
 from annotator.store.photos import all_collections
 from annotator.store.project import Project
 from annotator.store.schema import images, people
@@ -21,6 +22,7 @@ def every_photo(project: Project, *, withdrawn: bool) -> list[Photo]:
 
 def mark_photos(project: Project, photos: Sequence[Photo], *, withdrawn: bool) -> None:
     if photos:
+        settings.refuse_in_packet(project, "withdraw or reinstate photos")
         update = images.update().where(images.c.id == bindparam("image_id")).values(withdrawn=withdrawn)
         with project.transaction() as connection:
             connection.execute(update, [{"image_id": photo.id} for photo in photos])

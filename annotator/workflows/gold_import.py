@@ -1,5 +1,6 @@
 """Bringing summaries and their verdicts in from a `gold` file."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from annotator.errors import UserError
 from annotator.exchange.gold import GoldLine, read_gold
 from annotator.progress import Progress, silent
-from annotator.store import concepts, photos, summaries, tasks, work
+from annotator.store import concepts, packets, photos, summaries, tasks, work
 from annotator.store.project import Project
 from annotator.study.people import Role, name_key
 from annotator.study.photo_names import PhotoFinder, loosely
@@ -67,10 +68,19 @@ def import_lines(
 
 def _store(project: Project, lines: Sequence[tuple[Task, tuple[int, ...], GoldLine]]) -> GoldImport:
     record, report = GoldRecord(project), GoldImport()
-    authors = register(project, (line.author for _, _, line in lines), Role.SUMMARIZER)
+    task_ids = {task.wording: task.id for task in record.tasks}
+    # A verifier's packet hides the authors, so its summaries go by their photos alone.
+    given = defaultdict(list)
+    for summary, *_ in record:
+        if packets.is_hidden_author(summary.author_id):
+            given[summary.task_id, frozenset(summary.picks.images)].append(summary.id)
+
+    def verified(task: Task, images: tuple[int, ...], line: GoldLine) -> list[str]:
+        return given.get((task_ids.get(task.wording, 0), frozenset(images)), []) if line.verdicts else []
+
+    authors = register(project, (each[-1].author for each in lines if not verified(*each)), Role.SUMMARIZER)
     verifiers = register(project, (name for _, _, line in lines for name in line.verdicts), Role.VERIFIER)
     report.people = len({each.id for each in (*authors.values(), *verifiers.values())} - record.people.keys())
-    task_ids = {task.wording: task.id for task in record.tasks}
     summary_ids: dict[Hashable, str] = {
         (summary.task_id, summary.author_id, frozenset(summary.picks.images)): summary.id
         for summary, *_ in record
@@ -82,20 +92,23 @@ def _store(project: Project, lines: Sequence[tuple[Task, tuple[int, ...], GoldLi
         if task.wording not in task_ids:
             task_ids[task.wording] = tasks.add(project, task).id
             report.tasks += 1
-        task_id, author_id = task_ids[task.wording], authors[line.author].id
-        key = task_id, author_id, frozenset(images)
-        if key in summary_ids:
-            report.repeats += 1
-        elif (task_id, author_id) in made_here:
-            report.outranked += 1
-            continue
-        else:
-            entries.append(
-                summaries.picks_entry(summaries.SUMMARY, author_id, task_id, Picks(images), imported=True)
-            )
-            summary_ids[key] = entries[-1].id
+        task_id = task_ids[task.wording]
+        if not (subjects := verified(task, images, line)):
+            author_id = authors[line.author].id
+            key = task_id, author_id, frozenset(images)
+            if key in summary_ids:
+                report.repeats += 1
+            elif (task_id, author_id) in made_here:
+                report.outranked += 1
+                continue
+            else:
+                entries.append(
+                    summaries.picks_entry(summaries.SUMMARY, author_id, task_id, Picks(images), imported=True)
+                )
+                summary_ids[key] = entries[-1].id
+            subjects = [summary_ids[key]]
         for name, accepted in line.verdicts.items():
-            said[task_id, summary_ids[key], verifiers[name].id] = accepted
+            said |= {(task_id, subject, verifiers[name].id): accepted for subject in subjects}
     report.summaries = len(entries)
     standing = {(each.summary_id, each.verifier_id): each for each in summaries.list_verdicts(project)}
     for (task_id, summary_id, verifier_id), accepted in said.items():

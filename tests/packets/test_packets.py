@@ -244,3 +244,26 @@ def test_a_later_packet_opened_from_the_command_line_joins_the_earlier_one(
     said = tick(copy, 0, "cat")
     pickset("open", packet_for(study, "annotator 1", "later").file)
     assert labels.current_labels(window.session.project) == [said]
+
+
+def test_a_verifier_imports_verdicts_on_summaries_whose_authors_are_hidden(study, pickset, tmp_path):
+    lines = [{"author": f"guest {number}", "images": [f"{number}.png"]} for number in (1, 2)]
+    (file := tmp_path / "gold.jsonl").write_text(json.dumps(lines))
+    pickset("import", study.file, file)
+    packet = packet_for(study, "verifier 1")
+    assert "0 of 2" in pickset("people", packet.file).out
+    file.write_text(json.dumps([each | {"verdicts": {"verifier 1": each is lines[0]}} for each in lines]))
+    assert "0 summaries, 2 verdicts" in pickset("import", packet.file, file).out
+    merge(study, [packet.file])
+    authors = {each.id: each.author_id for each in summaries.list_summaries(study)}
+    assert {authors[each.summary_id]: each.accepted for each in summaries.list_verdicts(study)} == {
+        find_person(study, "guest 1").id: True,
+        find_person(study, "guest 2").id: False,
+    }
+
+
+@pytest.mark.parametrize("command", [["label"], ["withdraw", "0.png"]])
+def test_a_packet_refuses_what_would_never_reach_the_lead(study, pickset, command):
+    add_task(study)
+    refused = pickset(command[0], packet_for(study, "summarizer 1").file, *command[1:])
+    assert "Only the lead's project can" in refused.err

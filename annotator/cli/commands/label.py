@@ -28,11 +28,13 @@ def label(
     """Give every photo its model scores, resuming where the last run stopped."""
     from annotator.labellers.local_runner import run_locally
     from annotator.labellers.ray_runner import ray_runner
+    from annotator.store import settings
     from annotator.study.wording import counted
     from annotator.workflows import folders, labelling, projects
 
     runner = run_locally if ray is None else ray_runner(ray)
     with opened(project) as current:
+        settings.refuse_in_packet(current, "run a model")
         with progress_bar() as progress:
             folders.refresh(current, progress)
             report = labelling.label(current, labeller, progress=progress, notify=notice, runner=runner)
