@@ -3,6 +3,7 @@
 import ctypes
 import os
 import resource
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -136,3 +137,16 @@ def test_every_screen_of_a_read_only_study_opens(window, study):
             go_to(window, name)
             assert not window.footer.error.text(), name
         assert not window.session.writes.unsaved
+
+
+@pytest.mark.usefixtures("new_threads")
+def test_a_packet_that_was_read_only_does_not_draw_its_copy_back_to_it(window, inputs, tmp_path):
+    packet = next((inputs / "packets").glob("*annotator 1*"))
+    attachment, saved = (
+        shutil.copy(packet, tmp_path / f"{name}.pickset") for name in ("attachment", "saved")
+    )
+    with read_only(attachment):
+        for file in (attachment, saved):
+            window.open_location(str(file))
+            settle()
+            assert window.session.project.file == file

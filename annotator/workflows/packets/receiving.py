@@ -7,9 +7,9 @@ from pathlib import Path
 from annotator.errors import UserError
 from annotator.exchange.answers import Answers, read_answers, write_answers
 from annotator.exchange.output import new_file
-from annotator.store import concepts, opening, packets, tasks, work
+from annotator.store import concepts, opening, packets, settings, tasks, work
 from annotator.store.backups import all_backups, back_up
-from annotator.store.project import Project
+from annotator.store.project import Project, StoreError
 from annotator.study.packets import Address
 from annotator.workflows.packets.absorbing import MergeReport, absorb
 
@@ -80,14 +80,25 @@ def continue_in_own_copy(packet: Project, recent: Iterable[str]) -> Project:
         if location == packet.location:
             break
         if _seal(Path(location)) == address.seal:
-            packet.close()
             with opening.open_file(Path(location)) as copy:
-                take_packet(copy, packet.file)
-            return copy
+                if _is_writable(copy):
+                    packet.close()
+                    take_packet(copy, packet.file)
+                    return copy
+                absorb(packet, answers_in(copy))
     last = next((each for each in all_backups() if each.original == packet.location), None)
     if last and _seal(last.file) == address.seal:
         absorb(packet, answers_from(last.file))
     return packet
+
+
+def _is_writable(copy: Project) -> bool:
+    """One that was opened straight from an email is not."""
+    try:
+        settings.put(copy, settings.PACKET, settings.get(copy, settings.PACKET))
+    except StoreError:
+        return False
+    return True
 
 
 def _seal(file: Path) -> str | None:
