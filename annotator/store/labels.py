@@ -92,10 +92,11 @@ def entry_count(project: Project, kind: str) -> int:
 
 
 def _rulings(latest: _Latest) -> list[Ruling]:
+    """As with labels, an edit of the photo ends a "no" but not a "yes"."""
     return [
         Ruling(image_id, concept, body["present"])
         for (image_id, _, concept, _, unchanged, _), body in latest
-        if unchanged and body["present"] is not None
+        if body["present"] or (unchanged and body["present"] is False)
     ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from annotator.errors import UserError
+from annotator.errors import UserError, describe
 from annotator.exchange.output import new_file
 from annotator.store.backups import Backup, back_up
 from annotator.store.project import Project
@@ -15,8 +15,8 @@ def back_up_in_passing(project: Project, reason: str, notify: Callable[[str], ob
     """A backup that fails is reported, and stops no work."""
     try:
         back_up(project, reason)
-    except UserError as error:
-        notify(str(error))
+    except (UserError, OSError) as error:
+        notify(str(describe(error)))
 
 
 def restored_name(backup: Backup) -> Path:

@@ -108,6 +108,12 @@ def test_a_backup_that_finds_no_room_is_reported_and_stops_no_work(study, pickse
     assert [each for each in pickset_home.rglob("*") if each.is_file()] == []
 
 
+def test_a_read_only_home_stops_no_command_that_can_do_without_it(study, pickset, pickset_home):
+    with read_only(pickset_home):
+        outcome = pickset("status", study.file)
+    assert (outcome.status, "backups: permission denied" in outcome.err) == (0, True)
+
+
 @pytest.fixture
 def new_threads(window, monkeypatch):
     """Threads that were started earlier keep root's rights."""

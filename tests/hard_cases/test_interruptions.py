@@ -122,6 +122,12 @@ JOBS = {
     "Importing": lambda window, inputs, out: (press("Ctrl+Shift+G"), choose(inputs / "votes.csv")),
     "Exporting": lambda window, inputs, out: (press("Ctrl+Shift+E", "Return"), choose(out)),
     "Making packets": lambda window, inputs, out: (press("Ctrl+Shift+P", "A"), choose(out)),
+    "Merging": lambda window, inputs, out: (
+        press("Ctrl+Shift+P", "M"),
+        choose(next((inputs / "packets").iterdir())),
+    ),
+    "Saving": lambda window, inputs, out: (go_to(window, "Explore"), press("Ctrl+Shift+S"), choose(out)),
+    "Screening": lambda window, inputs, out: window.session.screen_with_siglip(),
     "Training": lambda window, inputs, out: (go_to(window, "Learn"), tap("Ctrl+T")),
     "Evaluating": lambda window, inputs, out: (go_to(window, "Learn"), tap("Ctrl+Return")),
     "Reading": lambda window, inputs, out: (

@@ -8,9 +8,10 @@ import unicodedata
 import pytest
 
 from annotator.labellers import demo_album
-from annotator.store import labels, photos, tasks
+from annotator.store import labels, photos, tasks, work
 from annotator.study.tasks import Task
 from annotator.workflows import demo, folders
+from annotator.workflows.knowledge import Knowledge
 from annotator.workflows.projects import creating_project, open_project
 from annotator.workflows.task_upkeep import keep_current
 
@@ -105,6 +106,17 @@ def test_what_a_person_saw_in_one_copy_bars_the_other(project_of, pickset, vote,
         assert "copy.jpg" not in pickset(*private[:-2]).out
         keep_current(opened)
         assert copy.id in tasks.list_tasks(opened)[0].barred
+
+
+def test_a_photo_that_the_lead_ruled_private_stays_so_when_it_is_saved_again(project_of, tmp_path):
+    with open_project(str(project_of({"a/1.jpg": WINDMILL}))) as project:
+        [photo] = photos.list_photos(project)
+        ruled = {"piano": True, "cat": False}
+        work.append(project, [labels.ruling_entry(1, photo, name, present=ruled[name]) for name in ruled])
+        photo.file.write_bytes(photo.file.read_bytes() + b"a caption")
+        folders.refresh(project)
+        assert Knowledge(project).bar(["piano"]).labelled.all()
+        assert not Knowledge(project).bar(["cat"]).checked.any()
 
 
 @pytest.mark.parametrize(
