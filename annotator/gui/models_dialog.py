@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
-    QProgressBar,
     QPushButton,
     QTreeWidgetItem,
     QWidget,
@@ -19,7 +18,8 @@ from annotator.gui.activity import Activity, Job
 from annotator.gui.background import in_background
 from annotator.gui.session import Session
 from annotator.gui.theme import GAP
-from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row
+from annotator.gui.widgets.activity_panel import ActivityPanel
+from annotator.gui.widgets.basics import STRETCH, button, column, label, row
 from annotator.gui.widgets.dialogs import choose_file, text_table
 from annotator.gui.workspace import add_key
 from annotator.progress import Progress
@@ -43,17 +43,9 @@ class ModelsDialog(QDialog):
         self._cancel = partial(_cancel, self._activity.jobs)
 
         self.table = text_table("Models", models.COLUMNS, [])
-        self.table.setAllColumnsShowFocus(True)
         self.table.header().setStretchLastSection(False)
-        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.problem = label(role="danger", wrap=True)
-        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
-        self._stage = label(role="faint")
-        self.cancel_button = button("Cancel", self._cancel, tip="Esc")
-        self._progress = panel(row(self._stage, (self._bar, 1), self.cancel_button))
+        self.status = ActivityPanel(self._activity)
         self.download_button = self._button("Download", "D", self._download)
         self.file_button = self._button("Install from a file…", "F", self._install_from_file)
         self.own_button = self._button("Add your own .pt…", "O", self._add_own)
@@ -68,24 +60,20 @@ class ModelsDialog(QDialog):
                 label("Models", "heading"),
                 label(advice if session else intro, "faint", wrap=True),
                 (self.table, 1),
-                self.problem,
-                self._progress,
+                self.status,
                 row(*installing, STRETCH, button("Close", self.close), self.label_button),
                 margin=2 * GAP,
             )
         )
         self.resize(760, 520)
 
-        self._ticker = QTimer(self, interval=100)
-        self._ticker.timeout.connect(self._show_progress)
         self._activity.jobs_changed.connect(self._show_state)
-        self._activity.failed.connect(self._show_problem)
         self.table.currentItemChanged.connect(self._show_state)
         self.table.itemChanged.connect(self._show_state)
         self.destroyed.connect(self._cancel)
-        self._show_problem("")
+        add_key(self, "Ctrl+.", "Cancel or dismiss", self.status.stop)
         self._show_state()
-        in_background(self, self._read, lambda answer: self._fill(*answer), self._show_problem)
+        in_background(self, self._read, lambda answer: self._fill(*answer), self._activity.fail)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._activity.jobs:
@@ -139,33 +127,17 @@ class ModelsDialog(QDialog):
         self.label_button.setEnabled(ready and bool(self._ticked()))
         lacking = any(not state.location for state in self._ticked())
         self.label_button.setText("Download and label" if lacking else "Label the photos")
-        self._progress.setVisible(busy)
-        if busy:
-            self._ticker.start()
-        else:
-            self._ticker.stop()
-
-    def _show_progress(self) -> None:
-        for job in self._activity.jobs:
-            self._stage.setText(f"{job.stage}: {job.done:,} of {job.total:,}" if job.total else job.stage)
-            self._bar.setRange(0, job.total)
-            self._bar.setValue(job.done)
-
-    def _show_problem(self, text: str) -> None:
-        self.problem.setText(text)
-        self.problem.setVisible(bool(text))
 
     def _run(self, work: Callable[[Progress], object], then: Callable[[], object] = lambda: None) -> None:
         def list_again() -> None:
             def show(states: list[models.ModelState]) -> None:
                 self._fill(states, [state.model.name for state in self._ticked()])
 
-            in_background(self, models.list_models, show, self._show_problem)
+            in_background(self, models.list_models, show, self._activity.fail)
 
-        self._show_problem("")
+        self.status.dismiss()
         self.table.setFocus()
         self._activity.run_job(self, "Installing", work, lambda _: then(), on_end=list_again)
-        self._show_progress()
 
     def _download(self) -> None:
         name = self._current().model.name
@@ -189,7 +161,7 @@ class ModelsDialog(QDialog):
         session, labeller = self._session, self._labeller()
         assert session
         if session.labelling:
-            self._show_problem("Photos are being labelled. Cancel that in the window, or wait for it.")
+            self._activity.fail("Photos are being labelled. Cancel that in the window, or wait for it.")
             return
 
         def start() -> None:

@@ -78,7 +78,8 @@ def hub_folder(model: Model) -> Path | None:
 
 
 def require_libraries(model: Model) -> None:
-    require_extra("models", "torch", *_LIBRARIES.get(model.family, ["torchvision"]), purpose=model.name)
+    libraries = _LIBRARIES.get(model.family, ["torchvision"])
+    require_extra("models", "torch", *libraries, purpose=f"Labelling with {model.name}")
 
 
 def identify(model: Model, file: Path, waiting: Callable[[], None]) -> Identity:

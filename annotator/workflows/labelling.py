@@ -58,6 +58,7 @@ def label(
     elif not names:
         names = model_names(models.default_labeller())
         if names == [SIGLIP]:
+            weights.require_libraries(weights.find_model(SIGLIP))
             notify(
                 "Labelling with siglip2, since the paper's YOLOv3 and Places365 are not installed. "
                 f"To get them, run: pickset models get {PAPER_LABELLER}"

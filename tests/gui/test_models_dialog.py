@@ -31,11 +31,11 @@ def test_it_downloads_without_a_project(window, monkeypatch):
     assert not dialog.label_button.isVisible()
     with serving(monkeypatch, TINY.name, b"", status=503):
         press("D")
-    assert "error 503" in dialog.problem.text()
+    assert "error 503" in dialog.status.error.text()
     assert state(dialog) == "not installed"
     with serving(monkeypatch, TINY.name, blank_tiny()):
         press("D")
-    assert not dialog.problem.isVisible()
+    assert not dialog.status.error.isVisible()
     assert state(dialog) == "installed"
 
 
@@ -44,7 +44,8 @@ def test_a_download_ends_with_cancel_or_with_the_dialog(window, monkeypatch, qtb
     dialog = open_at_tiny()
     with serving(monkeypatch, TINY.name, b"\0", promised=TINY.size, stall=True):
         dialog.download_button.click()
-        assert dialog.cancel_button.isVisible()
+        (running,) = dialog.status.job_rows.values()
+        qtbot.waitUntil(running.cancel.isVisible)
         if how == "cancel":
             press("Esc")
             assert dialog.download_button.isEnabled()
