@@ -6,6 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from annotator.gui.background import Latest
+from annotator.gui.sending import send_work
 from annotator.gui.session import Session
 from annotator.gui.widgets.briefing import Briefing
 from annotator.gui.widgets.guidance import Banner, EmptyState, Step
@@ -115,6 +116,9 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
             if self._resuming:
                 self._resuming = False
                 self.session.choose_collection(elsewhere)
+        elif self.session.is_packet and not self._onward:
+            self._onward = "Send my work", lambda: send_work(self.session, self)
+            detail = "More work may come in another packet."
         step = self._onward and (f"{self._onward[0]} (G)", self._onward[1])
         self.empty.say(heading, detail, step)
         self.finished.say(f"{heading}. {detail}", *([step] if step else []))

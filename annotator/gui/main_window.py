@@ -18,7 +18,7 @@ from annotator.gui.shell.help_dialog import HelpDialog
 from annotator.gui.shell.rail import Rail
 from annotator.gui.shell.start_screen import StartScreen
 from annotator.gui.widgets.basics import ask, column, label, panel, row
-from annotator.gui.workspace import Workspace
+from annotator.gui.workspace import Workspace, tab_onward
 from annotator.gui.workspaces import STOPS
 from annotator.store import packets
 from annotator.store.project import Project
@@ -39,7 +39,7 @@ class MainWindow(QMainWindow):
         self.rail = Rail()
         self.header: Header = Header()
         self.footer: Footer = Footer(self.activity)
-        self.footer.status.addWidget(label("? for keys", "faint"))
+        self.footer.status.addWidget(label("F1 for keys", "faint"))
         self._stack = QStackedWidget()
         self._workspaces: dict[str, Workspace] = {}
         self.current_name = START
@@ -137,6 +137,9 @@ class MainWindow(QMainWindow):
     def show_help(self) -> None:
         general = [action for action in self.menus.actions.values() if action.isEnabled()]
         HelpDialog(self.current_name, self.workspace, general, self).open()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return tab_onward(self, forward=forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

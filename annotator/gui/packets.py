@@ -1,4 +1,4 @@
-"""Packets in the window: the lead makes and merges them, and their holder sends work back."""
+"""Packets in the window: the lead makes and merges them."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,19 +7,17 @@ from pathlib import Path
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
-from annotator.errors import UserError
 from annotator.exchange.answers import SUFFIX
 from annotator.gui.background import in_background
 from annotator.gui.session import Session
-from annotator.gui.widgets.basics import button, label, row
+from annotator.gui.widgets.basics import STRETCH, button, label, row
 from annotator.gui.widgets.dialogs import Dialog, choose_files, choose_new_file
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.gui.workspace import add_key
 from annotator.progress import Progress
 from annotator.study.packets import Dispatch
 from annotator.study.people import Person
-from annotator.study.wording import counted
-from annotator.workflows.packets import making, merging, receiving
+from annotator.workflows.packets import making, merging
 
 _KINDS = f"Packets and answers (*.pickset *{SUFFIX})"
 
@@ -31,18 +29,17 @@ class PacketsDialog(Dialog):
         report.setAccessibleName("Report")
         report.setTabChangesFocus(True)
         hint = "A packet holds one person's assignments and previews. They send back a small file of answers."
-        buttons = row()
-        super().__init__(parent, "Packets", label(hint, "faint", wrap=True), (table, 2), buttons, (report, 1))
-        self._session, self.table, self.report = session, table, report
-        self._people: list[Person] = []
-        for key, text, call in (
+        commands = (
             ("P", "Make this packet…", self._make),
             ("A", "Make all…", self._make_all),
             ("M", "Merge…", self._merge),
-        ):
-            buttons.addWidget(button(f"{text} ({key})", call))
-            add_key(self, key, text, call)
-        buttons.addStretch()
+        )
+        buttons = row(*(button(f"{text} ({key})", call) for key, text, call in commands), STRETCH)
+        super().__init__(parent, "Packets", label(hint, "faint", wrap=True), (table, 2), buttons, (report, 1))
+        self._session, self.table, self.report = session, table, report
+        self._people: list[Person] = []
+        for command in commands:
+            add_key(self, *command)
         self.resize(720, 560)
         table.setFocus()
         self._refresh()
@@ -78,7 +75,8 @@ class PacketsDialog(Dialog):
         def make(folder: Path) -> None:
             self._run("Making packets", lambda progress: making.make_packets(project, folder, progress))
 
-        choose_new_file(self, "Name a new folder for the packets", "packets", make)
+        beside = project.file.with_name("packets") if project.file else "packets"
+        choose_new_file(self, "Name a new folder for the packets", str(beside), make)
 
     def _merge(self) -> None:
         def merge(files: list[Path], progress: Progress) -> list[object]:
@@ -90,12 +88,6 @@ class PacketsDialog(Dialog):
     def _run(self, title: str, work: Callable[[Progress], Sequence[object]]) -> None:
         session = self._session
 
-        def attempt(progress: Progress) -> Sequence[object]:
-            try:
-                return work(progress)
-            except UserError as error:  # the window's footer is behind this dialog
-                return [error]
-
         def tell(lines: Sequence[object]) -> None:
             if isValid(self):
                 self.report.setPlainText("\n".join(map(str, lines)))
@@ -103,27 +95,6 @@ class PacketsDialog(Dialog):
             else:
                 session.activity.notify(" ".join(map(str, lines)))
 
-        self.report.setPlainText(f"{title}…")
-        session.activity.run_job(session, title, attempt, tell, on_end=session.reload)
-
-
-def send_work(session: Session, parent: QWidget) -> None:
-    def send(file: Path) -> None:
-        def tell(answers: int) -> None:
-            session.activity.notify(
-                f"Send {file} to the lead. It holds {counted(answers, 'answer')}, and no photos."
-            )
-
-        def write() -> None:
-            activity = session.activity
-            activity.run_job(
-                session,
-                "Writing your work",
-                lambda progress: receiving.send_work(session.project, file, replace=True),
-                tell,
-            )
-
-        # In line behind the edits that are still being stored.
-        session.writes.submit(lambda: None, write)
-
-    choose_new_file(parent, "Send my work", f"{session.project.name}{SUFFIX}", send)
+        self.report.clear()
+        self.status.dismiss()
+        session.activity.run_job(session, title, work, tell, on_end=session.reload)

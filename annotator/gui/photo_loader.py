@@ -16,6 +16,7 @@ from annotator.errors import UserError
 from annotator.gui.background import courier, explain, post
 from annotator.gui.photo_requests import MOST_WANTED, Purpose, Request, Requests
 from annotator.images.previews import Previews, PreviewSize
+from annotator.store.project import StoreError
 from annotator.study.photos import Photo
 
 _MEMORY_BYTES = {PreviewSize.THUMBNAIL: 96_000_000, PreviewSize.LARGE: 96_000_000}
@@ -112,6 +113,8 @@ class PhotoLoader(QObject):
                 continue
             try:
                 post(self, partial(self._arrived, request, *self._load(request)))
+            except StoreError:
+                post(self, partial(self._failed, request, "No connection"))
             except Exception as error:
                 post(self, partial(self._failed, request, explain(error)))
 

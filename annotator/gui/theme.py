@@ -85,10 +85,15 @@ QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
 }}
 QCheckBox::indicator:focus {{ border-color: {text}; }}
 QCheckBox::indicator:disabled {{ background: {line}; border-color: {line}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QMenuBar {{ background: transparent; border: none; }}
 QListView, QTableView, QTreeView, QTextEdit, QPlainTextEdit {{
-    border: 1px solid {line}; border-radius: 6px;
+    background: {field}; border: 1px solid {line}; border-radius: 6px; padding: 2px;
 }}
+QListView:focus, QTableView:focus, QTreeView:focus, QTextEdit:focus, QPlainTextEdit:focus {{
+    border-color: {accent};
+}}
+QTreeView {{ outline: 0; }}
 QListView::item, QTreeView::item {{ padding: 4px; }}
 QAbstractItemView::item:selected {{ background: {tint}; color: {text}; }}
 QHeaderView::section {{
@@ -124,7 +129,9 @@ def colours() -> Colours:
 def apply_theme(application: QApplication, *, dark: bool | None = None) -> None:
     """Follows the system unless told."""
     if dark is None:
-        dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        scheme = application.styleHints().colorScheme()
+        # Some desktops name no scheme, and only hand Qt their palette.
+        dark = colours() is DARK if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
     chosen = DARK if dark else LIGHT
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.button), QColor(chosen.window))

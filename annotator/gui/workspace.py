@@ -28,6 +28,20 @@ def add_key(widget: QWidget, keys: str, text: str, call: Callable[[], object]) -
     return action
 
 
+def tab_onward(window: QWidget, *, forward: bool) -> bool:
+    """Qt's own Tab enters a container at its focus proxy, and so never reaches the controls before that."""
+    step = QWidget.nextInFocusChain if forward else QWidget.previousInFocusChain
+    start = window.focusWidget() or window
+    widget = step(start)
+    while widget and widget is not start:
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+        if takes_tab and widget.isVisible() and widget.isEnabled():
+            widget.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+            return True
+        widget = step(widget)
+    return False
+
+
 class Workspace(QWidget):
     """Gets the focus when shown, so name the widget that should have it with `setFocusProxy`."""
 

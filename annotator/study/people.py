@@ -61,6 +61,10 @@ class Protocol:
     separate_roles: bool
     """Whether annotators may not summarize, and nobody verifies their own summary."""
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} protocol" + ("" if self in PROTOCOLS.values() else ", adjusted")
+
     def with_numbers(self, numbers: Mapping[str, int]) -> "Protocol":
         """Unless they are among `numbers`, the quorum and the rejections stay a majority."""
         changed: dict[str, Any] = dict(numbers)
@@ -80,7 +84,7 @@ PROTOCOLS = {protocol.name: protocol for protocol in (SOLO, PAPER)}
 MOST_PEOPLE_AN_ITEM = 1000
 NUMBERS = {
     "annotators": "Annotators for each photo",
-    "quorum": "Votes that settle a label",
+    "quorum": "Quorum: votes that settle a label",
     "summarizers": "Summarizers for each task",
     "verifiers": "Verdicts for each summary",
     "rejections": "Rejections that exclude a summary",

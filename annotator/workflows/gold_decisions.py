@@ -14,7 +14,7 @@ from annotator.study.people import Person
 from annotator.study.photos import Photo
 from annotator.study.tasks import Bar
 from annotator.study.verification import Assessment, Status
-from annotator.study.wording import counted
+from annotator.study.wording import counted, quoted
 from annotator.workflows.gold_review import Review
 
 
@@ -61,9 +61,11 @@ def open_questions(project: Project, review: Review) -> list[Question]:
             {(photo, bar.concept), *((review.photos[each.image_id], name) for each, name in said)}
         )
         name_of = review.record.name
-        lines = sorted({f"Labelled “{name}” by {name_of(each.person_id)}." for each, name in said}) or [
-            bar.reason
-        ]
+        ticked: dict[str, set[str]] = defaultdict(set)
+        for vote, name in said:
+            ticked[name_of(vote.person_id)].add(name)
+        lines = [f"Labelled {quoted(sorted(ticked[who]), 'and')} by {who}." for who in sorted(ticked)]
+        lines = lines or [bar.reason]
         disputers = {
             name_of(each.summary.author_id) for each in summaries if image_id in each.summary.picks.disputed
         }

@@ -143,7 +143,7 @@ def test_instructions_show_once_and_on_the_help_key(correct, album, window):
     reopened = open_correct(window, album)
     assert not reopened.briefing.isVisible()
     press("F1")
-    assert "Untick" in QApplication.activeModalWidget().instructions.text()
+    assert "Untick" in QApplication.activeModalWidget().instructions.toPlainText()
 
 
 def test_enter_never_confirms_a_photo_that_was_not_painted(correct, album, monkeypatch):

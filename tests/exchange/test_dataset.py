@@ -174,7 +174,7 @@ def test_the_card_states_only_the_licence_that_it_was_given(study, export):
         "Labels and summaries: CC-BY-4.0",
         "| album/photo_001.jpg | Berthold Werner | Public Domain |",
         "| not stated | 3 |",
-        "| Votes that settle a label | 2 |",
+        "| Quorum: votes that settle a label | 2 |",
         "siglip2, which proposed the labels",
         hashlib.sha256((licensed / "votes.csv").read_bytes()).hexdigest(),
     ):

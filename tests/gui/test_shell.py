@@ -3,9 +3,12 @@ import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QPalette
 from PySide6.QtWidgets import QApplication
 
+from annotator.errors import UserError
+from annotator.gui import theme
+from annotator.images.previews import PreviewSize
 from annotator.labellers import demo_album
 from annotator.store import people, photos, settings
 from annotator.store.project import StoreError
@@ -105,7 +108,7 @@ def test_a_person_sees_only_their_workspaces_and_the_leads_words(window, tmp_pat
     settle()
     assert list(window.rail.buttons) == ["Correct"]
     press("F1")
-    assert "small" in QApplication.activeModalWidget().instructions.text()
+    assert "small" in QApplication.activeModalWidget().instructions.toPlainText()
 
 
 def test_a_moved_folder_is_found_again(window, tmp_path, album):
@@ -146,3 +149,44 @@ def test_closing_with_edits_that_cannot_be_saved_asks_first(window, album):
     window.close()
     click(next(each for each in QApplication.activeModalWidget().buttons() if "Discard" in each.text()))
     assert not window.isVisible()
+
+
+def test_a_dialog_shows_and_cancels_the_jobs_and_errors_that_begin_behind_it(window, qtbot):
+    def endless(progress):
+        while not threading.Event().wait(0.01):
+            progress("Packing", 1, 3)
+
+    def refuse(progress):
+        raise UserError("The disk is full.")
+
+    earlier = window.activity.run_job(window, "Earlier", endless)
+    window.show_help()
+    status = QApplication.activeModalWidget().status
+    later = window.activity.run_job(window, "Later", endless)
+    window.activity.run_job(window, "Refused", refuse)
+    qtbot.waitUntil(lambda: status.error.isVisible() and status.job_rows[later].isVisible())
+    assert earlier not in status.job_rows
+    earlier.cancel()
+    press("Ctrl+.")
+    assert later.cancelled
+    assert not status.error.isVisible()
+
+
+def test_a_dark_palette_gives_the_dark_theme_where_qt_knows_no_colour_scheme(themed_app):
+    assert themed_app.styleHints().colorScheme() == Qt.ColorScheme.Unknown
+    themed_app.setPalette(QPalette(QColor("#303030")))
+    theme.apply_theme(themed_app)
+    shown = themed_app.palette().window().color().name()
+    theme.apply_theme(themed_app, dark=False)
+    assert shown == theme.DARK.window
+
+
+def test_a_photo_says_no_connection_while_the_store_is_away(window, album, qtbot, monkeypatch):
+    def fail(photo, size):
+        raise StoreError("A long address and its cause.")
+
+    window.show_project(album)
+    loader, photo = window.session.loader, photos.list_photos(album)[-1]
+    monkeypatch.setattr(loader.previews, "get", fail)
+    loader.image(photo, PreviewSize.THUMBNAIL)
+    qtbot.waitUntil(lambda: loader.problem(photo) == "No connection")

@@ -52,21 +52,26 @@ def test_a_packet_goes_out_and_comes_back_in_the_window_without_the_photo_folder
     press("Ctrl+Shift+P", "A")
     answer_file_dialog(tmp_path / "packets")
     assert QApplication.activeModalWidget().report.toPlainText() == "annotator 1: 12 photos to correct"
+    press("A")
+    QApplication.activeModalWidget().accept()
+    settle()
+    assert (tmp_path / "packets 2").is_dir()
     press("Escape", "Ctrl+W")
     shutil.rmtree(tmp_path / "album")
     shutil.rmtree(pickset_home / "previews")
 
     press("Ctrl+O")
     answer_file_dialog(next((tmp_path / "packets").iterdir()))
-    press_seeing(window.workspace, "Return", "Return")
+    press_seeing(window.workspace, *["Return"] * 12)
+    assert window.workspace.finished.buttons[0].text() == "Send my work"
     assert not window.session.loader.problem(window.workspace.by_photo.photo)
     click(window.header.send)
     answer_file_dialog(tmp_path / "mine.pickset-work")
-    assert (tmp_path / "mine.pickset-work").stat().st_size < 5000
+    assert (tmp_path / "mine.pickset-work").stat().st_size < 10_000
 
     window.open_location(project.location)
     settle()
     press("Ctrl+Shift+P", "M")
     answer_file_dialog(tmp_path / "mine.pickset-work")
-    assert QApplication.activeModalWidget().report.toPlainText() == "annotator 1: new work on 2 photos."
-    assert sum(each.confirmed for each in labels.current_labels(project)) == 2
+    assert QApplication.activeModalWidget().report.toPlainText() == "annotator 1: new work on 12 photos."
+    assert sum(each.confirmed for each in labels.current_labels(project)) == 12

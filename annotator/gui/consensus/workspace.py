@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QTabWidget
 
-from annotator.gui.background import Latest
+from annotator.gui.background import Latest, in_background
 from annotator.gui.consensus.agreement import AgreementPage
 from annotator.gui.consensus.disputes import DisputesPage
 from annotator.gui.session import Session
@@ -31,6 +31,7 @@ class ConsensusWorkspace(ProjectWorkspace):
         self.disputes, self.agreement = DisputesPage(session), AgreementPage()
         self._reviews: Latest[Review] = Latest(self, self._show, session.activity.fail)
         self._figures: Latest[Agreement] = Latest(self, self.agreement.show_figures, session.activity.fail)
+        self._instructions = ""
         self.tabs = QTabWidget()
         self.tabs.addTab(self.disputes, "Disputes")
         self.tabs.addTab(self.agreement, "Agreement")
@@ -58,12 +59,14 @@ class ConsensusWorkspace(ProjectWorkspace):
         add_key(self, "F5", "Compute the consensus again", self.refresh)
 
     def instructions(self) -> str:
-        return instructions(self.session.project, Role.LEAD)
+        return self._instructions
 
     def refresh(self) -> None:
         self.everywhere.setVisible(len(self.session.collections) > 1)
         self.disputes.expect_review()
         self._reviews.request(self._scoped(Review))
+        read = partial(instructions, self.session.project, Role.LEAD)
+        in_background(self, read, partial(setattr, self, "_instructions"), self.session.activity.fail)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.leave()

@@ -13,6 +13,7 @@ from annotator.gui.correct.concept_pane import ConceptPane
 from annotator.gui.correct.pane import Pane
 from annotator.gui.correct.photo_pane import PhotoPane
 from annotator.gui.preferences import preferences
+from annotator.gui.sending import send_work
 from annotator.gui.session import Session
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, column, icon_button, label, row
@@ -141,9 +142,11 @@ class CorrectWorkspace(ProjectWorkspace):
         session = self.session
         following = session.collections[session.collections.index(session.collection) + 1 :]
         if following:
-            return "Next collection", partial(session.choose_collection, following[0])
+            return "Next collection (Ctrl+])", partial(session.choose_collection, following[0])
         if Role.LEAD in session.person.roles:
             return "See what is next", partial(session.show_workspace, "Overview")
+        if session.is_packet:
+            return "Send my work", partial(send_work, session, self)
         return "Look for new photos", session.reload
 
     def _escape(self) -> None:

@@ -134,7 +134,7 @@ class TasksPage(QWidget):
         self._counts = pick_counts(chosen.standing)
         if self.counts_button.isChecked():
             self.picked.set_photos(sorted(photos.values(), key=lambda photo: -self._counts[photo.id]))
-        self.nothing.say("No summary yet", chosen.task.instruction)
+        self.nothing.say("No summary yet", f"Summarizers are asked: {chosen.task.instruction}")
         view = self.picked if self.counts_button.isChecked() else self.summaries
         self.views.setCurrentWidget(view if chosen.on_record else self.nothing)
         for control in (self.edit_button, self.remove_button):

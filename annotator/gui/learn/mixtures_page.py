@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QAbstractItemView, QTabBar, QWidget
 
 from annotator.gui.background import in_background
 from annotator.gui.learn.charts import LossChart
-from annotator.gui.learn.tables import fill
 from annotator.gui.session import Session
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, ask, button, column, label, row, shrinkable
-from annotator.gui.widgets.dialogs import choose_file, choose_new_file, text_table
+from annotator.gui.widgets.dialogs import choose_file, choose_new_file, fill, text_table
 from annotator.gui.workspace import add_key
 from annotator.workflows import mixtures
 from annotator.workflows.mixtures_view import MixtureView, component_rows

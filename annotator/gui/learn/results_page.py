@@ -10,10 +10,9 @@ from annotator.exchange.output import new_file
 from annotator.gui.activity import Activity
 from annotator.gui.background import in_background
 from annotator.gui.learn.charts import ScoreChart
-from annotator.gui.learn.tables import fill
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import button, column, label, panel, row, shrinkable
-from annotator.gui.widgets.dialogs import choose_new_file, text_table
+from annotator.gui.widgets.dialogs import choose_new_file, fill, text_table
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.workspace import add_key
 from annotator.workflows.evaluating import HEADER, Report, Table

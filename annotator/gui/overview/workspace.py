@@ -112,10 +112,12 @@ class OverviewWorkspace(ProjectWorkspace):
             return
         chosen, standing = self._rows[self.collections.current]
         collection, step = self.survey.next_step(chosen)
-        self.step_text.setText(step.text if chosen else f"{collection.name}: {step.text}")
-        self.step_button.setText(self._step_name(step))
+        is_running = step.stage is Stage.LABEL and self.session.labelling
+        text = "Photos are being labelled. You can add people meanwhile." if is_running else step.text
+        self.step_text.setText(text if chosen else f"{collection.name}: {text}")
+        self.step_button.setText("" if is_running else self._step_name(step))
         self.step_button.setVisible(bool(self.step_button.text()))
-        self.work_left.setText(f"{standing.work_left()}   ·   {self.survey.protocol.name} protocol")
+        self.work_left.setText(f"{standing.work_left()}   ·   {self.survey.protocol.title}")
         self.team.set_workloads(standing.people, chosen.name if chosen and len(self._rows) > 1 else "")
 
     def _step_name(self, step: NextStep) -> str:

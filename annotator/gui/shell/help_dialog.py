@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from annotator.gui.widgets.basics import label
 from annotator.gui.widgets.dialogs import Dialog, text_table
 from annotator.gui.workspace import Workspace
+
+
+def _key_name(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
 
 
 class HelpDialog(Dialog):
@@ -15,12 +18,14 @@ class HelpDialog(Dialog):
         widgets = [workspace, *(each for each in workspace.findChildren(QWidget) if each.isVisible())]
         actions = [action for widget in widgets for action in widget.actions() if action.isVisible()]
         rows = dict.fromkeys(
-            (action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), action.iconText())
+            (_key_name(action), action.iconText())
             for action in (*actions, *general)
             if action.text() and not action.shortcut().isEmpty()
         )
         self.keys = text_table("Keys", ["Key", "Does"], [*rows, ("Ctrl+1 … 9", "Go to a workspace")])
-        self.instructions = label(workspace.instructions(), wrap=True)
-        super().__init__(parent, name, self.instructions, (self.keys, 1))
-        self.instructions.setVisible(bool(self.instructions.text()))
-        self.resize(600, 600)
+        self.instructions = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.instructions.setAccessibleName("Instructions")
+        self.instructions.setPlainText(workspace.instructions())
+        super().__init__(parent, name, (self.instructions, 1), (self.keys, 2))
+        self.instructions.setVisible(bool(workspace.instructions()))
+        self.resize(640, 640)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from PySide6.QtGui import QAction
 
+from annotator.gui import sending
 from annotator.gui.widgets.dialogs import Dialog, choose_file, choose_folder, text_table
 from annotator.gui.workspace import key_sequences
 from annotator.store import photos
@@ -52,9 +53,7 @@ def open_demo(window: "MainWindow") -> None:
 
 
 def send_work(window: "MainWindow") -> None:
-    from annotator.gui import packets
-
-    packets.send_work(window.open_session, window)
+    sending.send_work(window.open_session, window)
 
 
 def _restore_backup(window: "MainWindow") -> None:
@@ -84,12 +83,6 @@ def _dialog(name: str) -> Callable[["MainWindow"], object]:
 def _action(name: str) -> Callable[["MainWindow"], object]:
     """Calls a function that takes the window, importing it only then."""
     return lambda window: pkgutil.resolve_name(f"annotator.gui.{name}")(window)
-
-
-def _stop(window: "MainWindow") -> None:
-    window.footer.dismiss()
-    for job in window.activity.jobs:
-        job.cancel()
 
 
 MENUS = {
@@ -127,7 +120,7 @@ MENUS = {
         None,
         Command("Next collection", "Ctrl+]", lambda window: window.header.step_collection(1), "project"),
         Command("Previous collection", "Ctrl+[", lambda window: window.header.step_collection(-1), "project"),
-        Command("Cancel or dismiss", "Ctrl+.", _stop),
+        Command("Cancel or dismiss", "Ctrl+.", lambda window: window.footer.stop()),
     ),
     "&Help": (Command("Instructions and keys", "? | F1", lambda window: window.show_help()),),
 }

@@ -49,6 +49,7 @@ class NewProjectDialog(Dialog):
         self.file.textChanged.connect(self._check)
         self.accepted.connect(lambda: create(self._work()))
         self.setMinimumWidth(620)
+        add.setFocus()
         self._check()
 
     def add_folder(self, folder: Path) -> None:

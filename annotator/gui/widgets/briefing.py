@@ -6,6 +6,15 @@ from annotator.gui.preferences import preferences
 from annotator.gui.session import Session
 from annotator.gui.widgets.guidance import Banner
 
+_MOST_LINES, _MOST_LETTERS = 5, 700
+
+
+def _opening(text: str) -> str:
+    """Long instructions must leave room for the work."""
+    whole = text.replace("\n\n", "\n")
+    start = "\n".join(whole.split("\n")[:_MOST_LINES])[:_MOST_LETTERS]
+    return whole if start == whole else f"{start} … Press ? for the rest."
+
 
 class Briefing(Banner):
     """Leaves the keyboard with the work. Instructions that have changed show again."""
@@ -19,7 +28,7 @@ class Briefing(Banner):
         if text != self.instructions:
             self.instructions = text
             unread = not preferences().contains(self._key)
-            self.say(text.replace("\n\n", "\n") if unread else "", ("Got it (Esc)", self.dismiss))
+            self.say(_opening(text) if unread else "", ("Got it (Esc)", self.dismiss))
 
     def dismiss(self) -> None:
         if not self.isHidden():

@@ -1,20 +1,25 @@
 """Dialogs that leave the window running: each opens, returns at once, and calls back."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QHeaderView,
     QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
+from annotator.gui.activity import Activity
 from annotator.gui.theme import GAP
+from annotator.gui.widgets.activity_panel import ActivityPanel
 from annotator.gui.widgets.basics import Item, column, label, literal
 
 Chosen = Callable[[Path], object]
@@ -47,6 +52,9 @@ def choose_new_file(parent: QWidget, title: str, suggestion: str, then: Chosen) 
     dialog = QFileDialog(parent, title, "", f"*{suffix}" if suffix else "")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
+    if not suffix:  # Save would only step into a folder that exists
+        names = (f"{suggestion} {number}" if number > 1 else suggestion for number in count(1))
+        suggestion = next(name for name in names if not dialog.directory().exists(name))
     dialog.selectFile(suggestion)
     return _open(dialog, then)
 
@@ -59,7 +67,10 @@ def _open(dialog: QFileDialog, then: Chosen) -> QFileDialog:
 
 
 class Dialog(QDialog):
-    """A title, some content, and either `action` with Cancel, or Close."""
+    """A title, some content, and either `action` with Cancel, or Close.
+
+    It puts the window's footer out of reach, so it shows new errors and jobs itself.
+    """
 
     def __init__(self, parent: QWidget, title: str, *content: Item, action: str = "") -> None:
         super().__init__(parent)
@@ -73,8 +84,19 @@ class Dialog(QDialog):
             buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(label(title, "heading"), *content, buttons, margin=2 * GAP, spacing=2 * GAP))
+        foot = column(buttons)
+        if activity := _activity_behind(parent):
+            self.status = ActivityPanel(activity)
+            foot.insertWidget(0, self.status)
+            self.addAction("Cancel or dismiss", QKeySequence("Ctrl+."), self.status.stop)
+        self.setLayout(column(label(title, "heading"), *content, foot, margin=2 * GAP, spacing=2 * GAP))
         self.action_button.setDefault(True)
+
+
+def _activity_behind(widget: QWidget) -> Activity | None:
+    while parent := widget.parentWidget():
+        widget = parent
+    return widget.findChild(Activity, options=Qt.FindChildOption.FindDirectChildrenOnly)
 
 
 def text_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> QTreeWidget:
@@ -82,8 +104,14 @@ def text_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) 
     table.setAccessibleName(name)
     table.setRootIsDecorated(False)
     table.setUniformRowHeights(True)
+    table.setAllColumnsShowFocus(True)
+    table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    fill(table, header, rows)
+    return table
+
+
+def fill(table: QTreeWidget, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    table.clear()
+    table.setColumnCount(len(header))
     table.setHeaderLabels(list(header))
     table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
-    for place in range(len(header)):
-        table.resizeColumnToContents(place)
-    return table

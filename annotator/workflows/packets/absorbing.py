@@ -56,7 +56,11 @@ def absorb(project: Project, answers: Answers) -> MergeReport:
                 f"Left out {counted(strays, 'answer')} about photos or summaries that are not here."
             )
         work.append(project, placed)
-    report.added.update(entry.kind for entry in work.counting(placed))
+    latest = work.counting(placed)
+    submitted = {entry.task_id for entry in latest if entry.kind == summaries.SUMMARY}
+    report.added.update(
+        entry.kind for entry in latest if not (entry.kind == summaries.DRAFT and entry.task_id in submitted)
+    )
     return report
 
 
