@@ -93,7 +93,7 @@ def _entry(
     """Still without its person. None if it is about a photo that the project lacks."""
     entry = partial(work.Entry, line.kind, id=line.id, sequence=line.sequence, imported=line.imported)
     if not line.task:
-        if (photo := found.by_name.get((line.collection, line.image))) is None:
+        if (photo := found.photo(line.collection, line.image)) is None:
             return None
         return partial(
             entry,

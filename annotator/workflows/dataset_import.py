@@ -133,10 +133,10 @@ def _add_tasks(
         there[task.wording].append(task.id)
     made = {}
     for line in lines:
-        if line.collection in found.collection_ids:
+        if collection_id := found.collection_id(line.collection):
             seen = tuple(filter(None, (found.id_in_task(line.collection, name) for name in line.seen)))
             query, private = (tuple(map(names.find, each)) for each in (line.query, line.private))
-            task = Task(0, found.collection_ids[line.collection], query, private, seen, line.size)
+            task = Task(0, collection_id, query, private, seen, line.size)
             same = there[task.wording]
             made[line.task] = same.pop(0) if same else tasks.add(project, task).id, line.collection
     return made

@@ -25,12 +25,11 @@ class DatasetPhotos:
                 for digest, path in ((row.sha256, row.image), (row.file_sha256, row.file.split("/", 2)[-1])):
                     if place not in self.by_row and (found := free.get(key((digest, path, row.collection)))):
                         self.by_row[place] = found.pop()
-        self.by_name = {
+        self._by_name = {
             (rows[place].collection, rows[place].image): each for place, each in self.by_row.items()
         }
-        shares = Counter((name, photo.collection.id) for (name, _), photo in self.by_name.items())
-        self.collection_ids = dict(pair for pair, _ in reversed(shares.most_common()))
-        """For each of the data set's collections, the project's that holds most of its photos."""
+        shares = Counter((name, photo.collection.id) for (name, _), photo in self._by_name.items())
+        self._collection_ids = dict(pair for pair, _ in reversed(shares.most_common()))
 
     @property
     def missing(self) -> list[str]:
@@ -38,7 +37,15 @@ class DatasetPhotos:
             f"{row.collection}/{row.image}" for place, row in enumerate(self.rows) if place not in self.by_row
         ]
 
+    def photo(self, collection: str, image: str) -> Photo | None:
+        """The rows come from a table, whose cells have lost any space around a name."""
+        return self._by_name.get((collection.strip(), image.strip()))
+
+    def collection_id(self, collection: str) -> int | None:
+        """Of the project's collection that holds most of its photos."""
+        return self._collection_ids.get(collection.strip())
+
     def id_in_task(self, collection: str, image: str) -> int | None:
         """A task's photos are all of one collection."""
-        photo = self.by_name.get((collection, image))
-        return photo.id if photo and photo.collection.id == self.collection_ids[collection] else None
+        photo = self.photo(collection, image)
+        return photo.id if photo and photo.collection.id == self.collection_id(collection) else None

@@ -77,6 +77,8 @@ def refresh(project: Project, progress: Progress = silent) -> bool:
 def _photo_paths(root: Path, progress: Progress) -> list[str]:
     if not root.is_dir():
         raise UserError(f"There is no folder {root}. Check its name.")
+    if (printable := str(root).encode(errors="replace").decode()) != str(root):
+        raise UserError(f"The name of {printable} is not valid Unicode. Rename the folder.")
     paths = find_photos(root, progress).paths
     if not paths:
         raise UserError(f"There are no photos in {root}. Pickset reads JPEG, PNG, WebP, TIFF, BMP and GIF.")

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import unicodedata
 
@@ -14,6 +15,7 @@ from annotator.workflows import demo, folders
 from annotator.workflows.knowledge import Knowledge
 from annotator.workflows.projects import creating_project, open_project
 from annotator.workflows.task_upkeep import keep_current
+from support.projects import write_photo
 
 FISH, WINDMILL, MONUMENT = "photo_010.jpg", "photo_002.jpg", "photo_013.jpg"
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "été 한글") for form in ("NFC", "NFD"))
@@ -151,3 +153,19 @@ def test_a_project_from_windows_is_usable_before_its_relink_and_whole_after(
         assert pickset("relink", project, "a", tmp_path / "a").status == 0
         assert labels.current_labels(opened) == before
     assert json.loads(pickset("status", project, "--json").out)["labelled"] == 2
+
+
+def test_spaces_around_a_name_lose_no_work_in_a_data_set(project_of, pickset, vote, tmp_path):
+    project = project_of({"trip / 1.jpg": FISH})
+    vote(project, "trip,1.jpg,cat")
+    (tmp_path / "gold.jsonl").write_text('{"images": ["1.jpg"]}')
+    pickset("import", project, tmp_path / "gold.jsonl")
+    pickset("export", project, tmp_path / "data", "--format", "dataset", "--photos")
+    assert (
+        "Added 2 answers and 1 task" in pickset("import", tmp_path / "again.pickset", tmp_path / "data").out
+    )
+
+
+def test_a_folder_whose_name_is_no_unicode_is_refused_in_one_line(pickset, tmp_path):
+    folder = write_photo(tmp_path / os.fsdecode(b"caf\xe9") / "1.jpg").parent
+    assert "caf? is not valid Unicode" in pickset("new", tmp_path / "p.pickset", folder).err
