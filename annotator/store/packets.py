@@ -94,6 +94,8 @@ def fill(
         )
         _put(packet, schema.tasks, task_rows)
         given = _rows(project, schema.assignments, (held.person_id == person.id) & held.image_id.is_(None))
+        # Summaries are handed out as each author's arrive, so their order would group them by author.
+        given.sort(key=lambda row: row["summary_id"] or "")
         blank = dict.fromkeys(held.keys()) | {"person_id": person.id, "role": Role.ANNOTATOR}
         given += [blank | {"image_id": photo.id} for photo in to_correct]
         _put(packet, schema.assignments, [row | {"id": None} for row in given])

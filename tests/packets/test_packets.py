@@ -267,3 +267,13 @@ def test_a_packet_refuses_what_would_never_reach_the_lead(study, pickset, comman
     add_task(study)
     refused = pickset(command[0], packet_for(study, "summarizer 1").file, *command[1:])
     assert "Only the lead's project can" in refused.err
+
+
+def test_a_verifiers_packet_does_not_keep_the_order_in_which_summaries_came(study):
+    author, verifier = find_person(study, "summarizer 1"), find_person(study, "verifier 1")
+    for size, key in enumerate("cab", 1):
+        task = tasks.add(study, Task(0, 1, size=size))
+        entry = summaries.picks_entry(summaries.SUMMARY, author.id, task.id, Picks((1, 2, 3)[:size]))
+        work.append(study, [replace(entry, id=key)])
+        packet = packet_for(study, verifier.name)
+    assert run_sql(packet.file, "SELECT summary_id FROM assignments ORDER BY id") == [("a",), ("b",), ("c",)]
