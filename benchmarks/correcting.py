@@ -6,20 +6,18 @@ labelme 7.9 installed. Each measurement has a new process, an empty cache and a 
 
 import argparse
 import json
-import multiprocessing
 import os
 import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 
 from annotator.folders import data_folder
 from annotator.gui.main_window import MainWindow
@@ -31,8 +29,8 @@ from annotator.workflows import identity, people
 from annotator.workflows.projects import open_project, previews_of
 from benchmarks.correcting_keys import hold, run_for, run_until
 from benchmarks.correcting_photos import camera_folder, kept_large_project, labelled_project, linked_folder
-from benchmarks.timing import duration, table, timed
-from benchmarks.window_probe import act, is_idle, scratch_home, shown_window
+from benchmarks.timing import duration, in_new_process, peak_megabytes, table, timed
+from benchmarks.window_probe import act, is_idle, scratch_home, scroll, shown_window
 
 PRESSES = 120
 FRAMES = 300
@@ -80,18 +78,10 @@ def first_photos(window: MainWindow, folder: Path) -> list[float]:
 
 def scrolling(window: MainWindow, file: Path) -> list[float]:
     """The seconds to open and to rank, the longest stall while scrolling, and the peak memory in MB."""
-    import resource
-
     opened, correct = timed(lambda: open_as_annotator(window, file))
     run_until(is_idle)
     ranked, _ = act(lambda: correct.check_concept("fish"), lambda: correct.by_concept.ranking)
-    bar = correct.by_concept.grid.verticalScrollBar()
-    # The wheel, then Page Down, then the handle dragged from top to bottom.
-    strides = [stride for stride in (60, bar.pageStep(), bar.maximum() // FRAMES) for _ in range(FRAMES)]
-    frames = QTimer(interval=16)
-    frames.timeout.connect(lambda: strides and bar.setValue(bar.value() + strides.pop(0)))
-    _, stall = act(frames.start, lambda: not strides)
-    return [opened, ranked, stall, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6]
+    return [opened, ranked, scroll(correct.by_concept.grid, FRAMES)[1], peak_megabytes()]
 
 
 def _in_window(measure: Callable[..., list[float]], *arguments: object) -> list[float]:
@@ -99,11 +89,6 @@ def _in_window(measure: Callable[..., list[float]], *arguments: object) -> list[
         window.activateWindow()
         run_for(2)
         return measure(window, *arguments)
-
-
-def in_new_process(work: Callable[..., Any], *arguments: object) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 def in_labelme(python: str, folder: Path, presses: int) -> dict[str, Any]:

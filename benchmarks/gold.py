@@ -22,7 +22,6 @@ from annotator.store.project import Project
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Person, Role
 from annotator.study.verification import Picks, Verdict
-from annotator.workflows import folders
 from annotator.workflows.consensus import refresh_stored
 from annotator.workflows.gold import export_gold, import_gold
 from annotator.workflows.gold_progress import gold_progress
@@ -30,6 +29,7 @@ from annotator.workflows.knowledge import Knowledge
 from annotator.workflows.people import add_person
 from annotator.workflows.projects import creating_project
 from annotator.workflows.tasks import TaskDesk
+from benchmarks.large_projects import as_if_read
 from benchmarks.timing import duration, table, timed
 from benchmarks.window_probe import (
     act,
@@ -70,7 +70,9 @@ def bare_project(file: Path, collections: int, photo_count: int, summarizers: in
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.hardlink_to(sources[number % len(sources)])
     with creating_project(file, roots, replace(PAPER, summarizers=summarizers)) as project:
-        folders.refresh(project)
+        for collection, root in zip(photos.all_collections(project), roots, strict=True):
+            records = photos.file_records(project, collection)
+            photos.update_records(project, [as_if_read(root, record) for record in records])
         run, shipped = demo_album.shipped_scores()
         by_hash = {photo.hash: shipped[Path(photo.path).name] for photo in photos.list_photos(project)}
         scores.add(project, scores.start_run(project, run), by_hash)

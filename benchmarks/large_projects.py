@@ -38,9 +38,7 @@ def large_project(home: Path, count: int, seed: int = 0) -> Project:
         run_id = scores.start_run(project, run)
         settings.set_labellers(project, [run.labeller])
         for start in range(0, count, _PHOTOS_A_STEP):
-            step = [
-                _as_if_read(home / "photos", record) for record in records[start : start + _PHOTOS_A_STEP]
-            ]
+            step = [as_if_read(home / "photos", record) for record in records[start : start + _PHOTOS_A_STEP]]
             extras = random.choice(len(frequency), (len(step), 4), p=frequency / frequency.sum())
             by_hash = {}
             for number, (record, extra) in enumerate(zip(step, extras, strict=True), start):
@@ -53,10 +51,10 @@ def large_project(home: Path, count: int, seed: int = 0) -> Project:
     return opening.open_file(home / "large.pickset")
 
 
-def _as_if_read(root: Path, record: photos.FileRecord) -> photos.FileRecord:
+def as_if_read(root: Path, record: photos.FileRecord) -> photos.FileRecord:
     """With a hash of its own, since Pickset would take the links for copies of one photo."""
     status = (root / record.path).stat()
-    digest = hashlib.sha256(record.path.encode()).hexdigest()
+    digest = hashlib.sha256(f"{root.name}/{record.path}".encode()).hexdigest()
     return record._replace(hash=digest, size=status.st_size, modified_ns=status.st_mtime_ns)
 
 

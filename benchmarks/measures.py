@@ -5,7 +5,6 @@ python -m benchmarks.measures apricot | slider | sampled | large | import
 """
 
 import argparse
-import resource
 import statistics
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.timing import duration, table, timed
+from benchmarks.timing import duration, peak_megabytes, table, timed
 from summarizer_core import MEASURES, Summarizer
 from summarizer_core.checks import Floats
 from summarizer_core.task import TaskArguments
@@ -183,8 +182,7 @@ def large(options: argparse.Namespace) -> None:
             [[mode, duration(timed(partial(summarize, task))[0])] for mode, task in MODES.items()],
         )
     )
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    print(f"peak memory, with the float64 input: {peak / 1e9:.2f} GB")
+    print(f"peak memory, with the float64 input: {peak_megabytes() / 1000:.2f} GB")
 
 
 def importing(options: argparse.Namespace) -> None:

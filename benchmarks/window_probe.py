@@ -15,8 +15,6 @@ from annotator.gui.app import make_window
 from annotator.gui.background import courier
 from annotator.gui.main_window import MainWindow
 
-_FRAMES_A_PACE = 40
-
 
 @contextmanager
 def scratch_home() -> Iterator[Path]:
@@ -90,11 +88,11 @@ def act(action: Callable[[], object], done: Callable[[], object] = is_idle) -> t
     return ended - started, max(held, ended - painting)
 
 
-def scroll(area: QAbstractScrollArea) -> tuple[float, float]:
+def scroll(area: QAbstractScrollArea, frames_each: int = 40) -> tuple[float, float]:
     """As `act`: the wheel, then Page Down, then the handle dragged from top to bottom, a step a frame."""
     bar = area.verticalScrollBar()
-    paces = (60, bar.pageStep(), bar.maximum() // _FRAMES_A_PACE)
-    strides = [stride for stride in paces for _ in range(_FRAMES_A_PACE)]
+    paces = (60, bar.pageStep(), bar.maximum() // frames_each)
+    strides = [stride for stride in paces for _ in range(frames_each)]
     frames = QTimer(interval=16)
     frames.timeout.connect(lambda: strides and bar.setValue(bar.value() + strides.pop(0)))
     return act(frames.start, lambda: not strides)

@@ -14,6 +14,9 @@ from annotator.errors import describe
 
 T = TypeVar("T")
 OnError = Callable[[str], None]
+_COLLECT_MS = 40
+_FEWEST_TO_COLLECT = 700
+_CALM_TICKS = 5000 // _COLLECT_MS
 
 
 class _Courier(QObject):
@@ -28,7 +31,8 @@ class _Courier(QObject):
         self.posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
         # Python collects garbage on whichever thread is running, and Qt objects must die on their own.
         gc.disable()
-        self._collector = QTimer(self, interval=500)
+        self._calm_ticks = 0
+        self._collector = QTimer(self, interval=_COLLECT_MS)
         self._collector.timeout.connect(self._collect)
         self._collector.start()
 
@@ -36,9 +40,13 @@ class _Courier(QObject):
         call()
 
     def _collect(self) -> None:
-        due = [age for age in range(3) if gc.get_count()[age] > gc.get_threshold()[age]]
-        if due:
-            gc.collect(due[-1])
+        """New objects are walked while they are few. The old can be millions, so they wait for a calm."""
+        self._calm_ticks += 1
+        if gc.get_count()[0] > _FEWEST_TO_COLLECT:
+            self._calm_ticks = 0
+            gc.collect(1)
+        elif self._calm_ticks > _CALM_TICKS and gc.get_count()[2] > gc.get_threshold()[2]:
+            gc.collect()
 
 
 @cache

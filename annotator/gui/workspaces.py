@@ -1,5 +1,6 @@
 """The workspaces of the rail. Each is imported when it is first shown."""
 
+import importlib
 import pkgutil
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,6 +12,12 @@ from annotator.gui.workspace import Workspace
 from annotator.study.people import Role
 
 _QUIET_MS = 100
+_SLOW_TO_IMPORT = (
+    "annotator.workflows.exploring",
+    "scipy.sparse",
+    "annotator.workflows.documents",
+    "scipy.optimize",
+)
 
 
 class Stop(NamedTuple):
@@ -42,14 +49,16 @@ STOPS = (
 
 def import_workspaces(window: QObject) -> None:
     """One at each quiet moment, so that none is waited for when it is first shown."""
-    waiting = sorted(STOPS, key=lambda stop: stop.name == "Explore")
+    waiting = list(STOPS)
     timer = QTimer(window, interval=_QUIET_MS)
+    # What is slow, and needs no Qt, goes first and on another thread.
+    slow = courier().pool.submit(lambda: [importlib.import_module(name) for name in _SLOW_TO_IMPORT])
 
     def import_next() -> None:
         if not waiting:
             timer.stop()
-        elif not courier().unanswered:
-            waiting.pop().load()
+        elif slow.done() and not courier().unanswered:
+            waiting.pop(0).load()
 
     timer.timeout.connect(import_next)
     timer.start()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Column, select
 
+from annotator.store import settings
 from annotator.store.project import Project
 from annotator.store.schema import runs, scores
 from annotator.study.photos import Photo
@@ -65,7 +66,14 @@ def add(project: Project, run_id: int, by_hash: Mapping[str, PhotoScores]) -> No
 
 def scored_hashes(project: Project, run_id: int) -> set[str]:
     with project.reading() as connection:
-        return set(connection.scalars(select(scores.c.hash).where(scores.c.run_id == run_id)))
+        return set(connection.scalars(select(scores.c.hash).where(scores.c.run_id == run_id)).all())
+
+
+def labelled_hashes(project: Project) -> set[str]:
+    """Those that any model of the project's labeller has scored."""
+    labellers = settings.labellers(project)
+    run_ids = [run_id for run_id, run in latest_runs(project).items() if run.labeller in labellers]
+    return set().union(*(scored_hashes(project, run_id) for run_id in run_ids))
 
 
 def tables(project: Project, photos: Sequence[Photo]) -> list[ScoreTable]:

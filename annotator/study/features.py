@@ -1,6 +1,6 @@
 """The photos × concepts matrix that summaries are made from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -73,15 +73,16 @@ def with_labels(
     return features
 
 
-def sparsified(features: NDArray[np.float16]) -> "csr_array":
-    """Without the long tail of small scores, which would swamp cosine similarity. Never for privacy."""
+def sparsified(blocks: Iterable[NDArray[np.float16]]) -> "csr_array":
+    """Blocks of rows, without the long tail of small scores that would swamp cosines. Never for privacy."""
     from scipy.sparse import csr_array, vstack
 
-    blocks = []
-    for start in range(0, max(len(features), 1), _ROWS_A_STEP):
-        block = features[start : start + _ROWS_A_STEP].astype(np.float32)
+    kept = []
+    for block in blocks:
+        scores = block.astype(np.float32)
         # The floor sinks for a photo whose scores are all low, so that it keeps its best guesses.
-        floors = np.minimum(NOISE_FLOOR, _FRACTION_OF_BEST * block.max(axis=1, keepdims=True))
-        block *= block >= floors
-        blocks.append(csr_array(block))
-    return vstack(blocks, format="csr")
+        floors = np.minimum(NOISE_FLOOR, _FRACTION_OF_BEST * scores.max(axis=1, keepdims=True))
+        cells = np.flatnonzero((scores >= floors) & (floors > 0))
+        places = np.divmod(cells.astype(np.int32), scores.shape[1])
+        kept.append(csr_array((scores.ravel()[cells], places), scores.shape))
+    return vstack(kept, format="csr")

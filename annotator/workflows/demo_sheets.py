@@ -33,4 +33,4 @@ def write_sheets(project: Project, *, own_photos: bool, progress: Progress, noti
 
 
 def _commonest(result: Result) -> str:
-    return result.space.names[int((result.space.scores >= PRESENT).sum(axis=0).argmax())]
+    return result.space.names[int((result.space.features >= PRESENT).sum(axis=0).argmax())]

@@ -49,7 +49,7 @@ class Result:
 
     def concepts(self, place: int) -> list[tuple[str, float]]:
         """What a pick shows, with the scores: what was asked about, then the surest of the most specific."""
-        scores = self.space.scores[self.summary.indices[place]]
+        scores = self.space.features[[self.summary.indices[place]]].toarray()[0]
         present = np.flatnonzero((scores >= min(PRESENT, scores.max())) & (scores > 0))
         shown = {self.space.names[column]: float(scores[column]) for column in present}
         asked = {*self.request.query, *self.request.avoid}
@@ -156,7 +156,7 @@ class Explorer:
                 f"No model here can vouch for {quoted(barring.unscreened, 'or')}, so photos that nobody has "
                 "checked are barred."
             )
-        if absent := [unquoted(name) for name in request.query if space.best_scores([name]).max() < PRESENT]:
+        if absent := [unquoted(name) for name in request.query if not space.matches([name]).any()]:
             notes.append(f"No photo clearly shows {quoted(absent, 'or')}.")
         if unlabelled := int((~self.described).sum()):
             notes.append(f"Left out {counted(unlabelled, 'photo')} with no labels yet.")

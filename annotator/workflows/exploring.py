@@ -15,10 +15,12 @@ from annotator.study.photos import Collection, Photo
 from annotator.study.request import Mark, Request
 from annotator.study.scores import PRESENT
 from annotator.workflows.explorer import Explorer
-from annotator.workflows.gold import gold_summaries
+from annotator.workflows.gold import gold_of
+from annotator.workflows.gold_record import GoldRecord
 from annotator.workflows.knowledge import Knowledge
 from annotator.workflows.marks import stored_marks
 from annotator.workflows.mixtures import measure_names, mixture_names
+from annotator.workflows.task_upkeep import current_tasks
 from summarizer_core.metrics import Labels, Score, VRouge
 
 
@@ -49,7 +51,8 @@ class Exploration:
         self._uses_siglip = SIGLIP in settings.labellers(project)
         self._gold: dict[object, Gold] = {}
         references: dict[object, list[list[int]]] = {}
-        for task, summaries in gold_summaries(project, collection.id):
+        record = GoldRecord(project, collection.id, current_tasks(project, collection.id))
+        for task, summaries in gold_of(record):
             key = (frozenset(task.query), frozenset(task.private), frozenset(task.seen))
             references.setdefault(key, []).extend(
                 [knowledge.row_of[each] for each in picks] for picks in summaries

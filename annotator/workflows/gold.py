@@ -15,7 +15,7 @@ from annotator.workflows.gold_import import import_gold
 from annotator.workflows.gold_record import GoldRecord
 from annotator.workflows.task_bars import fresh_tasks
 
-__all__ = ["GoldTask", "export_gold", "gold_lines", "gold_summaries", "import_gold"]
+__all__ = ["GoldTask", "export_gold", "gold_lines", "gold_of", "gold_summaries", "import_gold"]
 
 
 class GoldTask(NamedTuple):
@@ -26,7 +26,10 @@ class GoldTask(NamedTuple):
 
 def gold_summaries(project: Project, collection_id: int | None = None) -> list[GoldTask]:
     """The tasks that have gold by today's labels. It is never simulated or withdrawn work."""
-    record = GoldRecord(project, collection_id, fresh_tasks(project, collection_id))
+    return gold_of(GoldRecord(project, collection_id, fresh_tasks(project, collection_id)))
+
+
+def gold_of(record: GoldRecord) -> list[GoldTask]:
     return [
         GoldTask(task.among(record.usable), tuple(each.summary.picks.images for each in gold))
         for task in record.tasks

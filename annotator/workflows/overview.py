@@ -66,7 +66,7 @@ def survey(project: Project) -> Survey:
     shares = photo_shares + gold.shares
     paces = _Paces(shares, {person.id for person in team if not person.simulated})
 
-    current, labelled = consensus.tally(project), _labelled_hashes(project)
+    current, labelled = consensus.tally(project), scores.labelled_hashes(project)
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for photo in by_id.values():
         count, settled = counts[photo.collection.id], current.settled.get(photo.id)
@@ -153,12 +153,6 @@ def _photo_shares(
             for who, total in given.items()
         ]
     return shares, Counter(image_id for pairs in real.values() for image_id, _ in pairs)
-
-
-def _labelled_hashes(project: Project) -> set[str]:
-    labellers = settings.labellers(project)
-    run_ids = [run_id for run_id, run in scores.latest_runs(project).items() if run.labeller in labellers]
-    return set().union(*(scores.scored_hashes(project, run_id) for run_id in run_ids))
 
 
 def _together(standings: list[Standing], team: list[Person]) -> Standing:

@@ -9,6 +9,7 @@ from annotator.progress import Progress, silent
 from annotator.store import embeddings
 from annotator.study.features import sparsified
 from annotator.study.request import unquoted
+from annotator.study.scores import PRESENT
 from annotator.workflows.knowledge import Knowledge
 from summarizer_core import Summarizer
 
@@ -27,13 +28,13 @@ class Space:
     ) -> None:
         self.names = (*knowledge.vocabulary.names, *phrases)
         self.column_of = {name: column for column, name in enumerate(self.names)}
-        self.scores = knowledge.model_scores if model_scores_only else knowledge.features
+        blocks = knowledge.blocks(model_scores_only=model_scores_only)
         if phrases:
             from annotator.workflows.phrases import phrase_scores
 
             matches = phrase_scores(knowledge, [unquoted(phrase) for phrase in phrases], progress)
-            self.scores = np.hstack([self.scores, matches.astype(np.float16)])
-        self.features = sparsified(self.scores)
+            blocks = ((rows, np.hstack([block, matches[rows].astype(np.float16)])) for rows, block in blocks)
+        self.features = sparsified(block for _, block in blocks)
         self.embeddings = embeddings.matrix(knowledge.project, knowledge.photos) if own_embeddings else None
         self.summarizer = Summarizer(self.features, embeddings=self.embeddings)
 
@@ -43,6 +44,7 @@ class Space:
         rows[range(len(names)), [self.column_of[name] for name in names]] = 1
         return rows
 
-    def best_scores(self, names: Sequence[str]) -> NDArray[np.float16]:
-        """Each photo's highest score for any of the concepts."""
-        return np.asarray(self.scores[:, [self.column_of[name] for name in names]].max(axis=1, initial=0))
+    def matches(self, names: Sequence[str]) -> NDArray[np.bool_]:
+        """Which photos clearly show any of the concepts."""
+        present = self.features[:, [self.column_of[name] for name in names]] >= PRESENT
+        return np.asarray(present.sum(axis=1) > 0)

@@ -79,8 +79,8 @@ def examples_from_elsewhere(desk: Desk) -> list[Example]:
     ][-MOST_EXAMPLES:]
 
 
-def own_examples(desk: Desk) -> list[Example]:
-    newest = [desk.photos[desk.position_of[image_id]] for image_id in list(desk.confirmed)[-MOST_EXAMPLES:]]
+def own_examples(desk: Desk, most: int = MOST_EXAMPLES) -> list[Example]:
+    newest = [desk.photos[desk.position_of[image_id]] for image_id in list(desk.confirmed)[-most:]]
     return [(photo, desk.labels(photo).yes) for photo in newest]
 
 

@@ -10,6 +10,7 @@ from annotator.store import people, settings, tasks
 from annotator.store.project import Project, StoreError
 from annotator.store.task_stamps import task_stamps
 from annotator.study.people import Role
+from annotator.study.tasks import Task
 from annotator.workflows.task_bars import fresh_tasks
 from annotator.workflows.task_shares import reshare
 
@@ -42,6 +43,14 @@ def keep_current(project: Project, collection_id: int | None = None) -> dict[int
             reshare(project, each)
             settings.put(project, _STAMPS, {**settings.get(project, _STAMPS, {}), str(each): now})
     return stamps
+
+
+def current_tasks(project: Project, collection_id: int) -> list[Task]:
+    """As `fresh_tasks`, but with the stored barred lists while nothing that they rest on has changed."""
+    stamp = task_stamps(project, collection_id).get(collection_id)
+    stored = settings.get(project, _STAMPS, {}).get(str(collection_id), [None])
+    unchanged = stamp and stamp.evidence == stored[0]
+    return (tasks.list_tasks if unchanged else fresh_tasks)(project, collection_id)
 
 
 def keep_current_if_whole(project: Project, collection_id: int | None = None) -> None:

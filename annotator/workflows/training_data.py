@@ -160,7 +160,7 @@ class _Source:
         self._space = Space(
             knowledge, model_scores_only=setup.model_scores_only, own_embeddings=setup.own_embeddings
         )
-        self._labels = Labels(sparsified(knowledge.features))
+        self._labels = Labels(sparsified([knowledge.features]))
         complete = sum(labels.complete for labels in knowledge.settled.values())
         embedded = 0 if self._space.embeddings is None else len(known)
         self.counts = (len(known), len(knowledge.settled), complete, int(np.count_nonzero(~known)), embedded)

@@ -41,5 +41,5 @@ def test_settled_labels_overrule_scores_and_imply_their_parents():
 
 
 def test_sparsifying_drops_the_tail_but_leaves_a_faint_photo_its_best_guesses():
-    kept = sparsified(np.array([[0.9, 0.2, 0.05], [0.04, 0.02, 0.001]], np.float16)).toarray() > 0
+    kept = sparsified([np.array([[0.9, 0.2, 0.05], [0.04, 0.02, 0.001]], np.float16)]).toarray() > 0
     assert kept.tolist() == [[True, True, False], [True, True, False]]

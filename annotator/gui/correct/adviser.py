@@ -15,6 +15,7 @@ from annotator.workflows.correcting import Desk
 
 _PHOTOS_A_BLOCK = 32
 _PAUSE_MS = 250
+_FIRST_LESSON = 25
 
 
 class Advice(NamedTuple):
@@ -41,6 +42,8 @@ class Adviser(QObject):
         )
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._learn)
+        # The first photo waits for a short lesson, which gives most of the gain, and not for the whole.
+        self._learning.request(partial(suggesting.learn, desk, suggesting.own_examples(desk, _FIRST_LESSON)))
         self._learn()
 
     def advice(self, position: int) -> Advice | None:

@@ -12,7 +12,6 @@ from annotator.gui.explore.charts import CurveChart, GainBars
 from annotator.gui.explore.plane import Layer, Plane, Points, Shape
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import column, label, panel, row, shrinkable
-from annotator.study.scores import PRESENT
 from annotator.workflows import insights
 from annotator.workflows.explorer import Explorer, Result
 from annotator.workflows.insights import SYMBOLS, Curves
@@ -116,7 +115,7 @@ class Insights(QWidget):
         if key != self._layers_for:
             self._layers_for = key
             barred = result.barring.barred if result.barring else np.zeros(len(self._points), bool)
-            matching = (result.space.best_scores(result.request.query) >= PRESENT) & ~barred
+            matching = result.space.matches(result.request.query) & ~barred
             layers = [
                 Layer("photos", Shape.DOT, np.flatnonzero(~barred & ~matching)),
                 Layer("barred", Shape.CROSS, np.flatnonzero(barred)),
