@@ -246,6 +246,16 @@ def test_a_later_packet_opened_from_the_command_line_joins_the_earlier_one(
     assert labels.current_labels(window.session.project) == [said]
 
 
+def test_a_merge_counts_only_the_drafts_that_were_not_submitted(study):
+    task = add_task(study)
+    packet = packet_for(study, "summarizer 1")
+    work.append(packet, [summaries.picks_entry(summaries.DRAFT, identify(packet).id, task.id, Picks((1,)))])
+    assert "1 draft" in str(*merge(study, [sent(packet, "early")]).merged)
+    work.append(packet, [summaries.picks_entry(summaries.DRAFT, identify(packet).id, task.id, Picks((1, 2)))])
+    submit(packet, identify(packet), task)
+    assert str(*merge(study, [sent(packet, "late")]).merged) == "summarizer 1: new work on 1 summary."
+
+
 def test_a_verifier_imports_verdicts_on_summaries_whose_authors_are_hidden(study, pickset, tmp_path):
     lines = [{"author": f"guest {number}", "images": [f"{number}.png"]} for number in (1, 2)]
     (file := tmp_path / "gold.jsonl").write_text(json.dumps(lines))
