@@ -43,7 +43,7 @@ def paint_tile(
     if tile.marked:
         painter.setPen(QPen(QColor(theme.accent), 4, j=Qt.PenJoinStyle.MiterJoin))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(frame.adjusted(1, 1, -1, -1))
+        painter.drawRect(frame.adjusted(2, 2, -2, -2))
     if tile.badge:
         _paint_badge(painter, frame, tile)
     for number, line in enumerate(tile.caption.split("\n")[:lines]):
