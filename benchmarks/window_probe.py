@@ -66,6 +66,7 @@ def run_until(condition: Callable[[], object], seconds: float = 600) -> float:
     ticks.timeout.connect(tick)
     ticks.start()
     loop.exec()
+    ticks.stop()
     if last - started > seconds:
         raise TimeoutError("the window never got there")
     return longest

@@ -13,6 +13,7 @@ from annotator.store.project import Project
 from annotator.store.schema import assignments, images, tasks
 from annotator.study.people import Role
 
+_ROWS_A_STEP = 1000
 _ITEM_COLUMNS = {
     Role.ANNOTATOR: ("image_id",),
     Role.SUMMARIZER: ("task_id",),
@@ -54,7 +55,7 @@ def _row_ids(
     if collection_id is not None:
         owner = images if role == Role.ANNOTATOR else tasks
         query = query.join(owner, owner.c.id == columns[0]).where(owner.c.collection_id == collection_id)
-    with project.reading() as connection:
-        rows = connection.execute(query).all()
     item = itemgetter(*range(2, 2 + len(columns)))
-    return {(item(row), row[1]): row[0] for row in rows}
+    with project.reading() as connection:
+        steps = connection.execute(query).partitions(_ROWS_A_STEP)
+        return {(item(row), row[1]): row[0] for rows in steps for row in rows}

@@ -26,8 +26,13 @@ def share(
     load = Counter(person for _, person in finished)
     finishers = Counter(item for item, _ in finished)
     holders: dict[Item, list[int]] = {item: [] for item in needed}
-    for item, person in set(held) - closed:
-        if item in holders and person in people:
+    for item, person in held:
+        if (
+            item in holders
+            and person in people
+            and person not in holders[item]
+            and (item, person) not in closed
+        ):
             holders[item].append(person)
             load[person] += 1
 
@@ -48,7 +53,7 @@ def share(
             load.subtract(current[missing:])
             del current[missing:]
 
-    moved = True
+    moved = bool(people) and max(map(by_load, people))[0] > min(map(by_load, people))[0] + 1
     while moved:
         moved = False
         # From the end, since people work from the start.
@@ -62,4 +67,5 @@ def share(
                 load[giver] -= 1
                 load[taker] += 1
                 moved = True
-    return finished | {(item, person) for item, current in holders.items() for person in current}
+    finished.update((item, person) for item, current in holders.items() for person in current)
+    return finished

@@ -68,10 +68,13 @@ def reshare_listed(
         key: share(dict.fromkeys(ids, needed), _takers(team), held=held[key], done=done.get(key, ()))
         for key, ids in image_ids.items()
     }
-    after: Pairs = set().union(*shares.values())
+    # A generator, since one long call on large sets would keep the window's thread waiting.
+    kept = sum(pair in before for pairs in shares.values() for pair in pairs)
+    unchanged = len(before) == kept == sum(map(len, shares.values()))
     stored = settings.get(project, _STAMPS, {})
     stamps = stored | {str(key): _stamp(ids, team, needed) for key, ids in image_ids.items()}
-    if after != before or stamps != stored:
+    if not unchanged or stamps != stored:
+        after: Pairs = set().union(*shares.values())
         # A read-only project works the shares out afresh each time.
         with suppress(StoreError), project.transaction():
             assignments.replace(project, Role.ANNOTATOR, after, collection_id=collection_id)

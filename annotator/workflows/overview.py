@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -147,7 +146,8 @@ def _photo_shares(
     real = {key: {pair for pair in pairs if pair[1] not in simulated} for key, pairs in done.items()}
     shares = []
     for key, pairs in reshare_listed(project, list(by_id.values()), real).items():
-        given, finished = (Counter(map(itemgetter(1), each)) for each in (pairs | done[key], done[key]))
+        finished = Counter(who for _, who in done[key])
+        given = Counter(pair[1] for pair in pairs if pair not in done[key]) + finished
         shares += [
             Share(key, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
             for who, total in given.items()
