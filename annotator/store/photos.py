@@ -1,6 +1,6 @@
 """Collections, and the photos in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, select
@@ -10,6 +10,7 @@ from annotator.store.project import Project
 from annotator.store.schema import collections, images, previews
 from annotator.study.photos import Collection, Photo, SkippedFile
 
+_RECORDS_A_STEP = 2000
 usable = images.c.problem.is_(None) & ~images.c.withdrawn
 """The condition for a photo to take part in anything."""
 
@@ -103,13 +104,19 @@ def skip(project: Project, image_id: int, reason: str) -> None:
         connection.execute(images.update().where(images.c.id == image_id).values(problem=reason))
 
 
-def file_records(project: Project, collection: Collection) -> list[FileRecord]:
-    """Every file that the collection has ever listed."""
+def file_records(project: Project, collection: Collection) -> Iterator[FileRecord]:
+    """Every file that the collection has ever listed, read in steps."""
     query = select(
         images.c.id, images.c.path, images.c.hash, images.c.size, images.c.modified_ns, images.c.problem
     ).where(images.c.collection_id == collection.id)
-    with project.reading() as connection:
-        return [FileRecord(*row) for row in connection.execute(query).all()]
+    query, last = query.order_by(images.c.path).limit(_RECORDS_A_STEP), ""
+    while True:
+        with project.reading() as connection:
+            rows = connection.execute(query.where(images.c.path > last)).all()
+        yield from map(FileRecord._make, rows)
+        if len(rows) < _RECORDS_A_STEP:
+            return
+        last = rows[-1].path
 
 
 def add_paths(project: Project, collection: Collection, paths: Iterable[str]) -> None:

@@ -90,14 +90,17 @@ def _refresh(project: Project, collection: Collection, progress: Progress) -> bo
     listing = find_photos(root, progress)
     if not listing.paths:
         return False  # an unplugged drive often leaves an empty folder behind
-    known = {record.path: record for record in photos.file_records(project, collection)}
-    stale = []
-    for done, path in enumerate(listing.paths):
+    # Both end up without the files that are as they were.
+    unread, known = set(listing.paths), {}
+    for done, record in enumerate(photos.file_records(project, collection)):
         if done % 1000 == 0:
-            progress("Checking photos", done, len(listing.paths))
-        record = known.get(path) or FileRecord(_NEW, path, None, None, None, None)
-        if record.problem or (record.size, record.modified_ns) != _stamp(f"{root}/{path}"):
-            stale.append(record)
+            progress("Checking photos", min(done, len(listing.paths)), len(listing.paths))
+        is_sound = record.path in unread and not record.problem
+        if is_sound and (record.size, record.modified_ns) == _stamp(f"{root}/{record.path}"):
+            unread.remove(record.path)
+        else:
+            known[record.path] = record
+    stale = [known.get(path) or FileRecord(_NEW, path, None, None, None, None) for path in sorted(unread)]
 
     changed = False
     found = [
@@ -110,7 +113,7 @@ def _refresh(project: Project, collection: Collection, progress: Progress) -> bo
         photos.update_records(project, [record for record in step if record.path in first])
         found += [record for record in step if record.path not in first]
         changed |= bool(first)
-    listed = {*listing.paths, *listing.problems}
+    listed = {*unread, *listing.problems}
     gone = [record for path, record in known.items() if path not in listed]
     records = [record for record in _follow(known, found, gone) if record != known.get(record.path)]
     _store(project, collection, records)

@@ -123,7 +123,7 @@ def test_text_and_numbers_come_back_as_they_went_in(project):
         "b.jpg",
         "é.jpg",
     ]
-    one, other = photos.file_records(project, collection)[:2]
+    one, other, *_ = photos.file_records(project, collection)
     swapped = [one._replace(path=other.path, size=2**40, modified_ns=2**62), other._replace(path=one.path)]
     photos.update_records(project, swapped)
     assert set(swapped) <= set(photos.file_records(project, collection))

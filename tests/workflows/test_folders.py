@@ -183,3 +183,12 @@ def test_cancelled_reading_keeps_what_was_read(tmp_path):
         with pytest.raises(CancelledError):
             folders.refresh(project, cancel_late)
         assert 100 < sum(photo.hash is not None for photo in photos.list_photos(project)) < 140
+
+
+def test_a_folder_whose_records_are_read_in_steps_is_checked_whole(project, root, monkeypatch):
+    monkeypatch.setattr(photos, "_RECORDS_A_STEP", 1)
+    before = ids(project)
+    assert not folders.refresh(project)
+    (root / "trip/a.jpg").rename(root / "0.jpg")
+    assert folders.refresh(project)
+    assert ids(project) == {"0.jpg": before.pop("trip/a.jpg"), **before}
