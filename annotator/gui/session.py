@@ -1,11 +1,11 @@
 """One person's open project: what the workspaces share."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.gui.activity import Activity, Job
 from annotator.gui.background import in_background
@@ -48,6 +48,7 @@ class Session(QObject):
         self.collections: list[Collection] = photos.all_collections(project)
         self.collection: Collection = self.collections[0]
         self.labelling: Job | None = None
+        self._labelling_next: Callable[[], None] | None = None
         self.watcher = ChangeWatcher(self)
 
     def choose_collection(self, collection: Collection) -> None:
@@ -98,7 +99,8 @@ class Session(QObject):
     def label_photos(self, labeller: str | None = None) -> None:
         """Read the folders, then label what is new."""
         if self.labelling:
-            self.activity.notify("Photos are being labelled already. Label the rest when that has finished.")
+            self._labelling_next = partial(self.label_photos, labeller)
+            self.activity.notify("Photos are being labelled already. These follow.")
             return
 
         def work(progress: Progress) -> int:
@@ -110,11 +112,13 @@ class Session(QObject):
             return len(photos.skipped_files(self.project))
 
         def report(skipped: int) -> None:
+            if self._labelling_next:
+                QTimer.singleShot(0, self, self._labelling_next)
             if skipped:
                 self.activity.notify(f"{counted(skipped, 'file')} skipped. Project ▸ Skipped files says why.")
 
         def end() -> None:
-            self.labelling = None
+            self.labelling = self._labelling_next = None
             self.reload()
 
         self.labelling = self.activity.run_job(self, "Labelling", work, report, on_end=end)

@@ -156,8 +156,10 @@ class Explorer:
                 f"No model here can vouch for {quoted(barring.unscreened, 'or')}, so photos that nobody has "
                 "checked are barred."
             )
-        if absent := [unquoted(name) for name in request.query if not space.matches([name]).any()]:
-            notes.append(f"No photo clearly shows {quoted(absent, 'or')}.")
+        allowed = ~barring.barred if barring else True
+        if absent := [name for name in request.query if not (space.matches([name]) & allowed).any()]:
+            photo = "photo that privacy allows" if barring else "photo"
+            notes.append(f"No {photo} clearly shows {quoted(map(unquoted, absent), 'or')}.")
         if unlabelled := int((~self.described).sum()):
             notes.append(f"Left out {counted(unlabelled, 'photo')} with no labels yet.")
         if request.own_embeddings and space.embeddings is None and self.has_embeddings:

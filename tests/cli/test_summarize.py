@@ -85,6 +85,9 @@ def test_a_private_summary_says_what_is_unchecked_and_when_it_falls_short(picks)
     assert not numbers(answer) & ANIMALS
     assert answer["unchecked"] == answer["images"]
     assert any("of the 60" in note for note in answer["notes"])
+    assert (
+        "privacy allows clearly shows “fish”" in picks("--query", "fish", "--private", "animal")["notes"][0]
+    )
 
 
 def test_peoples_labels_shape_the_summary_unless_switched_off_and_always_bar(picks, album):

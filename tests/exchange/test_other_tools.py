@@ -1,13 +1,11 @@
 import csv
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from annotator.store import concepts, labels, people, photos
-from annotator.study.people import Role
 from annotator.workflows.projects import open_project
 from support.finished_study import AWKWARD, OTHER, TAG
 from support.projects import write_photo
@@ -181,9 +179,11 @@ def test_gold_and_votes_are_told_by_their_content(bring):
     assert "1 vote added" in bring("[draft]\nimage,annotator,concept,present\n0a1b.jpg,a,cat,1").out
 
 
-def test_in_a_project_without_its_lead_the_labels_are_the_holder_s(project, bring):
-    people.update(project, replace(people.everyone(project)[0], roles=frozenset([Role.ANNOTATOR])))
-    bring(coco(["0a1b.jpg"], ["cat"], [(0, 0)]))
+def test_in_a_packet_the_labels_are_the_holder_s(project, pickset, tmp_path):
+    pickset("packet", "make", project.file, "me", tmp_path / "mine.pickset")
+    (file := tmp_path / "coco.json").write_text(json.dumps(coco(["0a1b.jpg"], ["cat"], [(0, 0)])))
+    pickset("import", tmp_path / "mine.pickset", file)
+    pickset("packet", "merge", project.file, tmp_path / "mine.pickset")
     assert votes(project) == {("0a1b.jpg", "me", "cat", True)}
 
 

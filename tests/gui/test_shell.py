@@ -190,3 +190,14 @@ def test_a_photo_says_no_connection_while_the_store_is_away(window, album, qtbot
     monkeypatch.setattr(loader.previews, "get", fail)
     loader.image(photo, PreviewSize.THUMBNAIL)
     qtbot.waitUntil(lambda: loader.problem(photo) == "No connection")
+
+
+def test_a_folder_added_during_labelling_is_labelled_next(window, album, qtbot, tmp_path, monkeypatch):
+    gate, calls = threading.Event(), []
+    monkeypatch.setattr("annotator.workflows.labelling.label", lambda *_, **__: calls.append(gate.wait(30)))
+    window.show_project(album)
+    window.session.label_photos()
+    window.session.add_folders([write_photo(tmp_path / "more" / "a.jpg").parent])
+    qtbot.waitUntil(lambda: "These follow" in window.footer.notice.text())
+    gate.set()
+    qtbot.waitUntil(lambda: calls == [True, True])

@@ -211,7 +211,7 @@ def test_unsent_work_survives_a_later_packet_opened_by_itself_or_saved_over_the_
 
 
 def test_the_command_line_takes_imported_votes_there_and_back(study, pickset, tmp_path):
-    assert pickset("packet", "make-all", study.file, tmp_path / "out").out.count("\n") == 4
+    assert pickset("packet", "make-all", study.file, tmp_path / "out").out.count("\n") == 2
     packet = next((tmp_path / "out").glob("*annotator 1*"))
     shutil.rmtree(tmp_path / "secret-place")
     with open_project(str(packet)) as opened:
@@ -225,8 +225,8 @@ def test_the_command_line_takes_imported_votes_there_and_back(study, pickset, tm
     assert (
         pickset("packet", "merge", study.file, tmp_path / "back").out == "annotator 1: new work on 1 photo.\n"
     )
-    assert [sent.is_out for _, sent in recipients(study)] == [False, True, True, True]
-    assert pickset("packet", "list", study.file).out.count("out since") == 3
+    assert [sent and sent.is_out for _, sent in recipients(study)] == [False, True, None, None]
+    assert pickset("packet", "list", study.file).out.count("out since") == 1
     assert pickset("packet", "merge", study.file, votes).status == 1
 
 

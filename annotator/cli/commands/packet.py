@@ -31,7 +31,7 @@ def make(
 
 @packet.command("make-all")
 def make_all(project: ProjectArgument, folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
-    """Make a packet for everyone who has work to do."""
+    """Make a packet for everyone who has work left."""
     from annotator.workflows.packets.making import make_packets
 
     with opened(project) as current, progress_bar() as progress:

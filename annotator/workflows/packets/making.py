@@ -11,7 +11,7 @@ from annotator.errors import UserError
 from annotator.exchange.output import new_folder
 from annotator.folders import cache_folder
 from annotator.progress import Progress, silent
-from annotator.store import opening, packets, people, photos, settings, summaries, tasks
+from annotator.store import labels, opening, packets, people, photos, settings, summaries, tasks
 from annotator.store.project import Project
 from annotator.study.packets import Address, Dispatch, address_of
 from annotator.study.people import Person, Role
@@ -19,8 +19,10 @@ from annotator.study.wording import counted
 from annotator.workflows import folders
 from annotator.workflows.assigning import assigned_photos
 from annotator.workflows.packets.receiving import take_packet
+from annotator.workflows.picking import has_open_tasks
 from annotator.workflows.portable_previews import portable_previews
 from annotator.workflows.task_upkeep import keep_current
+from annotator.workflows.verifying import has_open_summaries
 
 
 @dataclass(frozen=True)
@@ -75,13 +77,11 @@ def make_packet(project: Project, person: Person, file: Path, progress: Progress
 
 
 def make_packets(project: Project, folder: Path, progress: Progress = silent) -> list[Made]:
-    """One for everyone who has work to do, in a new folder."""
-    team = [each for each in people.everyone(project) if _takes_work(each) and Role.LEAD not in each.roles]
-    if not team:
-        raise UserError(
-            "Nobody but the lead has work to do. Add people first, in Overview or with pickset people."
-        )
+    """One for everyone but the leads who has work left, in a new folder."""
     _prepare(project, progress)
+    members = [each for each in people.everyone(project) if _takes_work(each) and Role.LEAD not in each.roles]
+    if not (team := [each for each in members if _has_work_left(project, each)]):
+        raise UserError("Nobody but the lead has work left. Add people in Overview, or tasks in Gold.")
     with new_folder(folder) as draft:
         made = [_make(project, person, draft / packet_name(project, person), progress) for person in team]
     _note_sent(project, made)
@@ -90,12 +90,25 @@ def make_packets(project: Project, folder: Path, progress: Progress = silent) ->
 
 def packet_name(project: Project, person: Person) -> str:
     """Fit for any file system. The id tells apart names that differ only in what is dropped."""
-    words = re.sub(r"[^\w-]+", " ", f"{project.name} - {person.name}").strip()
-    return f"{words[:70]} ({person.id}){opening.SUFFIX}"
+    words = re.sub(r"[^\w-]+", " ", f"{person.name} - {project.name}").strip()
+    return f"{person.id:02} {words[:70]}{opening.SUFFIX}"
 
 
 def _takes_work(person: Person) -> bool:
     return any(person.takes_work(role) for role in person.roles - {Role.LEAD})
+
+
+def _has_work_left(project: Project, person: Person) -> bool:
+    done = {each.image_id for each in labels.current_labels(project, person_id=person.id) if each.confirmed}
+    return any(
+        has_open_tasks(project, person, collection)
+        or has_open_summaries(project, person, collection)
+        or (
+            Role.ANNOTATOR in person.roles
+            and any(photo.id not in done for photo in assigned_photos(project, person, collection))
+        )
+        for collection in photos.all_collections(project)
+    )
 
 
 def _prepare(project: Project, progress: Progress) -> None:
