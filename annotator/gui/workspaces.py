@@ -12,12 +12,7 @@ from annotator.gui.workspace import Workspace
 from annotator.study.people import Role
 
 _QUIET_MS = 100
-_SLOW_TO_IMPORT = (
-    "annotator.workflows.exploring",
-    "scipy.sparse",
-    "annotator.workflows.documents",
-    "scipy.optimize",
-)
+_SLOW_TO_IMPORT = ("annotator.workflows.exploring", "scipy.sparse", "annotator.workflows.documents")
 
 
 class Stop(NamedTuple):

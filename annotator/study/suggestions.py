@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.study.descent import minimize
 from annotator.study.scores import PRESENT
 
 Floats = NDArray[np.float32]
@@ -130,17 +131,11 @@ def _probabilities(log_odds: Floats) -> Floats:
 
 def _fit(log_odds: Floats, features: Floats, present: NDArray[np.bool_]) -> Floats:
     """For each column, weights to add to its log-odds by logistic regression with a normal prior."""
-    from scipy.optimize import minimize
-
     shape = features.shape[1], present.shape[1]
 
-    def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        weights = flat.reshape(shape).astype(np.float32)
-        fitted = _probabilities(log_odds + features @ weights)
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        fitted = _probabilities(log_odds + features @ flat.reshape(shape))
         surprise = -np.log(np.where(present, fitted, 1 - fitted) + 1e-9).sum(dtype=float)
-        return surprise + flat @ flat / 2, (features.T @ (fitted - present)).ravel() + flat
+        return float(surprise + flat @ flat / 2), (features.T @ (fitted - present)).ravel() + flat
 
-    options = {"maxiter": _STEPS, "maxcor": 5, "ftol": 1e-5}
-    best = minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", options=options)
-    weights: Floats = best.x.reshape(shape).astype(np.float32)
-    return weights
+    return minimize(loss, np.zeros(np.prod(shape), np.float32), _STEPS).reshape(shape)

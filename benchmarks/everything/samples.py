@@ -48,7 +48,7 @@ def _add_guests_work(project: Project, album: Path) -> None:
     [collection] = folders.add_folders(project, [album])
     folders.refresh(project)
     run, shipped = demo_album.shipped_scores()
-    by_hash = {photo.hash: shipped[photo.path] for photo in photos.list_photos(project, collection)}
+    by_hash = {str(photo.hash): shipped[photo.path] for photo in photos.list_photos(project, collection)}
     scores.add(project, scores.start_run(project, run), by_hash)
     settings.set_protocol(project, replace(SOLO, summarizers=2))
     tasks.add(project, Task(0, collection.id, (), ()))

@@ -57,9 +57,8 @@ class Visit:
         return QApplication.activeModalWidget()
 
     def dismiss(self) -> None:
-        dialog: Any
         while dialog := QApplication.activeModalWidget():
-            dialog.reject()
+            dialog.close()
 
     def with_file(self, name: str, file: Path, done: Callable[[], object] = is_idle) -> None:
         """Answer the file dialog that is open."""
@@ -82,7 +81,6 @@ def solo(kept: Path, scratch: Path) -> Figures:
             "a query": lambda: controls.query.set_names(["fish", "windmill"]),
             "a private concept": lambda: controls.private.set_names(["person"]),
             "a new η": lambda: controls.parameters["eta"].slider.setValue(70),
-            "show more": explore.more.click,
             "catch up with a change": window.open_session.announce_change,
         }.items():
             visit.step(f"Explore: {name}", change, partial(_has_changed, explore, explore.result))
