@@ -53,7 +53,7 @@ class Vocabulary:
         """With one more concept at the end. Unless it is a tag, a standard name keeps its meaning."""
         name = tidy_name(name)
         taken = self.find(name)
-        # Tags are mostly people: Williams is not the plural of William, nor Ray a fish.
+        # Tags are mostly people's names, which have no plurals or aliases.
         if taken and (kind != "tag" or spelling_key(taken.name) == spelling_key(name)):
             raise UserError(f'"{name}" is already the concept "{taken.name}". Use that, or another name.')
         return self.with_added([(name, kind)])

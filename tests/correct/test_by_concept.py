@@ -39,15 +39,15 @@ def test_a_page_votes_on_one_concept_and_finishes_no_photo(correct, album):
 
 
 def test_a_new_tag_bars_every_photo_until_it_is_checked(correct, album):
-    grid = add_tag(correct, "Anna")
-    assert Knowledge(album).bar(["Anna"]).barred.all()
+    grid = add_tag(correct, "Guest")
+    assert Knowledge(album).bar(["Guest"]).barred.all()
     click_photo(grid, 2)
-    anna = grid.photos[2]
+    guest = grid.photos[2]
     while "All" not in correct.by_concept.count.text():
         wait_for_page(correct)
         press("Return")
     knowledge = Knowledge(album)
-    assert knowledge.bar(["Anna"]).barred.nonzero()[0].tolist() == [knowledge.row_of[anna.id]]
+    assert knowledge.bar(["Guest"]).barred.nonzero()[0].tolist() == [knowledge.row_of[guest.id]]
 
 
 def test_ranking_again_brings_up_photos_like_the_ticked_ones(correct):

@@ -28,7 +28,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMAND = re.compile(r"^(?:cat (\S+) \| )?pickset( .*)?$", re.MULTILINE)
 NEEDS_A_SERVER_OR_A_DOWNLOAD = re.compile(r"\$URL|--ray|--labeller|models (get|add)")
 """These commands are only parsed. Their own tests run them."""
-TEXT = "The battery lasts for two days. The screen is dim in the sun. Okafor liked the battery most."
+TEXT = "The battery lasts for two days. The screen is dim in the sun. Example liked the battery most."
 
 
 def tokens(page):

@@ -85,12 +85,12 @@ def test_a_swap_keeps_kind_and_case_and_added_tasks_are_not_proposed_again(team)
         ({"size": 101}, "the collection has 100. Lower the size"),
         ({"query": ["fish"], "private": ["animal"]}, "“animal” private bars every photo of “fish”"),
         ({"query": ["piano"]}, "No photo is labelled “piano”"),
-        ({"private": ["Anna"]}, "barred until checked for “Anna”"),
+        ({"private": ["Guest"]}, "barred until checked for “Guest”"),
         ({"seen": range(1, 99)}, "has 2 besides the seen ones"),
     ],
 )
 def test_a_task_that_cannot_be_done_is_refused_with_the_reason(team, wording, reason):
-    concepts.add(team.project, "Anna", "tag")
+    concepts.add(team.project, "Guest", "tag")
     with pytest.raises(UserError, match=reason):
         team.task(**wording)
     assert tasks.list_tasks(team.project) == []

@@ -16,7 +16,7 @@ LINES = [
         query=[],
         private=["fish"],
         author="=1+1",
-        verdicts={"<b>x</b>": True, "Zoë": False, "c": True},
+        verdicts={"<b>x</b>": True, "Invité": False, "c": True},
     ),
     gold_line((3, 4), query=[], seen=["photo_001.jpg"]),
 ]

@@ -224,4 +224,4 @@ def test_in_the_playground_the_picks_follow_a_dragged_query(explore):
     QTest.mouseRelease(board, Qt.MouseButton.LeftButton)
     for place in range(playground.model.count()):
         playground.model.setCurrentIndex(place)
-        assert len(set(board.picks)) == 8
+        assert len(set(board.picks)) == 4

@@ -59,4 +59,4 @@ def test_a_run_that_cannot_vouch_may_suspect_but_never_clears(labeller, concepts
 
 
 def test_a_tag_is_unknown_to_every_model():
-    assert outcomes(table({"person": 0.9}, {}), "Anna") == ["unknown", "unknown"]
+    assert outcomes(table({"person": 0.9}, {}), "Guest") == ["unknown", "unknown"]

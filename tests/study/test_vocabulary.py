@@ -125,13 +125,13 @@ def test_a_list_that_cannot_be_meant_is_refused(names, cause):
 
 
 def test_extending_adds_at_the_end_and_refuses_a_concept_that_is_there():
-    extended = STANDARD.extended("Anna", "tag")
-    assert (extended.index("Anna"), len(STANDARD)) == (955, 955)
-    assert extended.covered(extended.resolve("anna")) == {"Anna"}
+    extended = STANDARD.extended("Guest", "tag")
+    assert (extended.index("Guest"), len(STANDARD)) == (955, 955)
+    assert extended.covered(extended.resolve("guest")) == {"Guest"}
     with pytest.raises(UserError, match='already the concept "couch"'):
         extended.extended("Sofas", "own")
-    with pytest.raises(UserError, match='already the concept "Anna"'):
-        extended.extended("ANNA", "tag")
+    with pytest.raises(UserError, match='already the concept "Guest"'):
+        extended.extended("GUEST", "tag")
 
 
 def test_a_tag_never_takes_the_scores_of_a_standard_concept():

@@ -5,7 +5,7 @@ import textwrap
 REPORT = [
     "The city council approved a new bridge over the river on Monday.",
     "The new bridge, which will open in 2031, will carry trams and bicycles.",
-    "Dr. Okafor said the bridge will cost 40 million euros.",
+    "Dr. Example said the bridge will cost 40 million euros.",
     "Residents near the river fear the noise of the building work.",
     "However, the council is very confident about the new bridge.",
     "The old ferry will not run after the bridge opens.",

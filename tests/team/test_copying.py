@@ -96,11 +96,11 @@ def test_a_team_is_set_up_from_the_command_line(postgres, url, pickset, tmp_path
     login = postgres.new_role()
     own = postgres.url(login, url.rpartition("/")[2])
     assert "1 photo in 1 collection" in pickset("new", url, tmp_path / "photos", "--protocol", "paper").out
-    pickset("people", url, "add", "Zoë", "--role", "annotator")
-    assert pickset("server", "link", url, "zoë", login).out == f"Zoë logs in as {login}.\n"
-    assert pickset("server", "logins", url).out.splitlines()[-1].split() == ["Zoë", "annotator", login]
+    pickset("people", url, "add", "Invité", "--role", "annotator")
+    assert pickset("server", "link", url, "invité", login).out == f"Invité logs in as {login}.\n"
+    assert pickset("server", "logins", url).out.splitlines()[-1].split() == ["Invité", "annotator", login]
     assert pickset("status", own).status == pickset("server", "share", url).status == 0
-    pickset("server", "unlink", url, "Zoë")
+    pickset("server", "unlink", url, "Invité")
     assert "no active member" in pickset("status", own).err
 
 

@@ -88,7 +88,7 @@ def test_compression_makes_room_and_keeps_the_query():
 @pytest.mark.parametrize(
     ("term", "sentence"),
     [
-        ("okafor", "Ask OKAFOR'S lawyer."),
+        ("example", "Ask EXAMPLE'S lawyer."),
         ("Müller", "Herr MULLER came."),
         ("strasse", "It is in the Hauptstraße."),
         ("İzmir", "We flew to izmir."),

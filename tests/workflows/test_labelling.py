@@ -107,7 +107,7 @@ def test_new_weights_or_own_concepts_relabel_by_that_model_and_keep_human_work(p
     photo = photos.list_photos(project)[0]
     said = PhotoLabels(photo.id, people.everyone(project)[0].id, frozenset({"fish"}), confirmed=True)
     work.append(project, [labels.labels_entry(said, photo)])
-    concepts.add(project, "Anna", "tag")
+    concepts.add(project, "Guest", "tag")
     assert label(project) == {}
     concepts.add(project, "paper lantern", "own")
     assert list(label(project).values()) == [("siglip2",)] * 4

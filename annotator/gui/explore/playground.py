@@ -54,9 +54,10 @@ class Board(Plane):
                 painter.setPen(QPen(ink, 3 if self.hasFocus() and place == self.held else 1.5))
                 square = QRectF(x - _HANDLE, y - _HANDLE, 2 * _HANDLE, 2 * _HANDLE)
                 painter.drawRoundedRect(square, 4, 4)
-                painter.drawText(
-                    square.topRight() + QPointF(3, 4), "query" if self.is_query[place] else "private"
-                )
+                if self.is_query[place]:
+                    painter.drawText(square.topRight() + QPointF(3, 4), "query")
+                else:
+                    painter.drawText(square.bottomLeft() + QPointF(-8, 13), "private")
         super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -94,7 +95,7 @@ class Playground(Dialog):
         self.model.setAccessibleName("Model")
         self.model.addItems(MODELS)
         self.use_queries, self.use_private = QCheckBox("Query points"), QCheckBox("Private points")
-        self.k = CountSlider(20, 8)
+        self.k = CountSlider(20, 4)
         self.parameters = parameter_sliders()
         self.notes = label(role="faint", wrap=True)
         hint = label(
