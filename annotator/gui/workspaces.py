@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer
@@ -10,9 +11,11 @@ from PySide6.QtCore import QObject, QTimer
 from annotator.gui.background import courier
 from annotator.gui.workspace import Workspace
 from annotator.study.people import Role
+from annotator.study.vocabulary import standard_vocabulary
 
-_QUIET_MS = 100
-_SLOW_TO_IMPORT = ("annotator.workflows.exploring", "scipy.sparse", "annotator.workflows.documents")
+_QUIET_MS = 50
+_SLOW_TO_IMPORT = ("summarizer_core", "annotator.workflows.exploring", "scipy", "scipy.sparse")
+"""Taken one by one beforehand, so that no workspace holds the window for long."""
 
 
 class Stop(NamedTuple):
@@ -44,16 +47,19 @@ STOPS = (
 
 def import_workspaces(window: QObject) -> None:
     """One at each quiet moment, so that none is waited for when it is first shown."""
-    waiting = list(STOPS)
+    # Not on another thread: two threads that import one package at once can each find it half made.
+    waiting: list[Callable[[], object]] = [
+        standard_vocabulary,
+        *(partial(importlib.import_module, name) for name in _SLOW_TO_IMPORT),
+        *(stop.load for stop in STOPS),
+    ]
     timer = QTimer(window, interval=_QUIET_MS)
-    # What is slow, and needs no Qt, goes first and on another thread.
-    slow = courier().pool.submit(lambda: [importlib.import_module(name) for name in _SLOW_TO_IMPORT])
 
     def import_next() -> None:
         if not waiting:
             timer.stop()
-        elif slow.done() and not courier().unanswered:
-            waiting.pop(0).load()
+        elif not courier().unanswered:
+            waiting.pop(0)()
 
     timer.timeout.connect(import_next)
     timer.start()
