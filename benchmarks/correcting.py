@@ -25,8 +25,8 @@ from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.images.previews import PreviewSize
 from annotator.store import photos
 from annotator.study.people import Role
-from annotator.workflows import identity, people
-from annotator.workflows.projects import open_project, previews_of
+from annotator.workflows.project import identity, people
+from annotator.workflows.project.projects import open_project, previews_of
 from benchmarks.correcting_keys import hold, run_for, run_until
 from benchmarks.correcting_photos import camera_folder, kept_large_project, labelled_project, linked_folder
 from benchmarks.timing import duration, in_new_process, peak_megabytes, table, timed

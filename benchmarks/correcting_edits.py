@@ -16,8 +16,8 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.suggestions import Looks, Suggester
 from annotator.study.ticking import Suggestion, Ticking
 from annotator.study.vocabulary import Vocabulary, standard_vocabulary
-from annotator.workflows.projects import open_project
-from annotator.workflows.suggesting import read_looks
+from annotator.workflows.labels.suggesting import read_looks
+from annotator.workflows.project.projects import open_project
 from benchmarks.timing import table
 from benchmarks.true_labels import read_true_labels
 

@@ -23,8 +23,8 @@ from PySide6.QtTest import QTest
 
 from annotator.gui.app import make_window
 from annotator.store import labels, work
-from annotator.workflows import demo
-from annotator.workflows.projects import open_project
+from annotator.workflows.project import demo
+from annotator.workflows.project.projects import open_project
 from benchmarks.correcting import open_as_annotator
 from benchmarks.correcting_keys import run_for, run_until
 from benchmarks.window_probe import scratch_home

@@ -9,8 +9,8 @@ from PIL import Image
 
 from annotator.labellers import demo_album
 from annotator.store import photos, scores, settings
-from annotator.workflows import folders
-from annotator.workflows.projects import creating_project
+from annotator.workflows.project import folders
+from annotator.workflows.project.projects import creating_project
 from benchmarks.large_projects import large_project
 
 _SIZE = (4032, 3024)

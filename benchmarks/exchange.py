@@ -13,8 +13,8 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
 
-from annotator.workflows import exporting, importing
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.projects import open_project
+from annotator.workflows.transfer import exporting, importing
 from benchmarks.large_projects import add_team, large_project
 from benchmarks.timing import duration, table, wall_and_processor
 from benchmarks.window_probe import scratch_home

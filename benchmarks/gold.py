@@ -22,13 +22,13 @@ from annotator.store.project import Project
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Person, Role
 from annotator.study.verification import Picks, Verdict
-from annotator.workflows.consensus import refresh_stored
-from annotator.workflows.gold import export_gold, import_gold
-from annotator.workflows.gold_progress import gold_progress
-from annotator.workflows.knowledge import Knowledge
-from annotator.workflows.people import add_person
-from annotator.workflows.projects import creating_project
-from annotator.workflows.tasks import TaskDesk
+from annotator.workflows.labels.consensus import refresh_stored
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.project.people import add_person
+from annotator.workflows.project.projects import creating_project
+from annotator.workflows.summaries.gold import export_gold, import_gold
+from annotator.workflows.summaries.gold_progress import gold_progress
+from annotator.workflows.summaries.tasks import TaskDesk
 from benchmarks.large_projects import as_if_read
 from benchmarks.timing import duration, table, timed
 from benchmarks.window_probe import (

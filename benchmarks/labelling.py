@@ -25,7 +25,8 @@ from PIL import Image, ImageChops
 from annotator.labellers import parts, weights
 from annotator.labellers.catalogue import MODELS, model_names
 from annotator.progress import silent
-from annotator.workflows import folders, labelling, projects
+from annotator.workflows.project import folders, projects
+from annotator.workflows.scoring import labelling
 from benchmarks.timing import duration, table, timed
 
 _CAMERA_SIZE = (4000, 3000)

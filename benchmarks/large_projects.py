@@ -15,7 +15,7 @@ from annotator.study.people import PAPER, Role
 from annotator.study.scores import PhotoScores
 from annotator.study.simulation import Habits, Scene, simulate
 from annotator.study.vocabulary import standard_vocabulary
-from annotator.workflows.projects import creating_project
+from annotator.workflows.project.projects import creating_project
 
 CAREFUL_TO_LAZY = [Habits(care, 0.02) for care in (0.95, 0.85, 0.7, 0.5, 0.15)]
 _PHOTOS_A_STEP = 2000

@@ -50,8 +50,11 @@ def album(folder: Path) -> None:
     from dataclasses import replace
 
     from annotator.exchange.gold import read_gold
-    from annotator.workflows import evaluating, folders, gold_import, labelling, projects
-    from annotator.workflows.training_data import Setup
+    from annotator.workflows.learning import evaluating
+    from annotator.workflows.learning.training_data import Setup
+    from annotator.workflows.project import folders, projects
+    from annotator.workflows.scoring import labelling
+    from annotator.workflows.summaries import gold_import
 
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "album.pickset")

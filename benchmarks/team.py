@@ -22,8 +22,8 @@ from annotator.store import labels, photos, server, work
 from annotator.store.project import StoreError
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
-from annotator.workflows import identity, people
-from annotator.workflows.projects import creating_project, open_project
+from annotator.workflows.project import identity, people
+from annotator.workflows.project.projects import creating_project, open_project
 from benchmarks.timing import duration, table
 
 CLIENTS, EDITS = 50, 200

@@ -26,7 +26,7 @@ def album_file(tmp_path_factory):
 @pytest.fixture
 def album(album_file, tmp_path):
     """A solo project over the demo album's 100 photos, with model scores and no human work."""
-    from annotator.workflows.projects import open_project
+    from annotator.workflows.project.projects import open_project
 
     with open_project(str(shutil.copy(album_file, tmp_path))) as project:
         yield project

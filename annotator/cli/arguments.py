@@ -23,9 +23,9 @@ _MOST_PARTS_IN_A_NAME = 15
 @contextmanager
 def opened(location: str, *, members: bool = False) -> Iterator["Project"]:
     """On a server, only for a lead unless `members`: from one person's part, most answers would be wrong."""
-    from annotator.workflows.backups import back_up_in_passing
-    from annotator.workflows.identity import require_lead
-    from annotator.workflows.projects import open_project
+    from annotator.workflows.project.backups import back_up_in_passing
+    from annotator.workflows.project.identity import require_lead
+    from annotator.workflows.project.projects import open_project
 
     with open_project(location) as project:
         if not members:
@@ -33,7 +33,7 @@ def opened(location: str, *, members: bool = False) -> Iterator["Project"]:
         back_up_in_passing(project, "on opening", notice)
         yield project
         if project.file is None:
-            from annotator.workflows.server import share_out
+            from annotator.workflows.team.server import share_out
 
             share_out(project)
 

@@ -14,8 +14,8 @@ from annotator.gui.workspace import ProjectWorkspace, add_key
 from annotator.store.project import Project
 from annotator.study.people import Person, Role
 from annotator.study.photos import Collection
-from annotator.workflows.instructions import instructions
-from annotator.workflows.task_upkeep import keep_current_if_whole
+from annotator.workflows.project.instructions import instructions
+from annotator.workflows.summaries.task_upkeep import keep_current_if_whole
 
 Work = TypeVar("Work")
 Reader = Callable[[Project, Person, Collection], Work]

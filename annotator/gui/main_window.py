@@ -25,7 +25,7 @@ from annotator.store.project import Project
 from annotator.store.server import is_url
 from annotator.study.people import Person, Role
 from annotator.study.wording import counted
-from annotator.workflows import identity, projects
+from annotator.workflows.project import identity, projects
 
 START = "Start"
 
@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
             project = projects.open_project(location)
             if packets.address(project) is None:
                 return project
-            from annotator.workflows.packets.receiving import continue_in_own_copy
+            from annotator.workflows.team.packets.receiving import continue_in_own_copy
 
             copy = continue_in_own_copy(project, recent)
             if copy is not project:

@@ -23,7 +23,7 @@ from annotator.gui.widgets.basics import STRETCH, button, column, label, row
 from annotator.gui.widgets.dialogs import choose_file, text_table
 from annotator.gui.workspace import add_key
 from annotator.progress import Progress
-from annotator.workflows import models
+from annotator.workflows.scoring import models
 
 
 def _cancel(jobs: list[Job]) -> None:

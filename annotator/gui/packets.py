@@ -17,7 +17,7 @@ from annotator.gui.workspace import add_key
 from annotator.progress import Progress
 from annotator.study.packets import Dispatch
 from annotator.study.people import Person
-from annotator.workflows.packets import making, merging
+from annotator.workflows.team.packets import making, merging
 
 _KINDS = f"Packets and answers (*.pickset *{SUFFIX})"
 

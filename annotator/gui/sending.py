@@ -11,7 +11,7 @@ from annotator.study.wording import counted
 
 def send_work(session: Session, parent: QWidget) -> None:
     from annotator.exchange.answers import SUFFIX
-    from annotator.workflows.packets import receiving
+    from annotator.workflows.team.packets import receiving
 
     def send(file: Path) -> None:
         def tell(answers: int) -> None:

@@ -12,7 +12,7 @@ from annotator.gui.widgets.dialogs import Dialog
 from annotator.store import server
 from annotator.store.project import Project
 from annotator.store.server.address import EXAMPLE
-from annotator.workflows import identity
+from annotator.workflows.project import identity
 
 if TYPE_CHECKING:
     from annotator.gui.main_window import MainWindow

@@ -58,7 +58,7 @@ class ChangeWatcher(QObject):
         except StoreError as error:
             raise StoreError(f"The connection is lost, and Pickset keeps trying. {error}") from error
         if look != self._seen and not (project.file or project.restricted):
-            from annotator.workflows.server import share_out
+            from annotator.workflows.team.server import share_out
 
             share_out(project)
         self._seen = look

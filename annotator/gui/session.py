@@ -19,9 +19,9 @@ from annotator.study.people import Person
 from annotator.study.photos import Collection
 from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted
-from annotator.workflows import folders
-from annotator.workflows.backups import back_up_in_passing
-from annotator.workflows.projects import previews_of
+from annotator.workflows.project import folders
+from annotator.workflows.project.backups import back_up_in_passing
+from annotator.workflows.project.projects import previews_of
 
 _LEAST_HEAD_START_SECONDS, _MOST_HEAD_START_SECONDS = 0.2, 2.0
 
@@ -105,7 +105,7 @@ class Session(QObject):
 
         def work(progress: Progress) -> int:
             self._let_photos_show(progress)
-            from annotator.workflows.labelling import label
+            from annotator.workflows.scoring.labelling import label
 
             folders.refresh(self.project, progress)
             label(self.project, labeller, progress=progress, notify=self.activity.notify)
@@ -126,7 +126,7 @@ class Session(QObject):
 
     def screen_with_siglip(self) -> None:
         """Add scores that only the privacy rule reads."""
-        from annotator.workflows.labelling import screen_with_siglip
+        from annotator.workflows.scoring.labelling import screen_with_siglip
 
         self.activity.run_job(
             self,

@@ -14,7 +14,7 @@ from annotator.study.people import Role
 from annotator.study.vocabulary import standard_vocabulary
 
 _QUIET_MS = 50
-_SLOW_TO_IMPORT = ("summarizer_core", "annotator.workflows.exploring", "scipy", "scipy.sparse")
+_SLOW_TO_IMPORT = ("summarizer_core", "annotator.workflows.explore.exploring", "scipy", "scipy.sparse")
 """Taken one by one beforehand, so that no workspace holds the window for long."""
 
 

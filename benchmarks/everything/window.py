@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from annotator.gui.main_window import MainWindow
 from annotator.gui.workspaces import STOPS
-from annotator.workflows.exporting import FORMATS
+from annotator.workflows.transfer.exporting import FORMATS
 from benchmarks.everything.figures import Figure, Figures
 from benchmarks.everything.names import EXPORTED, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
 from benchmarks.timing import peak_megabytes

@@ -121,5 +121,5 @@ def test_a_folder_is_summarized_in_one_command_and_a_second_run_reuses_the_label
     first = pickset(*command)
     assert set(first.out.split()[:2]) == {"photo_010.jpg", "photo_012.jpg"}
     assert "same" not in first.out
-    monkeypatch.setattr("annotator.workflows.summarizing.label", None)
+    monkeypatch.setattr("annotator.workflows.explore.summarizing.label", None)
     assert pickset(*command)[:2] == first[:2]

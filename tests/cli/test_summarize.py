@@ -10,8 +10,8 @@ from annotator.store import labels, people, photos, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
 from annotator.study.request import Request
-from annotator.workflows import saving
-from annotator.workflows.summarizing import summarize
+from annotator.workflows.explore import saving
+from annotator.workflows.explore.summarizing import summarize
 from support.demo_truth import ANIMALS, FISH, WINDMILLS
 
 

@@ -6,9 +6,9 @@ import pytest
 from annotator.store import photos, settings
 from annotator.study.people import PAPER, Role
 from annotator.study.progress import Stage
-from annotator.workflows import folders
-from annotator.workflows.overview import survey
-from annotator.workflows.people import add_person
+from annotator.workflows.project import folders
+from annotator.workflows.project.overview import survey
+from annotator.workflows.project.people import add_person
 from support.projects import write_photo
 from support.voting import confirm, first_photos, paper_team, rule, split_vote
 

@@ -9,10 +9,10 @@ from annotator.errors import UserError
 from annotator.store import people, photos
 from annotator.study.assignment import share
 from annotator.study.people import PAPER, Role
-from annotator.workflows import folders
-from annotator.workflows import people as team_work
-from annotator.workflows.assigning import assigned_photos
-from annotator.workflows.projects import create_project
+from annotator.workflows.labels.assigning import assigned_photos
+from annotator.workflows.project import folders
+from annotator.workflows.project import people as team_work
+from annotator.workflows.project.projects import create_project
 from support.projects import write_photo
 from support.voting import confirm, paper_team
 

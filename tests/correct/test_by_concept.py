@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from annotator.workflows.knowledge import Knowledge
+from annotator.workflows.project.knowledge import Knowledge
 from support.correcting import stored_labels, wait_for_page
 from support.demo_truth import FISH, WINDMILLS, photo_name
 from support.window import click_photo, focused, press, settle, type_text

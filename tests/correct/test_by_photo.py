@@ -16,9 +16,9 @@ from annotator.labellers import demo_album
 from annotator.store import flags, labels, photos, scores, settings, work
 from annotator.store.project import StoreError
 from annotator.study.scores import Box, ModelRun, PhotoScores
-from annotator.workflows import folders
-from annotator.workflows.knowledge import Knowledge
-from annotator.workflows.projects import create_project
+from annotator.workflows.project import folders
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.project.projects import create_project
 from support.correcting import open_correct, press_seeing, stored_labels, wait_for_photo, wait_until
 from support.demo_truth import FISH
 from support.projects import write_photo

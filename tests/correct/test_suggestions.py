@@ -5,8 +5,8 @@ from annotator.store import consensus, labels, people, photos, work
 from annotator.study.labels import PhotoLabels, Settled
 from annotator.study.people import PAPER, Role
 from annotator.study.suggestions import Looks, Suggester
-from annotator.workflows import suggesting
-from annotator.workflows.correcting import Desk
+from annotator.workflows.labels import suggesting
+from annotator.workflows.labels.correcting import Desk
 from support.correcting import open_correct, press_seeing, wait_for_photo, wait_until
 from support.demo_truth import WINDMILLS
 from support.projects import album_project

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.projects import open_project
 from support.finished_study import finished_study
 
 
@@ -21,7 +21,7 @@ def study(study_file, tmp_path):
 @pytest.fixture
 def export(pickset, tmp_path):
     """Exports under a new name each time, and returns the path."""
-    from annotator.workflows.exporting import FORMATS
+    from annotator.workflows.transfer.exporting import FORMATS
 
     made = []
 

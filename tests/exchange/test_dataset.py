@@ -11,9 +11,9 @@ from annotator.store import concepts, flags, labels, people, photos, scores, set
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
 from annotator.study.scores import Box, ModelRun, PhotoScores
-from annotator.workflows import folders
-from annotator.workflows.instructions import instructions
-from annotator.workflows.projects import open_project
+from annotator.workflows.project import folders
+from annotator.workflows.project.instructions import instructions
+from annotator.workflows.project.projects import open_project
 from support.finished_study import ANNOTATORS, AWKWARD, NOTE, OTHER, OWN_REASON, SUMMARIZERS, TAG, VERIFIERS
 from support.projects import write_photo
 

@@ -8,10 +8,10 @@ import pytest
 
 from annotator.progress import CancelledError
 from annotator.store import photos
-from annotator.workflows import exporting
-from annotator.workflows.demo import open_demo
-from annotator.workflows.exporting import FORMATS
-from annotator.workflows.withdrawing import set_withdrawn
+from annotator.workflows.project.demo import open_demo
+from annotator.workflows.project.withdrawing import set_withdrawn
+from annotator.workflows.transfer import exporting
+from annotator.workflows.transfer.exporting import FORMATS
 from support.finished_study import OTHER
 from support.projects import write_photo
 

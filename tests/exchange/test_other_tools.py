@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from annotator.store import concepts, labels, people, photos
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.projects import open_project
 from support.finished_study import AWKWARD, OTHER, TAG
 from support.projects import write_photo
 

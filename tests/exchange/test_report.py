@@ -1,6 +1,6 @@
 from html.parser import HTMLParser
 
-from annotator.workflows.agreement import measure_agreement
+from annotator.workflows.labels.agreement import measure_agreement
 from support.finished_study import ANNOTATORS, AWKWARD, OTHER
 
 

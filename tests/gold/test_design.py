@@ -9,9 +9,9 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.people import SOLO
 from annotator.study.task_design import Case
 from annotator.study.tasks import Task
-from annotator.workflows.knowledge import Knowledge
-from annotator.workflows.projects import create_project
-from annotator.workflows.tasks import TaskDesk, add_tasks, remove_task
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.project.projects import create_project
+from annotator.workflows.summaries.tasks import TaskDesk, add_tasks, remove_task
 from support.projects import write_photo
 
 

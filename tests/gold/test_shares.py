@@ -5,13 +5,13 @@ import pytest
 from annotator.errors import UserError
 from annotator.store import assignments
 from annotator.study.people import Role
-from annotator.workflows import picking
-from annotator.workflows.gold_progress import gold_progress
-from annotator.workflows.people import drop_out
-from annotator.workflows.task_shares import reassign
-from annotator.workflows.task_upkeep import keep_current
-from annotator.workflows.tasks import remove_task
-from annotator.workflows.verifying import read_verifying
+from annotator.workflows.project.people import drop_out
+from annotator.workflows.summaries import picking
+from annotator.workflows.summaries.gold_progress import gold_progress
+from annotator.workflows.summaries.task_shares import reassign
+from annotator.workflows.summaries.task_upkeep import keep_current
+from annotator.workflows.summaries.tasks import remove_task
+from annotator.workflows.summaries.verifying import read_verifying
 from support.gold import Team
 
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from annotator.store import summaries
 from annotator.study.verification import REASONS
-from annotator.workflows.folders import add_folders
-from annotator.workflows.gold import gold_summaries, import_gold
+from annotator.workflows.project.folders import add_folders
+from annotator.workflows.summaries.gold import gold_summaries, import_gold
 from support.gold import gold_line, json_lines, open_as
 from support.projects import write_photo
 from support.window import press, type_text

@@ -11,10 +11,10 @@ from annotator.gui.widgets.basics import column
 from annotator.gui.workspace import add_key
 from annotator.store import people
 from annotator.study.people import Role
-from annotator.workflows import demo, folders
-from annotator.workflows.instructions import set_instructions
-from annotator.workflows.people import change_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.project import demo, folders
+from annotator.workflows.project.instructions import set_instructions
+from annotator.workflows.project.people import change_person
+from annotator.workflows.project.projects import open_project
 from support.correcting import wait_for_photo
 from support.inspecting import MARKUP, flaws, missed_by_tab
 from support.window import go_to, press, settle, type_text

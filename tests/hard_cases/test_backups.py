@@ -4,7 +4,7 @@ import pytest
 
 from annotator.errors import UserError
 from annotator.store import backups, migrations, opening, settings, work
-from annotator.workflows.backups import restore
+from annotator.workflows.project.backups import restore
 from support.next_format import add_format, version_of
 
 

@@ -26,7 +26,7 @@ COMMANDS = {
     "export {study} {out}.html --format report --photos": "Making thumbnails",
     "train {study} --epochs 1 --mode generic": "Learning",
     "evaluate {study} --epochs 1 --mode generic -o {out}.csv": "Evaluating",
-    "packet make-all {study} {out}": "Packing for verifier",
+    "packet make-all {study} {out}": "Packing for summarizer",
     "packet merge {study} {inputs}/packets": "Merging",
     "text {inputs}/notes.txt --words 10": "Reading",
 }
@@ -79,7 +79,7 @@ LABELLING_FOR_EVER = """
 import sys
 from annotator.cli import main
 from annotator.labellers.worker import Worker
-from annotator.workflows import labelling
+from annotator.workflows.scoring import labelling
 
 def label(project, labeller, *, progress, **options):
     def waiting():

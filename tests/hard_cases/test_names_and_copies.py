@@ -11,10 +11,10 @@ import pytest
 from annotator.labellers import demo_album
 from annotator.store import labels, photos, tasks, work
 from annotator.study.tasks import Task
-from annotator.workflows import demo, folders
-from annotator.workflows.knowledge import Knowledge
-from annotator.workflows.projects import creating_project, open_project
-from annotator.workflows.task_upkeep import keep_current
+from annotator.workflows.project import demo, folders
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.project.projects import creating_project, open_project
+from annotator.workflows.summaries.task_upkeep import keep_current
 from support.projects import write_photo
 
 FISH, WINDMILL, MONUMENT = "photo_010.jpg", "photo_002.jpg", "photo_013.jpg"

@@ -15,7 +15,7 @@ from annotator.errors import UserError
 from annotator.labellers import demo_album
 from annotator.labellers.ray_runner import ray_runner
 from annotator.store import photos, scores
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.projects import open_project
 from support import local_ray
 from support.fake_models import jobs_of_widths, width_part
 from support.weights import install_trained_tiny

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.projects import open_project
 from support.learning import add_gold, split_album
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from annotator.errors import UserError
 from annotator.store import embeddings, mixtures, photos, settings
-from annotator.workflows.mixtures import find_model
+from annotator.workflows.learning.mixtures import find_model
 from summarizer_core import MODES, Measure, Mixture
 from summarizer_core.mixture_sets import load_model
 from support.learning import TASKS, add_gold

@@ -16,14 +16,14 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
 from annotator.study.tasks import Task
 from annotator.study.verification import Picks, Verdict
-from annotator.workflows import folders
-from annotator.workflows.assigning import assigned_photos
-from annotator.workflows.identity import identify
-from annotator.workflows.packets.making import make_packet, recipients
-from annotator.workflows.packets.merging import merge
-from annotator.workflows.packets.receiving import continue_in_own_copy, send_work
-from annotator.workflows.people import add_person, change_person, find_person, withdraw_person
-from annotator.workflows.projects import create_project, open_project
+from annotator.workflows.labels.assigning import assigned_photos
+from annotator.workflows.project import folders
+from annotator.workflows.project.identity import identify
+from annotator.workflows.project.people import add_person, change_person, find_person, withdraw_person
+from annotator.workflows.project.projects import create_project, open_project
+from annotator.workflows.team.packets.making import make_packet, recipients
+from annotator.workflows.team.packets.merging import merge
+from annotator.workflows.team.packets.receiving import continue_in_own_copy, send_work
 from support.projects import write_photo
 from support.window import settle
 

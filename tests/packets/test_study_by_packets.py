@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.store import labels
 from annotator.study.people import Role
-from annotator.workflows.packets.making import make_packet
-from annotator.workflows.packets.merging import merge
-from annotator.workflows.packets.receiving import send_work
-from annotator.workflows.people import add_person, find_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.people import add_person, find_person
+from annotator.workflows.project.projects import open_project
+from annotator.workflows.team.packets.making import make_packet
+from annotator.workflows.team.packets.merging import merge
+from annotator.workflows.team.packets.receiving import send_work
 from support.correcting import press_seeing
 from support.study import OneFile, create_study, expected_gold, run_study
 from support.window import answer_file_dialog, click, press, settle

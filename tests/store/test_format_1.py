@@ -34,9 +34,9 @@ from annotator.study.people import Protocol, Role
 from annotator.study.scores import Box, ModelRun
 from annotator.study.tasks import Bar, Ground, Task
 from annotator.study.verification import Picks
-from annotator.workflows.instructions import instructions
-from annotator.workflows.marks import stored_marks
-from annotator.workflows.projects import open_project, previews_of
+from annotator.workflows.explore.marks import stored_marks
+from annotator.workflows.project.instructions import instructions
+from annotator.workflows.project.projects import open_project, previews_of
 from summarizer_core import Measure
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -9,11 +9,11 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
 from annotator.study.tasks import Task
 from annotator.study.verification import REASONS, Picks, Verdict
-from annotator.workflows import demo
-from annotator.workflows.instructions import set_instructions
-from annotator.workflows.marks import mark_entry
-from annotator.workflows.projects import creating_project
-from annotator.workflows.simulated_votes import add_simulated_annotators
+from annotator.workflows.explore.marks import mark_entry
+from annotator.workflows.project import demo
+from annotator.workflows.project.instructions import set_instructions
+from annotator.workflows.project.projects import creating_project
+from annotator.workflows.project.simulated_votes import add_simulated_annotators
 from support.demo_truth import photo_name
 
 FISH, WINDMILLS, MONUMENTS = (10, 12, 22, 27), (2, 7, 11, 15), (1, 13, 16, 18)

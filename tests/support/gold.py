@@ -8,10 +8,10 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
 from annotator.study.tasks import Task
 from annotator.study.verification import Picks, Verdict
-from annotator.workflows.gold_record import GoldRecord
-from annotator.workflows.people import add_person
-from annotator.workflows.task_upkeep import keep_current
-from annotator.workflows.tasks import add_tasks
+from annotator.workflows.project.people import add_person
+from annotator.workflows.summaries.gold_record import GoldRecord
+from annotator.workflows.summaries.task_upkeep import keep_current
+from annotator.workflows.summaries.tasks import add_tasks
 from support.demo_truth import photo_name
 from support.window import go_to, settle
 

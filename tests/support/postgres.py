@@ -13,7 +13,7 @@ from pathlib import Path
 import psycopg
 from psycopg import sql
 
-from annotator.workflows import server as workflows
+from annotator.workflows.team import server as workflows
 
 PASSWORD = f"secret-{secrets.token_hex(8)}"
 

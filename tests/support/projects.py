@@ -6,8 +6,8 @@ from PIL import Image
 from annotator.labellers import demo_album
 from annotator.store import opening
 from annotator.study.people import SOLO
-from annotator.workflows import demo
-from annotator.workflows.projects import creating_project
+from annotator.workflows.project import demo
+from annotator.workflows.project.projects import creating_project
 
 
 def album_project(file, protocol=SOLO):

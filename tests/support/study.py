@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.labellers import demo_album
 from annotator.study.people import PAPER, Role
-from annotator.workflows import demo, identity
-from annotator.workflows.exporting import FORMATS
-from annotator.workflows.projects import creating_project, open_project
+from annotator.workflows.project import demo, identity
+from annotator.workflows.project.projects import creating_project, open_project
+from annotator.workflows.transfer.exporting import FORMATS
 from support.correcting import press_seeing
 from support.demo_truth import photo_name
 from support.window import answer_file_dialog, click, click_photo, go_to, press, settle, type_text

@@ -5,7 +5,7 @@ from dataclasses import replace
 from annotator.store import labels, people, photos, settings, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
-from annotator.workflows.people import add_person, change_person
+from annotator.workflows.project.people import add_person, change_person
 
 
 def paper_team(project, annotators=5):

@@ -3,8 +3,8 @@ import os
 import pytest
 
 from annotator.study.people import PAPER
-from annotator.workflows import folders
-from annotator.workflows.projects import create_project
+from annotator.workflows.project import folders
+from annotator.workflows.project.projects import create_project
 from support.postgres import Team, throwaway_server
 from support.projects import write_photo
 

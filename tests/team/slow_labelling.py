@@ -8,8 +8,8 @@ import numpy as np
 from annotator.labellers import installing, siglip_run, weights
 from annotator.labellers.jobs import Outcome
 from annotator.study.scores import PhotoScores
-from annotator.workflows.labelling import label
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.projects import open_project
+from annotator.workflows.scoring.labelling import label
 
 
 def run(parts, jobs, waiting):

@@ -4,8 +4,8 @@ import json
 
 from annotator.store import photos
 from annotator.study.people import Role
-from annotator.workflows.people import add_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.people import add_person
+from annotator.workflows.project.projects import open_project
 from support.postgres import Team
 from support.study import create_study, expected_gold
 

@@ -13,9 +13,9 @@ from annotator.errors import UserError
 from annotator.store import people, server
 from annotator.store.server.address import parse
 from annotator.study.people import Role
-from annotator.workflows import identity
-from annotator.workflows.people import add_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.project import identity
+from annotator.workflows.project.people import add_person
+from annotator.workflows.project.projects import open_project
 from support.postgres import PASSWORD
 
 

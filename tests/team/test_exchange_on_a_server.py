@@ -1,7 +1,7 @@
 from annotator.store import photos
-from annotator.workflows.exporting import export
-from annotator.workflows.importing import import_file
-from annotator.workflows.withdrawing import set_withdrawn
+from annotator.workflows.project.withdrawing import set_withdrawn
+from annotator.workflows.transfer.exporting import export
+from annotator.workflows.transfer.importing import import_file
 
 
 def test_a_data_set_goes_onto_a_server_and_off_it(team, local, tmp_path):

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from annotator.study.people import Role
-from annotator.workflows.people import add_person
+from annotator.workflows.project.people import add_person
 from benchmarks.team import CLIENTS, EDITS, edit_at_once
 
 

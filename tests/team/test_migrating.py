@@ -7,8 +7,8 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
 from annotator.study.tasks import Task
 from annotator.study.verification import Picks
-from annotator.workflows.people import add_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.people import add_person
+from annotator.workflows.project.projects import open_project
 from support.next_format import add_format, version_of
 
 

@@ -1,10 +1,10 @@
 from annotator.store import labels, photos, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
-from annotator.workflows.packets.making import make_packet
-from annotator.workflows.packets.merging import merge
-from annotator.workflows.people import add_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.project.people import add_person
+from annotator.workflows.project.projects import open_project
+from annotator.workflows.team.packets.making import make_packet
+from annotator.workflows.team.packets.merging import merge
 from support.postgres import Team
 
 

@@ -14,10 +14,10 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
 from annotator.study.tasks import Task
 from annotator.study.verification import Picks, Verdict
-from annotator.workflows import folders, people
-from annotator.workflows import server as workflows
-from annotator.workflows.consensus import refresh_stored
-from annotator.workflows.projects import create_project
+from annotator.workflows.labels.consensus import refresh_stored
+from annotator.workflows.project import folders, people
+from annotator.workflows.project.projects import create_project
+from annotator.workflows.team import server as workflows
 from support.postgres import Team
 from support.projects import write_photo
 

@@ -31,7 +31,7 @@ from annotator.study.people import Role
 from annotator.study.scores import Box, ModelRun, PhotoScores
 from annotator.study.tasks import Bar, Ground, Task
 from annotator.study.verification import Picks, Verdict
-from annotator.workflows.people import add_person
+from annotator.workflows.project.people import add_person
 
 AWKWARD = 'O\'Hara "100%" %s :name \\ ; -- 李 🐟'
 

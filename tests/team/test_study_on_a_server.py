@@ -2,10 +2,10 @@ import json
 
 from annotator.store import assignments, photos
 from annotator.study.people import Role
-from annotator.workflows import server
-from annotator.workflows.assigning import assigned_photos
-from annotator.workflows.people import add_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.labels.assigning import assigned_photos
+from annotator.workflows.project.people import add_person
+from annotator.workflows.project.projects import open_project
+from annotator.workflows.team import server
 from support.postgres import Team
 from support.study import create_study, expected_gold, run_study
 

@@ -19,10 +19,10 @@ from annotator.study.people import Role
 from annotator.study.progress import Stage
 from annotator.study.tasks import Task
 from annotator.study.verification import Picks
-from annotator.workflows import folders
-from annotator.workflows.identity import identify
-from annotator.workflows.people import add_person
-from annotator.workflows.projects import open_project
+from annotator.workflows.project import folders
+from annotator.workflows.project.identity import identify
+from annotator.workflows.project.people import add_person
+from annotator.workflows.project.projects import open_project
 from support.correcting import open_correct, press_seeing, stored_labels, wait_for_photo, wait_until
 from support.postgres import PASSWORD
 from support.projects import write_photo

@@ -5,9 +5,9 @@ from itertools import pairwise, product
 import pytest
 
 from annotator.study.request import Request
-from annotator.workflows.explorer import Explorer
-from annotator.workflows.knowledge import Knowledge
-from annotator.workflows.projects import open_project
+from annotator.workflows.explore.explorer import Explorer
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.project.projects import open_project
 from support.demo_truth import ANIMALS, FISH, WINDMILLS
 
 

@@ -11,8 +11,8 @@ from annotator.errors import UserError
 from annotator.progress import CancelledError
 from annotator.store import labels, photos, work
 from annotator.study.labels import PhotoLabels
-from annotator.workflows import folders
-from annotator.workflows.projects import create_project
+from annotator.workflows.project import folders
+from annotator.workflows.project.projects import create_project
 from support.projects import write_photo
 
 

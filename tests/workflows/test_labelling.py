@@ -15,7 +15,8 @@ from annotator.progress import CancelledError
 from annotator.store import concepts, labels, people, photos, scores, settings, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.scores import PhotoScores
-from annotator.workflows import folders, labelling, models, projects
+from annotator.workflows.project import folders, projects
+from annotator.workflows.scoring import labelling, models
 from support.projects import write_photo
 from support.weights import TINY, blank_tiny
 

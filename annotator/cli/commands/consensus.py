@@ -55,7 +55,7 @@ def consensus(
 @commands.command()
 def agreement(project: ProjectArgument, as_json: JsonOption = False) -> None:
     """Show how far annotators agree, and how the model compares with their consensus."""
-    from annotator.workflows.agreement import measure_agreement
+    from annotator.workflows.labels.agreement import measure_agreement
 
     with opened(project) as current:
         found = measure_agreement(current)
@@ -79,7 +79,8 @@ def _labels(source: str, method: str | None) -> tuple["LabelTable", list[str]]:
         from annotator.study.consensus import DEFAULT_METHOD
 
         return LabelTable.from_votes_file(path, method or DEFAULT_METHOD), []
-    from annotator.workflows import consensus, vote_export
+    from annotator.workflows.labels import consensus
+    from annotator.workflows.transfer import vote_export
 
     with opened(source) as project:
         table = vote_export.project_labels(project, method)

@@ -39,10 +39,10 @@ def import_file(
 
     A data set that has its photos makes PROJECT, if that is a new name.
     """
-    from annotator.workflows import importing
+    from annotator.workflows.transfer import importing
 
     if importing.makes_project(project, file):
-        from annotator.workflows.dataset_import import create_from_dataset
+        from annotator.workflows.transfer.dataset_import import create_from_dataset
 
         with progress_bar() as progress:
             report = create_from_dataset(Path(project), file, progress)
@@ -77,8 +77,8 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Replace OUT, if it is a file.")] = False,
 ) -> None:
     """Write a project's data in another format."""
-    from annotator.workflows import exporting
-    from annotator.workflows.export_options import ExportOptions
+    from annotator.workflows.transfer import exporting
+    from annotator.workflows.transfer.export_options import ExportOptions
 
     options = ExportOptions(photos, names, notes, licence.strip(), model_labels)
     with opened(project) as current, progress_bar() as progress:
@@ -102,7 +102,7 @@ def reinstate(project: ProjectArgument, photos: _Photos = None, people: _People 
 
 def _set_withdrawn(location: str, photos: list[str], names: list[str], *, withdrawn: bool) -> None:
     from annotator.store import people, withdrawals
-    from annotator.workflows import folders, withdrawing
+    from annotator.workflows.project import folders, withdrawing
 
     with opened(location) as project:
         if photos or names:

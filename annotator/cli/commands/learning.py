@@ -13,8 +13,8 @@ from annotator.cli.console import notice, progress_bar, result, result_json
 from annotator.errors import UserError
 
 if TYPE_CHECKING:
-    from annotator.workflows.mixtures_view import MixtureView
-    from annotator.workflows.training_data import Setup
+    from annotator.workflows.learning.mixtures_view import MixtureView
+    from annotator.workflows.learning.training_data import Setup
     from summarizer_core import Mode
 
 commands = typer.Typer()
@@ -64,9 +64,9 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Learn a mixture from the gold summaries, and keep it in the project."""
-    from annotator.workflows.mixtures import mixture_document
-    from annotator.workflows.mixtures_view import view_mixture
-    from annotator.workflows.training import train_mixture
+    from annotator.workflows.learning.mixtures import mixture_document
+    from annotator.workflows.learning.mixtures_view import view_mixture
+    from annotator.workflows.learning.training import train_mixture
 
     setup = _setup(mode, recipe, epochs, seed, features, bar, embeddings)
     with opened(project) as current, progress_bar() as progress:
@@ -101,7 +101,7 @@ def evaluate(
 ) -> None:
     """Score the learned mixture, single measures, people and chance, leaving one collection out."""
     from annotator.exchange.output import new_file
-    from annotator.workflows.evaluating import HEADER, evaluate_project
+    from annotator.workflows.learning.evaluating import HEADER, evaluate_project
 
     setup = _setup(mode, recipe, epochs, seed, features, bar, embeddings)
     with opened(project) as current, new_file(output) if output else nullcontext() as draft:
@@ -129,8 +129,8 @@ def mixtures(
     ] = None,
 ) -> None:
     """List a project's mixtures, show some side by side, or export, import or delete one."""
-    from annotator.workflows.mixtures import delete_mixture, export_mixture, import_mixture
-    from annotator.workflows.mixtures_view import list_mixtures, view_mixture
+    from annotator.workflows.learning.mixtures import delete_mixture, export_mixture, import_mixture
+    from annotator.workflows.learning.mixtures_view import list_mixtures, view_mixture
     from summarizer_core import MODES
 
     with opened(project) as current:
@@ -160,7 +160,7 @@ def _setup(
     bar: bool,
     embeddings: bool,
 ) -> "Setup":
-    from annotator.workflows.training_data import Setup
+    from annotator.workflows.learning.training_data import Setup
     from summarizer_core import MODES
     from summarizer_core.learning import RECIPES
 
@@ -177,7 +177,7 @@ def _setup(
 
 
 def _print_mixtures(views: Sequence["MixtureView"], modes: Sequence["Mode"]) -> None:
-    from annotator.workflows.mixtures_view import component_rows
+    from annotator.workflows.learning.mixtures_view import component_rows
 
     for mode in modes:
         result("\n".join([mode.capitalize(), *(f"{view.name}: {view.notes[mode]}" for view in views)]))

@@ -21,8 +21,8 @@ def make(
     out: Annotated[Path, typer.Argument(metavar="OUT.pickset", help="A new file, or their earlier packet.")],
 ) -> None:
     """Make one person's packet."""
-    from annotator.workflows.packets.making import make_packet
-    from annotator.workflows.people import find_person
+    from annotator.workflows.project.people import find_person
+    from annotator.workflows.team.packets.making import make_packet
 
     with opened(project) as current, progress_bar() as progress:
         made = make_packet(current, find_person(current, name), out, progress)
@@ -32,7 +32,7 @@ def make(
 @packet.command("make-all")
 def make_all(project: ProjectArgument, folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
     """Make a packet for everyone who has work left."""
-    from annotator.workflows.packets.making import make_packets
+    from annotator.workflows.team.packets.making import make_packets
 
     with opened(project) as current, progress_bar() as progress:
         for made in make_packets(current, folder, progress):
@@ -47,7 +47,7 @@ def merge(
     ],
 ) -> None:
     """Bring people's work into the project, or a later packet into your own."""
-    from annotator.workflows.packets import merging
+    from annotator.workflows.team.packets import merging
 
     with opened(project) as current, progress_bar() as progress:
         outcome = merging.merge(current, paths, progress)
@@ -66,7 +66,7 @@ def send(
 ) -> None:
     """Write your answers alone, as a small file."""
     from annotator.study.wording import counted
-    from annotator.workflows.packets.receiving import send_work
+    from annotator.workflows.team.packets.receiving import send_work
 
     with opened(own) as current:
         result(f"{out}: {counted(send_work(current, out), 'answer')}")
@@ -75,7 +75,7 @@ def send(
 @packet.command("list")
 def list_packets(project: ProjectArgument) -> None:
     """Show whose packets are still out."""
-    from annotator.workflows.packets.making import recipients, standing
+    from annotator.workflows.team.packets.making import recipients, standing
 
     with opened(project) as current:
         result_table(

@@ -31,8 +31,8 @@ def people(
 ) -> None:
     """List a project's people and their progress, or change who takes part."""
     from annotator.study.people import parse_role
-    from annotator.workflows import people as team
-    from annotator.workflows.overview import survey
+    from annotator.workflows.project import people as team
+    from annotator.workflows.project.overview import survey
 
     roles = frozenset(map(parse_role, split_list(role)))
     if action and name is None:
@@ -95,9 +95,9 @@ def protocol(
     """Show or change the numbers by which a study runs."""
     from annotator.store import settings
     from annotator.study.people import NUMBERS, PROTOCOLS
-    from annotator.workflows import consensus
-    from annotator.workflows.overview import survey
-    from annotator.workflows.people import change_protocol
+    from annotator.workflows.labels import consensus
+    from annotator.workflows.project.overview import survey
+    from annotator.workflows.project.people import change_protocol
 
     numbers = dict(zip(NUMBERS, (annotators, quorum, summarizers, verifiers, rejections), strict=True))
     with opened(project) as current:
@@ -124,7 +124,7 @@ def instructions(
 ) -> None:
     """Show or write what people of a role read on first opening and on ?."""
     from annotator.study.people import parse_role
-    from annotator.workflows import instructions as written
+    from annotator.workflows.project import instructions as written
 
     with opened(project) as current:
         if text is not None:

@@ -32,11 +32,11 @@ def new(
     """Create a project from folders of photos."""
     from annotator.store.server import is_url
     from annotator.study.people import PROTOCOLS
-    from annotator.workflows.projects import create_project
+    from annotator.workflows.project.projects import create_project
 
     make = partial(create_project, folders=folders, concept_list=concepts, protocol=PROTOCOLS[protocol])
     if is_url(project):
-        from annotator.workflows.server import create_on_server
+        from annotator.workflows.team.server import create_on_server
 
         with progress_bar() as progress:
             created = create_on_server(project, make, progress)
@@ -49,7 +49,7 @@ def new(
 @commands.command()
 def add(project: ProjectArgument, folders: Folders) -> None:
     """Add folders to a project, and pick up changes in those it has."""
-    from annotator.workflows.folders import add_folders
+    from annotator.workflows.project.folders import add_folders
 
     with opened(project) as current:
         add_folders(current, folders)
@@ -59,7 +59,7 @@ def add(project: ProjectArgument, folders: Folders) -> None:
 @commands.command()
 def relink(project: ProjectArgument, collection: str, folder: Path) -> None:
     """Say where a collection's folder has moved."""
-    from annotator.workflows import folders, projects
+    from annotator.workflows.project import folders, projects
 
     with opened(project) as current:
         with progress_bar() as progress:
@@ -70,7 +70,7 @@ def relink(project: ProjectArgument, collection: str, folder: Path) -> None:
 @commands.command()
 def status(project: ProjectArgument, as_json: JsonOption = False) -> None:
     """Show a project's photos, labels and skipped files."""
-    from annotator.workflows import projects
+    from annotator.workflows.project import projects
 
     with opened(project, members=True) as current:
         _refresh(current)
@@ -89,7 +89,7 @@ def status(project: ProjectArgument, as_json: JsonOption = False) -> None:
 
 
 def _refresh(project: "Project") -> None:
-    from annotator.workflows import folders
+    from annotator.workflows.project import folders
 
     with progress_bar() as progress:
         folders.refresh(project, progress)
@@ -99,7 +99,7 @@ def _refresh(project: "Project") -> None:
 
 def _read_and_report(project: "Project") -> None:
     from annotator.study.wording import counted
-    from annotator.workflows.projects import status
+    from annotator.workflows.project.projects import status
 
     _refresh(project)
     state = status(project)

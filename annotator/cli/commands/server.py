@@ -26,7 +26,7 @@ def push(
 ) -> None:
     """Copy a project, with previews of its photos, into an empty database."""
     from annotator.study.wording import counted
-    from annotator.workflows import server
+    from annotator.workflows.team import server
 
     with opened(project) as current, progress_bar() as progress:
         pushed = server.push(current, url, lead=lead, progress=progress)
@@ -41,7 +41,7 @@ def push(
 @on_server.command()
 def pull(url: Url, file: Annotated[Path, typer.Argument(metavar="OUT.pickset")]) -> None:
     """Copy the whole project into a new file, previews and history included."""
-    from annotator.workflows import server
+    from annotator.workflows.team import server
 
     with opened(url) as current, progress_bar() as progress:
         written = server.pull(current, file, progress)
@@ -51,7 +51,7 @@ def pull(url: Url, file: Annotated[Path, typer.Argument(metavar="OUT.pickset")])
 @on_server.command()
 def link(url: Url, name: Name, role: Annotated[str, typer.Argument(help="Their database role.")]) -> None:
     """Let a database role log in as one of the project's people."""
-    from annotator.workflows import server
+    from annotator.workflows.team import server
 
     with opened(url) as current:
         result(f"{server.link(current, name, role).name} logs in as {role}.")
@@ -60,7 +60,7 @@ def link(url: Url, name: Name, role: Annotated[str, typer.Argument(help="Their d
 @on_server.command()
 def unlink(url: Url, name: Name) -> None:
     """Shut a person out. Their work and their share stay."""
-    from annotator.workflows import server
+    from annotator.workflows.team import server
 
     with opened(url) as current:
         result(f"{server.link(current, name, None).name} has no login.")
@@ -69,7 +69,7 @@ def unlink(url: Url, name: Name) -> None:
 @on_server.command()
 def logins(url: Url) -> None:
     """List who logs in as which database role."""
-    from annotator.workflows import server
+    from annotator.workflows.team import server
 
     with opened(url) as current:
         rows = [[person.name, person.description, login or "-"] for person, login in server.members(current)]

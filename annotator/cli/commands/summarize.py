@@ -9,7 +9,7 @@ from annotator.cli.arguments import JsonOption, opened, split_list
 from annotator.cli.console import notice, progress_bar, result, result_json
 
 if TYPE_CHECKING:
-    from annotator.workflows.explorer import Result
+    from annotator.workflows.explore.explorer import Result
 
 commands = typer.Typer()
 Names = list[str] | None
@@ -56,7 +56,8 @@ def summarize(
     from annotator.store import concepts, photos
     from annotator.study.photo_names import PhotoFinder
     from annotator.study.request import Request
-    from annotator.workflows import projects, saving, summarizing
+    from annotator.workflows.explore import saving, summarizing
+    from annotator.workflows.project import projects
 
     if sheet:
         check_sheet_name(sheet)

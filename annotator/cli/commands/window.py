@@ -19,8 +19,8 @@ def open_window(
     """Open a project, or a folder of photos, in the window."""
     from annotator.gui.app import run_window
     from annotator.store import packets
-    from annotator.workflows.identity import identify
-    from annotator.workflows.projects import open_project
+    from annotator.workflows.project.identity import identify
+    from annotator.workflows.project.projects import open_project
 
     with open_project(project) as current:
         person = identify(current, name) if name else None
@@ -39,7 +39,7 @@ def demo(
 ) -> None:
     """Open the demo album. With no display, write contact sheets instead."""
     from annotator.gui.display import has_screen
-    from annotator.workflows import demo
+    from annotator.workflows.project import demo
 
     own = folder is not None and demo.holds_own_photos(folder)
     if has_screen():
@@ -53,7 +53,7 @@ def demo(
             )
         )
         return
-    from annotator.workflows.demo_sheets import write_sheets
+    from annotator.workflows.project.demo_sheets import write_sheets
 
     with opened(str(folder)) if own else demo.open_demo(folder) as project, progress_bar() as progress:
         sheets = write_sheets(project, own_photos=own, progress=progress, notify=notice)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
 from annotator.gui.widgets.row_table import Cell, Column, RowTable
-from annotator.workflows.agreement import Agreement
+from annotator.workflows.labels.agreement import Agreement
 
 _HEADLINES = {
     "Krippendorff's α": "1 is full agreement and 0 is chance, on the labels that anyone proposed.",

@@ -10,7 +10,7 @@ from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, shrinkable, tooltip
 from annotator.gui.widgets.photo_view import PhotoView
 from annotator.study.consensus import State
-from annotator.workflows.review import Case
+from annotator.workflows.labels.review import Case
 
 _NAMES_SHOWN = 6
 _SIDE_HEIGHT = 84

@@ -19,8 +19,8 @@ from annotator.store import work
 from annotator.study.consensus import State
 from annotator.study.people import Role
 from annotator.study.wording import counted
-from annotator.workflows.review import Case, Review, Selection
-from annotator.workflows.rulings import Rulings
+from annotator.workflows.labels.review import Case, Review, Selection
+from annotator.workflows.labels.rulings import Rulings
 
 _QUEUE_WIDTH = 380
 _PHOTOS_AHEAD = 4

@@ -15,10 +15,10 @@ from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import column, label, panel, row, tooltip
 from annotator.gui.workspace import ProjectWorkspace, add_key
 from annotator.study.people import Role
-from annotator.workflows import consensus
-from annotator.workflows.agreement import Agreement, measure_agreement
-from annotator.workflows.instructions import instructions
-from annotator.workflows.review import Review
+from annotator.workflows.labels import consensus
+from annotator.workflows.labels.agreement import Agreement, measure_agreement
+from annotator.workflows.labels.review import Review
+from annotator.workflows.project.instructions import instructions
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from annotator.study.photos import Photo
 from annotator.study.scores import Box
 from annotator.study.suggestions import Looks, Suggester
 from annotator.study.ticking import Suggestion
-from annotator.workflows import suggesting
-from annotator.workflows.correcting import Desk
+from annotator.workflows.labels import suggesting
+from annotator.workflows.labels.correcting import Desk
 
 _PHOTOS_A_BLOCK = 32
 _PAUSE_MS = 250

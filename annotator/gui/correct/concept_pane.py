@@ -18,8 +18,8 @@ from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspace import add_key
 from annotator.study.photos import Photo
 from annotator.study.ticking import Answer
-from annotator.workflows import suggesting
-from annotator.workflows.correcting import Desk, Step
+from annotator.workflows.labels import suggesting
+from annotator.workflows.labels.correcting import Desk, Step
 
 _TILE_WIDTHS = (120, 150, 190, 250, 340)
 _TILES = {

@@ -9,7 +9,7 @@ from annotator.gui.widgets.concept_box import ConceptBox
 from annotator.gui.workspace import add_key
 from annotator.store import concepts
 from annotator.study.vocabulary import Concept
-from annotator.workflows.correcting import Desk, Step
+from annotator.workflows.labels.correcting import Desk, Step
 
 
 class Pane(QWidget):

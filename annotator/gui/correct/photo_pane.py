@@ -24,7 +24,7 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.photos import Photo
 from annotator.study.stopwatch import Stopwatch
 from annotator.study.ticking import is_carried_over
-from annotator.workflows.correcting import Desk, Step
+from annotator.workflows.labels.correcting import Desk, Step
 
 _LOADED_AHEAD, _BUILT_AHEAD = 7, 200
 

@@ -22,7 +22,7 @@ from annotator.gui.widgets.guidance import Banner, EmptyState
 from annotator.gui.widgets.guidance import Step as NextStep
 from annotator.gui.workspace import ProjectWorkspace, add_key
 from annotator.study.people import Role
-from annotator.workflows.correcting import Desk, Step, StepWrite
+from annotator.workflows.labels.correcting import Desk, Step, StepWrite
 
 
 class CorrectWorkspace(ProjectWorkspace):

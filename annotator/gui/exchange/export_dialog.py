@@ -10,8 +10,8 @@ from annotator.gui.session import Session
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
 from annotator.gui.widgets.dialogs import Dialog, choose_new_file
 from annotator.gui.widgets.row_table import Column, RowTable
-from annotator.workflows.export_options import ExportOptions
-from annotator.workflows.exporting import FORMATS, export
+from annotator.workflows.transfer.export_options import ExportOptions
+from annotator.workflows.transfer.exporting import FORMATS, export
 
 _CHOICES = {
     "photos": "Include &photos",

@@ -8,7 +8,7 @@ from annotator.gui.exchange.outcome import OutcomeDialog
 from annotator.gui.widgets.dialogs import choose_file, choose_folder, choose_new_file
 from annotator.progress import Progress
 from annotator.store.opening import SUFFIX
-from annotator.workflows.import_report import ImportReport
+from annotator.workflows.transfer.import_report import ImportReport
 
 if TYPE_CHECKING:
     from annotator.gui.main_window import MainWindow
@@ -33,7 +33,7 @@ def _import(window: "MainWindow", file: Path, *, add_concepts: bool = False) -> 
     session = window.open_session
 
     def work(progress: Progress) -> tuple[ImportReport, str]:
-        from annotator.workflows.importing import import_file
+        from annotator.workflows.transfer.importing import import_file
 
         report = import_file(session.project, file, progress, add_concepts=add_concepts)
         return report, report.details()
@@ -54,7 +54,7 @@ def _import(window: "MainWindow", file: Path, *, add_concepts: bool = False) -> 
 
 def _create(window: "MainWindow", folder: Path, file: Path) -> None:
     def work(progress: Progress) -> tuple[str, str]:
-        from annotator.workflows.dataset_import import create_from_dataset
+        from annotator.workflows.transfer.dataset_import import create_from_dataset
 
         report = create_from_dataset(file, folder, progress)
         return report.summary, report.details()

@@ -17,7 +17,7 @@ from annotator.gui.workspace import add_key
 from annotator.store import people, withdrawals
 from annotator.study.photo_names import loosely
 from annotator.study.photos import Photo
-from annotator.workflows.withdrawing import set_withdrawn
+from annotator.workflows.project.withdrawing import set_withdrawn
 
 _WITHDRAWN = "withdrawn"
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.theme import colours
-from annotator.workflows.insights import SYMBOLS, Curves
+from annotator.workflows.explore.insights import SYMBOLS, Curves
 
 _LINE = 18
 _Align = Qt.AlignmentFlag

@@ -7,9 +7,9 @@ from annotator.gui.widgets.basics import column, label, row, shrinkable
 from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
 from annotator.gui.widgets.tiles import Tile
 from annotator.study.photos import Photo
-from annotator.workflows.explorer import Result
-from annotator.workflows.exploring import Gold
-from annotator.workflows.insights import SYMBOLS
+from annotator.workflows.explore.explorer import Result
+from annotator.workflows.explore.exploring import Gold
+from annotator.workflows.explore.insights import SYMBOLS
 
 
 class Comparison(QWidget):

@@ -12,7 +12,7 @@ from annotator.gui.widgets.concept_box import Chips, ConceptField
 from annotator.study.photos import Photo
 from annotator.study.request import DEFAULT_MODEL, Request
 from annotator.study.vocabulary import Vocabulary
-from annotator.workflows.exploring import Exploration
+from annotator.workflows.explore.exploring import Exploration
 
 _MOST_PHOTOS = 50
 _MOST_CHIPS = 3

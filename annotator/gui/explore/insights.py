@@ -12,10 +12,10 @@ from annotator.gui.explore.charts import CurveChart, GainBars
 from annotator.gui.explore.plane import Layer, Plane, Points, Shape
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import column, label, panel, row, shrinkable
-from annotator.workflows import insights
-from annotator.workflows.explorer import Explorer, Result
-from annotator.workflows.insights import SYMBOLS, Curves
-from annotator.workflows.spaces import Space
+from annotator.workflows.explore import insights
+from annotator.workflows.explore.explorer import Explorer, Result
+from annotator.workflows.explore.insights import SYMBOLS, Curves
+from annotator.workflows.explore.spaces import Space
 from summarizer_core.measures import Parameter
 
 _CURVE_VALUES = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5)

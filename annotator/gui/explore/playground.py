@@ -10,7 +10,7 @@ from annotator.gui.explore.sliders import CountSlider, parameter_sliders
 from annotator.gui.theme import GAP, colours
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
 from annotator.gui.widgets.dialogs import Dialog
-from annotator.workflows.playground import MODELS, PlaneStudy
+from annotator.workflows.explore.playground import MODELS, PlaneStudy
 
 _HANDLE = 12
 _KEY_STEP = 0.02

@@ -14,8 +14,8 @@ from annotator.gui.workspace import add_key
 from annotator.progress import Progress
 from annotator.study.photos import Photo
 from annotator.study.wording import counted, quoted
-from annotator.workflows import saving
-from annotator.workflows.explorer import Result
+from annotator.workflows.explore import saving
+from annotator.workflows.explore.explorer import Result
 
 
 class CheckDialog(Dialog):

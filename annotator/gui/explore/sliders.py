@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from annotator.gui.theme import colours
 from annotator.gui.widgets.basics import STRETCH, column, icon_button, label, row
-from annotator.workflows.insights import Dial
+from annotator.workflows.explore.insights import Dial
 from summarizer_core.measures import Parameter
 
 _STEPS_A_UNIT = 20

@@ -8,7 +8,7 @@ from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
 from annotator.gui.widgets.tiles import Tile
 from annotator.study.photos import Photo
-from annotator.workflows.explorer import Result
+from annotator.workflows.explore.explorer import Result
 
 
 class SummaryPanel(QWidget):

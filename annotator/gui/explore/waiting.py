@@ -11,7 +11,7 @@ from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.tiles import Tile
 from annotator.study.photos import Photo
-from annotator.workflows.exploring import labels_so_far
+from annotator.workflows.explore.exploring import labels_so_far
 
 _LOOK_EVERY_MS = 1000
 

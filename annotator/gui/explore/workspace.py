@@ -25,11 +25,11 @@ from annotator.store import work
 from annotator.study.people import Role
 from annotator.study.photos import Photo
 from annotator.study.request import Mark, Request
-from annotator.workflows import insights
-from annotator.workflows.explorer import Result
-from annotator.workflows.exploring import Exploration
-from annotator.workflows.insights import Dial
-from annotator.workflows.marks import mark_entry
+from annotator.workflows.explore import insights
+from annotator.workflows.explore.explorer import Result
+from annotator.workflows.explore.exploring import Exploration
+from annotator.workflows.explore.insights import Dial
+from annotator.workflows.explore.marks import mark_entry
 from summarizer_core.measures import Parameter
 
 

@@ -10,7 +10,7 @@ from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, 
 from annotator.gui.widgets.photo_view import PhotoView
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.gui.workspace import add_key
-from annotator.workflows.gold_decisions import Question, ruling
+from annotator.workflows.summaries.gold_decisions import Question, ruling
 
 
 class DecisionsPage(QWidget):

@@ -15,7 +15,7 @@ from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.gui.workspace import add_key
 from annotator.study.tasks import DEFAULT_SIZE, Task
 from annotator.study.wording import counted
-from annotator.workflows.tasks import Proposal, TaskDesk
+from annotator.workflows.summaries.tasks import Proposal, TaskDesk
 
 
 def propose_tasks(session: Session, parent: QWidget) -> None:

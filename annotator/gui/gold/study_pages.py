@@ -14,7 +14,7 @@ from annotator.study import gold_statistics
 from annotator.study.tasks import Task
 from annotator.study.verification import Status
 from annotator.study.wording import counted
-from annotator.workflows.gold_review import Review
+from annotator.workflows.summaries.gold_review import Review
 
 _TIME = Column("Time", 72, "The median for one summary")
 _AUTHORS = (

@@ -17,7 +17,7 @@ from annotator.gui.workspace import add_key
 from annotator.images.previews import PreviewSize
 from annotator.study.photos import Photo
 from annotator.study.verification import Assessment, Status
-from annotator.workflows.gold_record import GoldRecord
+from annotator.workflows.summaries.gold_record import GoldRecord
 
 _TEXT_WIDTH = 216
 _LINES = 4

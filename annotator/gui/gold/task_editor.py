@@ -16,7 +16,7 @@ from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspace import add_key
 from annotator.study.photos import Collection, Photo
 from annotator.study.tasks import MAX_SIZE, Task
-from annotator.workflows.tasks import Proposal, TaskDesk, add_tasks
+from annotator.workflows.summaries.tasks import Proposal, TaskDesk, add_tasks
 
 
 def with_desk(session: Session, owner: QWidget, then: Callable[[TaskDesk], object]) -> None:

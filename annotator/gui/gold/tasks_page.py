@@ -19,8 +19,8 @@ from annotator.study.gold_statistics import pick_counts
 from annotator.study.photos import Photo
 from annotator.study.tasks import Task
 from annotator.study.wording import counted
-from annotator.workflows import tasks
-from annotator.workflows.gold_review import Review, TaskReview
+from annotator.workflows.summaries import tasks
+from annotator.workflows.summaries.gold_review import Review, TaskReview
 
 _LIST_WIDTH = 440
 

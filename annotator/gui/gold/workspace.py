@@ -15,9 +15,9 @@ from annotator.gui.widgets.basics import STRETCH, column, row
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.workspace import ProjectWorkspace, add_key
 from annotator.study.tasks import Task
-from annotator.workflows.gold_decisions import Question, open_questions
-from annotator.workflows.gold_review import Review, review
-from annotator.workflows.task_shares import reassign
+from annotator.workflows.summaries.gold_decisions import Question, open_questions
+from annotator.workflows.summaries.gold_review import Review, review
+from annotator.workflows.summaries.task_shares import reassign
 
 _TABS = ("Tasks", "Decisions", "Lacking gold", "Agreement")
 _TASKS, _DECISIONS, _LACKING, _AGREEMENT = range(len(_TABS))

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import column, label, tooltip
-from annotator.workflows.mixtures import LONGEST_NAME
-from annotator.workflows.training_data import Amount, Setup
+from annotator.workflows.learning.mixtures import LONGEST_NAME
+from annotator.workflows.learning.training_data import Amount, Setup
 from summarizer_core import MODES, Mode
 from summarizer_core.learning import PAPER, STANDARD
 

@@ -13,8 +13,8 @@ from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, ask, button, column, label, row, shrinkable
 from annotator.gui.widgets.dialogs import choose_file, choose_new_file, fill, text_table
 from annotator.gui.workspace import add_key
-from annotator.workflows import mixtures
-from annotator.workflows.mixtures_view import MixtureView, component_rows
+from annotator.workflows.learning import mixtures
+from annotator.workflows.learning.mixtures_view import MixtureView, component_rows
 from summarizer_core import MODES, Mode
 
 _MOST_NOTES = 3

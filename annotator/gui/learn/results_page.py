@@ -15,7 +15,7 @@ from annotator.gui.widgets.basics import button, column, label, panel, row, shri
 from annotator.gui.widgets.dialogs import choose_new_file, fill, text_table
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.workspace import add_key
-from annotator.workflows.evaluating import HEADER, Report, Table
+from annotator.workflows.learning.evaluating import HEADER, Report, Table
 
 
 class ResultsPage(QStackedWidget):

@@ -18,11 +18,11 @@ from annotator.gui.widgets.guidance import Banner
 from annotator.gui.workspace import ProjectWorkspace, add_key
 from annotator.progress import Progress
 from annotator.store.mixtures import KeptMixture
-from annotator.workflows.evaluating import Report, evaluate_project
-from annotator.workflows.mixtures import free_name
-from annotator.workflows.mixtures_view import MixtureView, list_mixtures
-from annotator.workflows.training import train_mixture
-from annotator.workflows.training_data import Amount, gold_amounts, what_is_missing
+from annotator.workflows.learning.evaluating import Report, evaluate_project
+from annotator.workflows.learning.mixtures import free_name
+from annotator.workflows.learning.mixtures_view import MixtureView, list_mixtures
+from annotator.workflows.learning.training import train_mixture
+from annotator.workflows.learning.training_data import Amount, gold_amounts, what_is_missing
 from summarizer_core import Mode
 from summarizer_core.learning import Epoch
 

@@ -22,7 +22,7 @@ from annotator.gui.widgets.dialogs import Dialog
 from annotator.gui.workspace import add_key
 from annotator.study.consensus import METHODS
 from annotator.study.people import MOST_PEOPLE_AN_ITEM, NUMBERS, PROTOCOLS, Person, Protocol, Role
-from annotator.workflows import instructions, people
+from annotator.workflows.project import instructions, people
 
 _DUTIES = {
     Role.ANNOTATOR: "&Annotator: corrects labels",

@@ -11,7 +11,7 @@ from annotator.gui.widgets.photo_view import PhotoDialog, PhotoView
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.gui.workspace import add_key
 from annotator.store import flags, work
-from annotator.workflows.overview import Message
+from annotator.workflows.project.overview import Message
 
 _WIDTH = 280
 _NOTE_LETTERS = 400

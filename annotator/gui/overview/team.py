@@ -13,7 +13,7 @@ from annotator.gui.workspace import add_key
 from annotator.store.project import Project
 from annotator.study.people import Person, Role
 from annotator.study.progress import STAGE_OF, Part, Workload, time_left
-from annotator.workflows import people
+from annotator.workflows.project import people
 
 
 def part_cell(part: Part) -> Cell:

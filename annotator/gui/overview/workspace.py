@@ -15,7 +15,7 @@ from annotator.gui.workspace import ProjectWorkspace, add_key
 from annotator.study.people import Role
 from annotator.study.photos import Collection
 from annotator.study.progress import STAGE_OF, NextStep, Stage, Standing, time_left
-from annotator.workflows.overview import Survey, survey
+from annotator.workflows.project.overview import Survey, survey
 
 _STAGE_TIPS = {
     Stage.LABEL: "Photos that the model has scored",

@@ -21,8 +21,8 @@ from annotator.study.people import Role
 from annotator.study.photos import Photo
 from annotator.study.stopwatch import Stopwatch
 from annotator.study.tray import BarredError, Tray
-from annotator.workflows import picking
-from annotator.workflows.picking import Picking
+from annotator.workflows.summaries import picking
+from annotator.workflows.summaries.picking import Picking
 
 _TILE_WIDTHS = (88, 112, 140, 176, 224, 288, 384)
 _SIZE_KEY = "pick/tile"

@@ -10,7 +10,7 @@ from annotator.gui.widgets.basics import label
 from annotator.gui.widgets.dialogs import Dialog, choose_new_file, text_table
 from annotator.store.backups import all_backups
 from annotator.store.project import Project
-from annotator.workflows import backups, projects
+from annotator.workflows.project import backups, projects
 
 
 class BackupsDialog(Dialog):

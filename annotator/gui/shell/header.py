@@ -13,7 +13,7 @@ from annotator.gui.widgets.dialogs import choose_folder
 from annotator.gui.widgets.guidance import Banner
 from annotator.study.people import Person, Role
 from annotator.study.photos import Collection
-from annotator.workflows import folders, identity
+from annotator.workflows.project import folders, identity
 
 
 def _chooser(name: str) -> QComboBox:

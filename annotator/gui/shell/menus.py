@@ -47,7 +47,7 @@ def new_project(window: "MainWindow") -> None:
 
 
 def open_demo(window: "MainWindow") -> None:
-    from annotator.workflows import demo
+    from annotator.workflows.project import demo
 
     window.open_in_background(demo.open_demo)
 

@@ -11,7 +11,7 @@ from annotator.gui.widgets.dialogs import Dialog, choose_file, choose_folder, ch
 from annotator.store.opening import SUFFIX
 from annotator.store.project import Project
 from annotator.study.people import PAPER, PROTOCOLS, SOLO
-from annotator.workflows.projects import create_project
+from annotator.workflows.project.projects import create_project
 
 
 class NewProjectDialog(Dialog):

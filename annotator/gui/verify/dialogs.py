@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from annotator.gui.widgets.basics import label
 from annotator.gui.widgets.dialogs import Dialog, text_table
 from annotator.study.verification import REASONS
-from annotator.workflows.verifying import Verifying
+from annotator.workflows.summaries.verifying import Verifying
 
 _LONGEST_REASON = 300
 

@@ -22,8 +22,8 @@ from annotator.study.tasks import Task
 from annotator.study.verdict_queue import VerdictQueue
 from annotator.study.verification import Verdict
 from annotator.study.wording import counted
-from annotator.workflows import verifying
-from annotator.workflows.verifying import Verifying
+from annotator.workflows.summaries import verifying
+from annotator.workflows.summaries.verifying import Verifying
 
 _CONTEXT_WIDTHS = (60, 160)
 _CONTEXT_AREA = 360_000

@@ -1,0 +1,1 @@
+"""Automatic summaries, under the privacy rule."""

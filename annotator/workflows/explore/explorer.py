@@ -1,0 +1,169 @@
+"""Summaries of a project's photos, under the privacy rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.errors import UserError
+from annotator.progress import Progress, silent
+from annotator.store import embeddings
+from annotator.study.concept_table import ancestor_names
+from annotator.study.photos import Photo
+from annotator.study.privacy import Barring
+from annotator.study.request import Request, unquoted
+from annotator.study.scores import PRESENT
+from annotator.study.wording import counted, quoted
+from annotator.workflows.explore.spaces import Space
+from annotator.workflows.learning.mixtures import find_model
+from annotator.workflows.project.knowledge import Knowledge
+from summarizer_core import Model, Summary
+from summarizer_core.task import TaskArguments
+
+_CONCEPTS_A_PICK = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    request: Request
+    photos: list[Photo]
+    summary: Summary
+    """Its indices are rows of the explorer's photos."""
+    barring: Barring | None
+    unchecked: list[Photo]
+    """The picks that only a model has cleared of the private concepts."""
+    notes: list[str]
+    space: Space
+    arguments: TaskArguments
+    model: Model
+
+    def privacy_note(self) -> str:
+        barred = f"{counted(len(self.summary.barred), 'photo')} barred."
+        if self.unchecked:
+            return (
+                f"{barred} No person has checked {len(self.unchecked)} of the picks, and models miss things."
+            )
+        return f"{barred} People have checked every pick." if self.photos else barred
+
+    def concepts(self, place: int) -> list[tuple[str, float]]:
+        """What a pick shows, with the scores: what was asked about, then the surest of the most specific."""
+        scores = self.space.features[[self.summary.indices[place]]].toarray()[0]
+        present = np.flatnonzero((scores >= min(PRESENT, scores.max())) & (scores > 0))
+        shown = {self.space.names[column]: float(scores[column]) for column in present}
+        asked = {*self.request.query, *self.request.avoid}
+        implied = {parent for name in shown for parent in ancestor_names(name)}
+        ranked = sorted(shown, key=lambda name: (name not in asked, name in implied - asked, -shown[name]))
+        return [(unquoted(name), shown[name]) for name in ranked[:_CONCEPTS_A_PICK]]
+
+
+class Explorer:
+    """Keeps what is costly, so that a new η or ν takes milliseconds. Make a new one after a change."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self._spaces: dict[object, Space] = {}
+        self._bar = lru_cache(maxsize=8)(knowledge.bar)
+        self.model = cache(partial(find_model, knowledge.project))
+
+    @cached_property
+    def described(self) -> NDArray[np.bool_]:
+        """Which photos a model or people have labelled."""
+        described = self.knowledge.scored.copy()
+        described[[row for row, settled in self.knowledge.settled.items() if settled.present]] = True
+        return described
+
+    @cached_property
+    def has_embeddings(self) -> bool:
+        return embeddings.exist(self.knowledge.project)
+
+    def summarize(self, request: Request, progress: Progress = silent) -> Result:
+        request = request.resolved(self.knowledge.vocabulary)
+        if not self.described.any():
+            raise UserError("No photo is labelled yet. Run: pickset label PROJECT")
+        space, model = self.space(request, progress), self.model(request.model)
+        barring = self._bar(request.private) if request.private else None
+        barred = np.flatnonzero(barring.barred) if barring else np.empty(0, np.intp)
+        arguments = TaskArguments(
+            query=space.rows(request.query),
+            query_items=self._rows(request.like),
+            avoid=space.rows(request.avoid),
+            private=space.rows(request.private),
+            barred=barred,
+            seen=self._rows(request.seen),
+        )
+        keep = self._rows(request.keep)
+        try:
+            summary = space.summarizer.summarize(
+                request.k,
+                model=model,
+                lam=request.lam,
+                eta=request.eta,
+                nu=request.nu,
+                keep=keep,
+                exclude=np.flatnonzero(self._left_out(request, barred, keep)),
+                **arguments,
+            )
+        except ValueError as error:
+            raise UserError(f"Cannot summarize: {error}.") from error
+        picks = [self.knowledge.photos[row] for row in summary.indices]
+        unchecked = [
+            self.knowledge.photos[row] for row in summary.indices if barring and not barring.checked[row]
+        ]
+        notes = [*self._notes(request, space, barring), *summary.notes]
+        return Result(request, picks, summary, barring, unchecked, notes, space, arguments, model)
+
+    def space(self, request: Request, progress: Progress = silent) -> Space:
+        key = (request.model_scores_only, request.own_embeddings, request.phrases)
+        space = self._spaces.get(key) or Space(
+            self.knowledge,
+            model_scores_only=request.model_scores_only,
+            own_embeddings=request.own_embeddings,
+            phrases=request.phrases,
+            progress=progress,
+        )
+        self._spaces = {key: space}
+        return space
+
+    def _rows(self, photos: Sequence[Photo]) -> list[int]:
+        row_of = self.knowledge.row_of
+        return list(dict.fromkeys(row_of[photo.id] for photo in photos if photo.id in row_of))
+
+    @cached_property
+    def _first_copy(self) -> NDArray[np.intp]:
+        """For each row, the first row with the same content."""
+        first: dict[object, int] = {}
+        photos = self.knowledge.photos
+        return np.array(
+            [first.setdefault(photo.hash or photo.id, row) for row, photo in enumerate(photos)], np.intp
+        )
+
+    def _left_out(self, request: Request, barred: NDArray[np.intp], keep: list[int]) -> NDArray[np.bool_]:
+        """Barred, banned and unlabelled photos, and every second copy of a photo."""
+        first = self._first_copy
+        left_out: NDArray[np.bool_] = ~self.described | (first != np.arange(len(first)))
+        left_out[first[[*keep, *self._rows(request.seen)]]] = True
+        left_out[keep] = False
+        left_out |= np.isin(first, first[self._rows(request.ban)])
+        left_out[barred] = True
+        return left_out
+
+    def _notes(self, request: Request, space: Space, barring: Barring | None) -> list[str]:
+        notes = []
+        if barring and barring.unscreened:
+            notes.append(
+                f"No model here can vouch for {quoted(barring.unscreened, 'or')}, so photos that nobody has "
+                "checked are barred."
+            )
+        allowed = ~barring.barred if barring else True
+        if absent := [name for name in request.query if not (space.matches([name]) & allowed).any()]:
+            photo = "photo that privacy allows" if barring else "photo"
+            notes.append(f"No {photo} clearly shows {quoted(map(unquoted, absent), 'or')}.")
+        if unlabelled := int((~self.described).sum()):
+            notes.append(f"Left out {counted(unlabelled, 'photo')} with no labels yet.")
+        if request.own_embeddings and space.embeddings is None and self.has_embeddings:
+            notes.append(
+                "The imported embeddings miss some of these photos, so concepts decide how alike they are."
+            )
+        return notes

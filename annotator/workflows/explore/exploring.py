@@ -1,0 +1,92 @@
+"""All that Explore reads from a project, and the gold against which it holds a summary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from annotator.labellers.catalogue import SIGLIP
+from annotator.store import concepts, photos, scores, settings
+from annotator.store.project import Project
+from annotator.study.features import model_scores
+from annotator.study.people import Person
+from annotator.study.photos import Collection, Photo
+from annotator.study.request import Mark, Request
+from annotator.study.scores import PRESENT
+from annotator.workflows.explore.explorer import Explorer
+from annotator.workflows.explore.marks import stored_marks
+from annotator.workflows.learning.mixtures import measure_names, mixture_names
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.summaries.gold import gold_of
+from annotator.workflows.summaries.gold_record import GoldRecord
+from annotator.workflows.summaries.task_upkeep import current_tasks
+from summarizer_core.metrics import Labels, Score, VRouge
+
+
+@dataclass(frozen=True, eq=False)
+class Gold:
+    """The summaries that passed, for one task."""
+
+    summaries: list[list[Photo]]
+    _metric: VRouge
+
+    def score(self, rows: list[int]) -> Score:
+        return self._metric.score(rows)
+
+
+class Exploration:
+    """Made off the window's thread, which then only looks things up."""
+
+    def __init__(self, project: Project, collection: Collection, person: Person) -> None:
+        knowledge = Knowledge(project, collection)
+        self.collection = collection
+        self.photos = knowledge.photos
+        self.explorer = Explorer(knowledge)
+        self.unlabelled = int((~self.explorer.described).sum())
+        self.has_embeddings = self.explorer.has_embeddings
+        self.has_settled_labels = bool(knowledge.settled)
+        self.marks: dict[Photo, Mark] = stored_marks(project, person, self.photos)
+        self.mixtures, self.measures = mixture_names(project), measure_names()
+        self._uses_siglip = SIGLIP in settings.labellers(project)
+        self._gold: dict[object, Gold] = {}
+        references: dict[object, list[list[int]]] = {}
+        record = GoldRecord(project, collection.id, current_tasks(project, collection.id))
+        for task, summaries in gold_of(record):
+            key = (frozenset(task.query), frozenset(task.private), frozenset(task.seen))
+            references.setdefault(key, []).extend(
+                [knowledge.row_of[each] for each in picks] for picks in summaries
+            )
+        for asked, rows in references.items():
+            self._gold[asked] = Gold(
+                [[self.photos[row] for row in picks] for picks in rows], VRouge(self._labels, rows)
+            )
+
+    def gold(self, request: Request) -> Gold | None:
+        """For the task that asks what the request asks."""
+        if request.avoid or request.like:
+            return None
+        seen = frozenset(photo.id for photo in request.seen)
+        return self._gold.get((frozenset(request.query), frozenset(request.private), seen))
+
+    def siglip_could_screen(self, name: str) -> bool:
+        standard = self.explorer.knowledge.vocabulary.resolve(name).kind in {"object", "scene"}
+        return standard and not self._uses_siglip
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels(self.explorer.knowledge.features)
+
+
+def labels_so_far(project: Project, some: Sequence[Photo]) -> dict[int, str]:
+    """The surest concepts of those photos that have been labelled since they were listed, by image id."""
+    current = photos.with_current_hashes(project, some)
+    vocabulary, tables = concepts.vocabulary(project), scores.tables(project, current)
+    merged = model_scores(vocabulary, tables, len(current))
+    return {
+        photo.id: ", ".join(
+            vocabulary.names[at] for at in np.argsort(-row)[:3] if row[at] >= min(PRESENT, row.max())
+        )
+        for photo, row in zip(current, merged, strict=True)
+        if row.any()
+    }

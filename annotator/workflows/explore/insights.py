@@ -1,0 +1,99 @@
+"""What a summary is like, and how that changes with η or ν."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.study.layout import lay_out
+from annotator.study.request import Request
+from annotator.workflows.explore.explorer import Explorer, Result
+from summarizer_core import MEASURES, Measure, Mode, Model, parameters_in_use
+from summarizer_core.measures import PARAMETERS, Parameter
+
+SYMBOLS: dict[Parameter, str] = {"eta": "η", "nu": "ν", "lam": "λ"}
+
+
+@dataclass(frozen=True)
+class Curves:
+    parameter: Parameter
+    values: Sequence[float]
+    qualities: dict[str, list[float]]
+    """For each quality, its level at each value."""
+
+
+def qualities(result: Result) -> dict[str, float]:
+    """Mean similarities, each in 0–1. Those that the request gives no meaning are left out."""
+    picks, summarizer = result.summary.indices, result.space.summarizer
+    if not picks:
+        return {}
+    task = summarizer.task(**result.arguments)
+    similar = summarizer.collection.rows(np.array(picks))
+    pairs = math.comb(len(picks), 2)
+    found = {
+        "coverage": float(similar.max(axis=0).mean()),
+        "diversity": 1 - float(np.triu(similar[:, picks], 1).sum()) / pairs if pairs else 1.0,
+    }
+    if len(task.query):
+        found["relevance"] = float(task.query.nearest[picks].mean())
+    if len(task.conditioning):
+        found["closeness to avoided"] = float(task.conditioning.nearest[picks].mean())
+    return found
+
+
+def curves(
+    explorer: Explorer,
+    request: Request,
+    parameter: Parameter,
+    values: Sequence[float],
+    wanted: Callable[[], bool],
+) -> Curves | None:
+    """Solve the request at each value. Gives up, with None, once the answer is no longer `wanted`."""
+    levels = []
+    for value in values:
+        if not wanted():
+            return None
+        levels.append(qualities(explorer.summarize(with_parameter(request, parameter, value))))
+    return Curves(parameter, values, {name: [level[name] for level in levels] for name in levels[0]})
+
+
+def with_parameter(request: Request, parameter: Parameter, value: float | None) -> Request:
+    values = {"lam": request.lam, "eta": request.eta, "nu": request.nu, parameter: value}
+    return replace(request, lam=values["lam"], eta=values["eta"], nu=values["nu"])
+
+
+def photo_map(result: Result) -> NDArray[np.float32]:
+    """A place in the unit square for each photo, alike ones close together."""
+    space = result.space
+    return lay_out(space.features if space.embeddings is None else space.embeddings)
+
+
+@dataclass(frozen=True)
+class Dial:
+    """What λ, η or ν means for the model in use."""
+
+    usual: float
+    """The value that the model has by itself: 1 for a mixture, whose own values the parameter multiplies."""
+    multiplies: bool
+    idle: str
+    """Why it does nothing now, if so."""
+
+
+def dials(model: Model, mode: Mode) -> dict[Parameter, Dial]:
+    now, at_most = parameters_in_use(model, mode), parameters_in_use(model, "joint")
+    measure = Measure(model) if isinstance(model, str) and model in MEASURES else None
+    missing = {"eta": "Needs a query.", "nu": "Needs something to avoid."}
+    found = {}
+    for name in PARAMETERS:
+        lacking = f"{model if isinstance(model, str) else 'This mixture'} has no {SYMBOLS[name]}."
+        idle = (
+            ""
+            if name in now
+            else missing.get(name, "Not used for this request.")
+            if name in at_most
+            else lacking
+        )
+        found[name] = Dial(getattr(measure, name) if measure else 1.0, measure is None, idle)
+    return found

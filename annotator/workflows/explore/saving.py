@@ -1,0 +1,103 @@
+"""Keeping a summary: as a contact sheet, as copies of its photos, or as the command that repeats it."""
+
+import os
+import shlex
+from collections.abc import Collection as Many
+from pathlib import Path
+
+from annotator.errors import UserError
+from annotator.exchange.contact_sheet import write_contact_sheet
+from annotator.exchange.output import new_folder
+from annotator.exchange.photo_copies import write_copies
+from annotator.images.inspection import content_hash
+from annotator.progress import Progress, silent
+from annotator.store import labels, work
+from annotator.store.project import Project
+from annotator.study.labels import PhotoLabels
+from annotator.study.people import Person
+from annotator.study.photos import Collection, Photo
+from annotator.study.request import DEFAULT_MODEL, Request
+from annotator.workflows.explore.explorer import Result
+from annotator.workflows.explore.marks import mark_entry
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.project.projects import previews_of
+
+
+def save_sheet(project: Project, result: Result, file: Path, *, replace: bool = False) -> None:
+    _check(project, result)
+    title = result.request.title(discreet=True)
+    write_contact_sheet(file, title, result.photos, previews_of(project), replace=replace)
+
+
+def save_copies(project: Project, result: Result, folder: Path, progress: Progress = silent) -> None:
+    """Numbered in the summary's order, and without location or any other metadata."""
+    _check(project, result)
+    digits = len(str(len(result.photos)))
+    names = [f"{place:0{digits}}-{Path(photo.path).stem}.jpg" for place, photo in enumerate(result.photos, 1)]
+    with new_folder(folder) as draft:
+        if skipped := write_copies(draft, result.photos, names, previews_of(project), progress):
+            raise UserError(f"Cannot copy {skipped[0]}.")
+
+
+def record_check(project: Project, person: Person, result: Result, showing: Many[Photo]) -> None:
+    """The person has looked at the unchecked picks, and saw something private in those `showing`."""
+    private = result.request.private
+    with project.transaction():
+        said = {each.image_id: each for each in labels.current_labels(project, person_id=person.id)}
+        entries = []
+        for photo in result.unchecked:
+            if photo in showing and len(private) > 1:  # which of the concepts it shows is not known
+                entries.append(mark_entry(person, photo, "ban"))
+                continue
+            answer = said.get(photo.id, PhotoLabels(photo.id, person.id))
+            for concept in private:
+                answer = answer.voting(concept, present=photo in showing)
+            entries.append(labels.labels_entry(answer, photo))
+        work.append(project, entries)
+
+
+def repeat_command(project: Project, collection: Collection, request: Request) -> str:
+    words = [
+        "pickset",
+        "summarize",
+        project.location,
+        f"--collection={collection.name}",
+        "-k",
+        str(request.k),
+    ]
+    terms = {"query": request.query, "avoid": request.avoid, "private": request.private}
+    words += [f"--{option}={name}" for option, names in terms.items() for name in names]
+    photos = {"like": request.like, "seen": request.seen, "keep": request.keep, "ban": request.ban}
+    words += [f"--{option}={photo.path}" for option, chosen in photos.items() for photo in chosen]
+    numbers = {"eta": request.eta, "nu": request.nu, "lam": request.lam}
+    words += [f"--{option}={value:g}" for option, value in numbers.items() if value is not None]
+    switches = {
+        f"--model={request.model}": request.model != DEFAULT_MODEL,
+        "--model-scores": request.model_scores_only,
+        "--no-embeddings": not request.own_embeddings,
+        "--no-marks": True,
+    }
+    words += [switch for switch, on in switches.items() if on]
+    if os.name == "nt":  # for PowerShell, where only single quotes keep everything literal
+        return " ".join(
+            word if shlex.quote(word) == word else "'{}'".format(word.replace("'", "''")) for word in words
+        )
+    return shlex.join(words)
+
+
+def _check(project: Project, result: Result) -> None:
+    """A label or a file may have changed since a private summary was made."""
+    if not result.photos:
+        raise UserError("The summary has no photos, so there is nothing to save.")
+    if not result.request.private:
+        return
+    for collection in {photo.collection for photo in result.photos}:
+        knowledge = Knowledge(project, collection)
+        barred = knowledge.bar(result.request.private).barred
+        allowed = {photo for photo, is_barred in zip(knowledge.photos, barred, strict=True) if not is_barred}
+        for photo in (photo for photo in result.photos if photo.collection == collection):
+            edited = photo.file and photo.file.is_file() and content_hash(photo.file) != photo.hash
+            if edited or photo not in allowed:
+                raise UserError(
+                    f"{photo.path} or its labels have changed, and it may be private. Summarize again."
+                )

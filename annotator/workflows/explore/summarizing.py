@@ -1,0 +1,65 @@
+"""From a folder or a project to a summary, in one go."""
+
+from dataclasses import replace
+
+from annotator.errors import UserError
+from annotator.progress import Progress, silent
+from annotator.store import concepts, photos
+from annotator.store.project import Project
+from annotator.study.photos import Collection
+from annotator.study.request import Request
+from annotator.study.wording import counted
+from annotator.workflows.explore.explorer import Explorer, Result
+from annotator.workflows.explore.marks import stored_marks
+from annotator.workflows.learning.mixtures import find_model
+from annotator.workflows.project import folders
+from annotator.workflows.project.identity import identify
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.scoring.labelling import Notify, label
+
+_SKIPPED_FILES_NAMED = 5
+
+
+def read_folders(project: Project, progress: Progress, notify: Notify) -> None:
+    folders.refresh(project, progress)
+    skipped = photos.skipped_files(project)
+    for each in skipped[:_SKIPPED_FILES_NAMED]:
+        notify(f"Skipped {each}")
+    if len(skipped) > _SKIPPED_FILES_NAMED:
+        notify(f"Skipped {len(skipped) - _SKIPPED_FILES_NAMED:,} more; pickset status lists them.")
+
+
+def summarize(
+    project: Project,
+    request: Request,
+    collection: Collection | None = None,
+    *,
+    marks: bool = True,
+    progress: Progress = silent,
+    notify: Notify = lambda notice: None,
+) -> Result:
+    """Label what is new, then summarize. With `marks`, the photos kept and banned in Explore count too."""
+    # A slip in a name should show before minutes of labelling, not after.
+    request = request.resolved(concepts.vocabulary(project))
+    find_model(project, request.model)
+    for phrase in request.phrases:
+        notify(f"Matching {phrase} as a phrase, not as a concept.")
+    explorer = Explorer(Knowledge(project, collection))
+    if not explorer.described.all():
+        try:
+            label(project, progress=progress, notify=notify)
+            explorer = Explorer(Knowledge(project, collection))
+        except UserError as error:
+            if not explorer.described.any():
+                raise
+            notify(str(error))
+    if marks and (stored := stored_marks(project, identify(project), explorer.knowledge.photos)):
+        notify(
+            f"Keeping or banning {counted(len(stored), 'photo')} as marked in Explore; --no-marks does not."
+        )
+        request = request.with_marks(stored)
+    result = explorer.summarize(request, progress)
+    if result.barring and result.barring.unscreened:
+        cure = "Check them in the window (Correct, by concept), or add siglip2 to the project's labeller."
+        return replace(result, notes=[*result.notes, cure])
+    return result

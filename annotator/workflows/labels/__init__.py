@@ -1,0 +1,1 @@
+"""Correcting labels, and reaching consensus on them."""

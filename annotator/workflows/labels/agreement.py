@@ -1,0 +1,117 @@
+"""How good the labels are: agreement among people, and the model against their consensus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.store import concepts, people, photos, scores, settings
+from annotator.store.project import Project
+from annotator.study import features
+from annotator.study.agreement import agreement_with_others, alpha, alphas, habits, known, ratio
+from annotator.study.label_sheet import Ints
+from annotator.study.photos import Collection, Photo
+from annotator.study.scores import PRESENT
+from annotator.study.vocabulary import Vocabulary
+from annotator.workflows.labels.consensus import Tally, tally
+
+_PHOTOS_A_STEP = 1000
+
+
+@dataclass(frozen=True)
+class ConceptAgreement:
+    name: str
+    photos: int
+    """Those in which anyone proposed it."""
+    present: int
+    alpha: float | None
+    precision: float | None
+    recall: float | None
+
+
+@dataclass(frozen=True)
+class AnnotatorAgreement:
+    name: str
+    votes: int
+    agreement: float | None
+    photos: int = 0
+    seconds: float | None = None
+    unedited: float | None = None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """None stands for a figure that the votes cannot give yet."""
+
+    alpha: float | None
+    precision: float | None
+    recall: float | None
+    concepts: list[ConceptAgreement]
+    annotators: list[AnnotatorAgreement]
+
+
+def measure_agreement(
+    project: Project, collection: Collection | None = None, *, simulated: bool = False
+) -> Agreement:
+    current = tally(project, simulated=simulated)
+    votes, vocabulary = current.consensus.votes, concepts.vocabulary(project)
+    listed = photos.list_photos(project, collection)
+    image_ids = [photo.id for photo in listed]
+    pairs = np.isin(votes.image, image_ids) & (votes.voters > 0)
+    yeses, voters, codes = votes.yeses[pairs], votes.voters[pairs], votes.concept[pairs]
+    count = len(votes.concepts)
+    proposed, by_concept = np.bincount(codes, minlength=count), alphas(yeses, voters, codes, count)
+    present = np.bincount(
+        votes.concept[pairs & current.consensus.present & current.consensus.decided], None, count
+    )
+    hits, claimed, true = _model_against(current, project, vocabulary, listed)
+    precision, recall = ratio(hits, claimed), ratio(hits, true)
+    agreeing = agreement_with_others(votes, pairs)
+    cast = dict(enumerate(np.bincount(votes.person[pairs[votes.pair]]).tolist()))
+    confirming = habits(current.sheet, np.isin(current.sheet.image, image_ids))
+    return Agreement(
+        alpha(yeses, voters),
+        known(ratio(hits.sum(), claimed.sum())),
+        known(ratio(hits.sum(), true.sum())),
+        [
+            ConceptAgreement(
+                votes.concepts[code],
+                int(proposed[code]),
+                int(present[code]),
+                *map(known, (by_concept[code], precision[column], recall[column])),
+            )
+            for code in np.argsort(-proposed, kind="stable")[: np.count_nonzero(proposed)]
+            for column in [vocabulary.index(votes.concepts[code])]
+        ],
+        [
+            AnnotatorAgreement(
+                each.name, cast.get(each.id, 0), agreeing.get(each.id), *confirming.get(each.id, ())
+            )
+            for each in people.everyone(project)
+            if each.id in agreeing or each.id in confirming
+        ],
+    )
+
+
+def _model_against(current: Tally, project: Project, vocabulary: Vocabulary, listed: Sequence[Photo]) -> Ints:
+    """For each concept, over settled labels: the model's hits, what it called present, and what is."""
+    counts = np.zeros((3, len(vocabulary)), np.int64)
+    judged = [photo for photo in listed if photo.id in current.settled]
+    labellers = settings.labellers(project)
+    for start in range(0, len(judged), _PHOTOS_A_STEP):
+        step = judged[start : start + _PHOTOS_A_STEP]
+        tables = [table for table in scores.tables(project, step) if table.run.labeller in labellers]
+        if not tables:
+            break
+        names = {name for table in tables for name in table.run.concepts}
+        knows = [concept.model_name in names for concept in vocabulary.concepts]
+        scored = np.any([table.scored for table in tables], axis=0)
+        # What people have not settled keeps this -1, and is counted neither way.
+        unsettled = np.full((len(step), len(vocabulary)), -1, np.float16)
+        settled = {row: current.settled[photo.id] for row, photo in enumerate(step)}
+        truth = features.with_labels(unsettled, vocabulary, settled).astype(np.int8)
+        counted = np.outer(scored, knows) & (truth >= 0)
+        claims = counted & (features.model_scores(vocabulary, tables, len(step)) >= PRESENT)
+        facts = counted & (truth > 0)
+        counts += [each.sum(axis=0) for each in (claims & facts, claims, facts)]
+    return counts

@@ -1,0 +1,141 @@
+"""One annotator's work on one collection. It reads nobody else's."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from annotator.images.decoder import UnreadablePhotoError
+from annotator.images.inspection import content_hash
+from annotator.store import concepts, flags, labels, work
+from annotator.store.project import Project
+from annotator.study.labels import PhotoLabels
+from annotator.study.people import Person, Role
+from annotator.study.photos import Collection, Photo
+from annotator.study.ticking import Ticking
+from annotator.workflows.labels.assigning import assigned_photos
+from annotator.workflows.project.instructions import instructions
+
+
+class Step(NamedTuple):
+    """What one key did, and so what one undo takes back."""
+
+    changes: Sequence[tuple[Photo, PhotoLabels]]
+    concept: str = ""
+    """Set for work by concept."""
+
+
+class Desk:
+    """Reads the project when it is made, and then lives in memory: its caller stores each step."""
+
+    def __init__(self, project: Project, person: Person, collection: Collection) -> None:
+        self.project, self.person, self.collection = project, person, collection
+        self.photos = assigned_photos(project, person, collection)
+        self.position_of = {photo.id: position for position, photo in enumerate(self.photos)}
+        self.ticking = Ticking(concepts.vocabulary(project))
+        self.instructions = instructions(project, Role.ANNOTATOR)
+        self.flags = {flag.image_id: flag for flag in flags.open_flags(project, person_id=person.id)}
+        own = labels.current_labels(project, collection_id=collection.id, person_id=person.id)
+        self._labels = {each.image_id: each for each in own if each.image_id in self.position_of}
+        self.confirmed = {image_id: None for image_id, each in self._labels.items() if each.confirmed}
+        """Image ids, oldest first."""
+        self.edited: dict[int, Photo] = {}
+        """By id, the photos worked on since the project was opened."""
+        self._undo: list[Step] = []
+        self._redo: list[Step] = []
+
+    def carry_on_from(self, earlier: "Desk") -> None:
+        """Keep the history, and the edits that may not have been stored when this desk was read."""
+        edited = [(photo, earlier.labels(photo)) for photo in earlier.edited.values()]
+        self._apply(Step(self._still_here(edited)))
+        for theirs, mine in ((earlier._undo, self._undo), (earlier._redo, self._redo)):
+            mine += [
+                Step(changes, step.concept) for step in theirs if (changes := self._still_here(step.changes))
+            ]
+
+    def labels(self, photo: Photo) -> PhotoLabels:
+        return self._labels.get(photo.id) or PhotoLabels(photo.id, self.person.id)
+
+    def snapshot(self) -> dict[int, PhotoLabels]:
+        """The person's labels by image id, for another thread to read."""
+        return dict(self._labels)
+
+    def next_unconfirmed(self, position: int) -> int | None:
+        """After this position, or else from the start."""
+        order = chain(range(position + 1, len(self.photos)), range(position + 1))
+        return next((at for at in order if self.photos[at].id not in self.confirmed), None)
+
+    def confirmed_before(self, position: int) -> PhotoLabels | None:
+        """The labels of the nearest confirmed photo before this position."""
+        earlier = (self.photos[at] for at in reversed(range(position)))
+        return next((self.labels(photo) for photo in earlier if photo.id in self.confirmed), None)
+
+    def resume_position(self) -> int:
+        last = self.position_of[next(reversed(self.confirmed))] if self.confirmed else -1
+        return self.next_unconfirmed(last) or 0
+
+    def do(self, step: Step) -> None:
+        self._undo.append(self._apply(step))
+        self._redo.clear()
+
+    def undo(self) -> Step | None:
+        """The step that takes the last one back, already applied here."""
+        return self._move(self._undo, self._redo)
+
+    def redo(self) -> Step | None:
+        return self._move(self._redo, self._undo)
+
+    def flag(self, photo: Photo, note: str | None) -> list[work.Entry]:
+        """Raise or reword the person's flag; None takes it back. Returns the entries to store."""
+        old = self.flags.pop(photo.id, None)
+        entries = [flags.resolution_entry(self.person.id, old)] if old else []
+        if note is not None:
+            entries.append(flags.flag_entry(self.person.id, photo, note))
+            self.flags[photo.id] = flags.Flag(entries[-1].id, photo.id, self.person.id, note.strip())
+        return entries
+
+    def _move(self, source: list[Step], target: list[Step]) -> Step | None:
+        if not source:
+            return None
+        step = source.pop()
+        target.append(self._apply(step))
+        return step
+
+    def _apply(self, step: Step) -> Step:
+        """Returns its reverse."""
+        reverse = Step([(photo, self.labels(photo)) for photo, _ in step.changes], step.concept)
+        for photo, each in step.changes:
+            self._labels[photo.id], self.edited[photo.id] = each, photo
+            self.confirmed.pop(photo.id, None)
+            if each.confirmed:
+                self.confirmed[photo.id] = None
+        return reverse
+
+    def _still_here(self, changes: Iterable[tuple[Photo, PhotoLabels]]) -> list[tuple[Photo, PhotoLabels]]:
+        """Without the photos that have gone, or been edited, since."""
+        return [
+            (now, each)
+            for photo, each in changes
+            if photo.id in self.position_of
+            and photo.hash in {(now := self.photos[self.position_of[photo.id]]).hash, None}
+        ]
+
+
+class StepWrite:
+    """Stores a step. Its entries are made beforehand, so that calling it again stores them once."""
+
+    def __init__(self, project: Project, step: Step) -> None:
+        self._project = project
+        self._entries = [(photo, labels.labels_entry(each, photo)) for photo, each in step.changes]
+
+    def __call__(self) -> None:
+        work.append(self._project, [_with_hash(entry, photo) for photo, entry in self._entries])
+
+
+def _with_hash(entry: work.Entry, photo: Photo) -> work.Entry:
+    """A photo may be corrected before its folder has been read. A later edit of it must still be noticed."""
+    if photo.hash is None and photo.file:
+        with suppress(UnreadablePhotoError):
+            return replace(entry, image_hash=content_hash(photo.file))
+    return entry

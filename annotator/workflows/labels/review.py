@@ -1,0 +1,126 @@
+"""The labels that the lead looks through: who said what, and where each stands."""
+
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from annotator.store import concepts, people, photos
+from annotator.store.project import Project
+from annotator.study.consensus import State
+from annotator.study.label_sheet import Ints
+from annotator.study.photo_names import loosely
+from annotator.study.photos import Collection, Photo
+from annotator.study.ticking import Ticking
+from annotator.workflows.labels import consensus
+
+
+class Selection(Enum):
+    SPLIT = "Split votes"
+    DISPUTED = "Disputes only"
+    RULED = "Ruled on"
+    ALL = "All labels"
+
+
+class Case(NamedTuple):
+    photo: Photo
+    concept: str
+    state: State
+    present: bool
+    confidence: float
+    yes: list[str]
+    no: list[str]
+    never_shown: list[str]
+    """Those who confirmed the photo without having the concept before them."""
+
+    @property
+    def outcome(self) -> str:
+        side = "Present" if self.present else "Absent"
+        return {
+            State.TIED: "Tied",
+            State.UNSEEN: "Not seen by all",
+            State.SETTLED: f"{side}, {min(self.confidence, 0.99):.0%}",
+            State.WAITING: "No quorum yet",
+            State.RULED: f"Ruled {side.lower()}",
+        }[self.state]
+
+    @property
+    def reason(self) -> str:
+        return {
+            State.TIED: "Evenly split, so it waits for you.",
+            State.UNSEEN: "Others were never shown it, so it waits for you.",
+            State.SETTLED: f"{self.outcome} sure. That stands unless you rule.",
+            State.WAITING: "Too few have voted, but you may rule.",
+            State.RULED: f"{self.outcome}, whatever the votes.",
+        }[self.state]
+
+
+class Review:
+    """Of one collection, or of all. Slow to make, and quick to ask."""
+
+    def __init__(self, project: Project, collection: Collection | None, *, simulated: bool) -> None:
+        team = people.everyone(project)
+        consensus.refresh_stored(project)
+        current = consensus.tally(project, simulated=simulated)
+        self.consensus, self.quorum = current.consensus, current.basis.quorum
+        self.method = consensus.project_method(project)
+        self.has_simulated = any(person.simulated for person in team)
+        self._ticking = Ticking(concepts.vocabulary(project))
+        self._names = {person.id: person.name for person in team}
+        self._photos = {photo.id: photo for photo in photos.list_photos(project, collection)}
+        self._paths = {image_id: loosely(photo.path) for image_id, photo in self._photos.items()}
+        found, votes = self.consensus, self.consensus.votes
+        self._by_pair = np.lexsort((votes.person, votes.pair))
+        self._starts = np.concatenate([[0], np.cumsum(votes.voters)])
+        ruled = found.state == State.RULED
+        self._within = np.isin(votes.image, list(self._photos)) & (
+            (votes.voters > 0) | ruled | found.disputed
+        )
+        self._order = found.by_doubt()
+        self._selections = {
+            Selection.SPLIT: found.disputed | ((votes.yeses > 0) & (votes.yeses < votes.voters) & ~ruled),
+            Selection.DISPUTED: found.disputed,
+            Selection.RULED: ruled,
+            Selection.ALL: self._within,
+        }
+
+    def pairs(self, selection: Selection, search: str = "") -> Ints:
+        """Most doubtful first. `search` is part of a concept's name or of a photo's."""
+        votes, chosen = self.consensus.votes, self._within & self._selections[selection]
+        if wanted := loosely(search):
+            codes = [code for code, name in enumerate(votes.concepts) if wanted in loosely(name)]
+            image_ids = [image_id for image_id, path in self._paths.items() if wanted in path]
+            chosen &= np.isin(votes.concept, codes) | np.isin(votes.image, image_ids)
+        return self._order.compress(chosen[self._order])
+
+    def implied(self, pair: int, *, present: bool) -> list[int]:
+        """The photo's other labels that a ruling decides: no animal means no fish, and a fish an animal."""
+        votes, above = self.consensus.votes, self._ticking.ancestors
+        name, image_id = votes.concepts[votes.concept[pair]], votes.image[pair]
+        return [
+            other
+            for other in range(*np.searchsorted(votes.image, [image_id, image_id + 1]))
+            for other_name in [votes.concepts[votes.concept[other]]]
+            if (other_name in above(name) if present else name in above(other_name))
+        ]
+
+    def place_of(self, case: Case, pairs: Ints) -> int | None:
+        """Where among `pairs` a label is, which may come from an earlier review."""
+        votes = self.consensus.votes
+        places = np.flatnonzero(votes.image[pairs] == case.photo.id).tolist()
+        return next((at for at in places if votes.concepts[votes.concept[pairs[at]]] == case.concept), None)
+
+    def case(self, pair: int) -> Case:
+        found, votes = self.consensus, self.consensus.votes
+        sides: tuple[list[str], list[str], list[str]] = ([], [], [])
+        for vote in self._by_pair[self._starts[pair] : self._starts[pair + 1]]:
+            side = 0 if votes.present[vote] else 1 if votes.aware[vote] else 2
+            sides[side].append(self._names[votes.person[vote]])
+        return Case(
+            self._photos[votes.image[pair]],
+            votes.concepts[votes.concept[pair]],
+            State(found.state[pair]),
+            bool(found.present[pair]),
+            float(found.confidence[pair]),
+            *sides,
+        )

@@ -1,0 +1,54 @@
+"""The lead's rulings at one sitting: shown before the consensus is computed again, and undone in order."""
+
+from collections.abc import Sequence
+
+from annotator.store.labels import ruling_entry
+from annotator.store.work import Entry
+from annotator.study.consensus import State
+from annotator.workflows.labels.review import Case, Review
+
+
+class Rulings:
+    def __init__(self, lead_id: int) -> None:
+        self._lead_id = lead_id
+        self._recent: dict[tuple[int, str], bool | None] = {}
+        self._reviewed: set[tuple[int, str]] = set()
+        """The recent rulings that the review on its way will hold."""
+        self._history: list[list[Case]] = []
+
+    @property
+    def needs_review(self) -> bool:
+        """What a label goes back to, once its ruling is taken back, only the votes can say."""
+        return None in self._recent.values()
+
+    def expect_review(self, *, all_stored: bool) -> None:
+        self._reviewed = set(self._recent) if all_stored else set()
+
+    def review_arrived(self) -> None:
+        self._recent = {key: present for key, present in self._recent.items() if key not in self._reviewed}
+
+    def applied_to(self, case: Case) -> Case:
+        present = self._recent.get((case.photo.id, case.concept))
+        return case if present is None else case._replace(state=State.RULED, present=present, confidence=1.0)
+
+    def rule(self, review: Review, pairs: Sequence[int], present: bool | None) -> list[Entry]:
+        """The entries to store, for these labels and those that follow from them. None takes rulings back."""
+        if present is not None:
+            pairs = [*pairs, *(other for pair in pairs for other in review.implied(pair, present=present))]
+        self._history.append([self.applied_to(review.case(pair)) for pair in dict.fromkeys(pairs)])
+        return [self._entry(case, present) for case in self._history[-1]]
+
+    def undo(self) -> tuple[list[Entry], Case] | None:
+        """The entries to store, and the label to show."""
+        if not self._history:
+            return None
+        before = self._history.pop()
+        return [
+            self._entry(case, case.present if case.state is State.RULED else None) for case in before
+        ], before[0]
+
+    def _entry(self, case: Case, present: bool | None) -> Entry:
+        key = case.photo.id, case.concept
+        self._recent[key] = present
+        self._reviewed.discard(key)
+        return ruling_entry(self._lead_id, case.photo, case.concept, present=present)

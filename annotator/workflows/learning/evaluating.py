@@ -1,0 +1,135 @@
+"""The paper's tables, on a project's gold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from annotator.errors import UserError
+from annotator.exchange.tables import write_rows
+from annotator.progress import Progress, silent
+from annotator.store.project import Project
+from annotator.workflows.learning.mixtures import DEFAULT
+from annotator.workflows.learning.mixtures_view import view_mixture
+from annotator.workflows.learning.training_data import Amount, Conditions, Setup, gather
+from summarizer_core.evaluation import ABLATION, MIXTURE, Evaluation, Row, evaluate, model_score
+
+STATISTICS = ("mean", "min", "max", "sd")
+HEADER = ("Method", *(f"{metric} {statistic}" for metric in ("F", "Recall") for statistic in STATISTICS))
+_CSV_HEADER = (
+    "mode",
+    "method",
+    *(name.lower().replace(" ", "_") for name in HEADER[1:]),
+    "left_out",
+    "folds",
+    *Amount._fields,
+    *Conditions._fields,
+    "recipe",
+    "epochs",
+    "seed",
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    statement: str
+    """What was left out, and which features, labels and barring were used."""
+    rows: Sequence[Row]
+
+    def cells(self) -> list[list[str]]:
+        return [[row.name, *(f"{value:.3f}" for value in (*row.f, *row.recall))] for row in self.rows]
+
+
+@dataclass(frozen=True)
+class ModeResult:
+    evaluation: Evaluation
+    amount: Amount
+    conditions: Conditions
+    has_lone_summaries: bool
+
+    def table(self) -> Table:
+        folds = len(self.evaluation.rows[0].scores)
+        how = {
+            "collection": "Each collection was left out in turn; min, max and sd are across collections.",
+            "task": f"With one collection, tasks were left out instead; min, max and sd are across "
+            f"{folds} folds of tasks.",
+            "nothing": "With one task nothing can be left out, so no mixture was learned.",
+        }[self.evaluation.left_out]
+        lone = (
+            " People are scored only on tasks with two summaries or more." if self.has_lone_summaries else ""
+        )
+        statement = f"{self.amount}. {how}{lone} {self.conditions}"
+        return Table(self.evaluation.mode.capitalize(), statement, self.evaluation.rows)
+
+
+@dataclass(frozen=True)
+class Report:
+    setup: Setup
+    results: Sequence[ModeResult]
+
+    def tables(self) -> list[Table]:
+        """One for each mode that has gold, then the mixtures with and without η and ν."""
+        tables = [result.table() for result in self.results]
+        ablated = [table for table in tables if any(row.name == ABLATION for row in table.rows)]
+        wording = {MIXTURE: "with η and ν", ABLATION: "without"}
+        rows = [
+            replace(row, name=f"{table.title}, {wording[row.name]}")
+            for table in ablated
+            for row in table.rows[:2]
+        ]
+        stated = [
+            f"{table.title}: {result.evaluation.left_out}s left out. {result.conditions}"
+            for result, table in zip(self.results, tables, strict=True)
+            if table in ablated
+        ]
+        statement = "\n".join(["The second of each pair was learned with η and ν held at 1.", *stated])
+        return [*tables, Table("η and ν", statement, rows)] if rows else tables
+
+    def records(self) -> list[dict[str, object]]:
+        """One for each mode and method, each complete in itself."""
+        recipe = self.setup.recipe
+        rows = [
+            (
+                result.evaluation.mode,
+                row.name,
+                *(round(value, 4) for value in (*row.f, *row.recall)),
+                result.evaluation.left_out,
+                len(row.scores),
+                *result.amount,
+                *result.conditions,
+                recipe.name,
+                recipe.epochs,
+                recipe.seed,
+            )
+            for result in self.results
+            for row in result.evaluation.rows
+        ]
+        return [dict(zip(_CSV_HEADER, row, strict=True)) for row in rows]
+
+    def write_csv(self, file: Path) -> None:
+        write_rows(file, _CSV_HEADER, [list(record.values()) for record in self.records()])
+
+
+def evaluate_project(
+    project: Project, setup: Setup, compare: Sequence[str] = (), *, progress: Progress = silent
+) -> Report:
+    """`compare` names mixtures to score as they are, beside the default."""
+    views = {view.name: view for view in (view_mixture(project, name) for name in (DEFAULT, *compare))}
+    results = []
+    for mode, group in gather(project, setup, progress).items():
+        # A mixture that was learned here has seen the gold that it is scored on.
+        others = [
+            (f"{name} ({'not held out' if mode in view.losses else 'as it is'})", view.modes[mode])
+            for name, view in views.items()
+        ]
+        for name, mixture in others:
+            try:
+                model_score(group.examples[0], mixture)
+            except ValueError as error:
+                raise UserError(f"{name} does not fit this project: {error}. Leave it out.") from error
+        step = partial(progress, f"Evaluating {mode} summaries")
+        evaluation = evaluate(group.examples, setup.recipe, others=others, on_step=step)
+        lone = any(len(example.references) == 1 for example in group.examples)
+        results.append(ModeResult(evaluation, group.amount, group.conditions, lone))
+    return Report(setup, results)

@@ -1,0 +1,107 @@
+"""Mixtures in words and rows, for the window and the command line."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from annotator.errors import UserError
+from annotator.store import mixtures as stored
+from annotator.store.mixtures import KeptMixture
+from annotator.store.project import Project
+from annotator.workflows.learning.mixtures import DEFAULT, SHIPPED, find_model, mixture_names
+from annotator.workflows.learning.training import LITTLE_GOLD
+from annotator.workflows.learning.training_data import Amount, Conditions
+from summarizer_core import MODES, Measure, Mixture, Mode, resolve_model
+
+_SYMBOLS = {"lam": "λ", "eta": "η", "nu": "ν"}
+
+
+@dataclass(frozen=True)
+class MixtureView:
+    name: str
+    origin: str
+    modes: Mapping[Mode, Mixture]
+    """All four, as they run."""
+    notes: Mapping[Mode, str]
+    """Where each came from, and how it scored."""
+    losses: Mapping[Mode, Sequence[float]]
+    kept: KeptMixture | None = None
+
+    def as_kept(self) -> KeptMixture:
+        return self.kept or KeptMixture(self.name, self.modes, {})
+
+
+def list_mixtures(project: Project) -> list[MixtureView]:
+    return [view_mixture(project, name) for name in mixture_names(project)]
+
+
+def view_mixture(project: Project, name_or_file: str) -> MixtureView:
+    model = find_model(project, name_or_file)
+    if isinstance(model, str) and model not in SHIPPED:
+        raise UserError(f"{model} is a single measure. Name a mixture.")
+    names = {name.casefold(): name for name in mixture_names(project)}
+    name = names.get(name_or_file.strip().casefold(), Path(name_or_file).name)
+    modes = {mode: found for mode in MODES if isinstance(found := resolve_model(model, mode), Mixture)}
+    kept = stored.get(project, name)
+    results = kept.training.get("results", {}) if kept else {}
+    notes = {mode: _note(name, mode, modes[mode], kept) for mode in MODES}
+    losses = {mode: results[mode]["losses"] for mode in MODES if mode in results}
+    return MixtureView(name, _origin(name, kept), modes, notes, losses, kept)
+
+
+def component_rows(views: Sequence[MixtureView], mode: Mode) -> list[list[str]]:
+    """A component's name, then its weight and parameters in each mixture."""
+    columns = [dict(zip(view.modes[mode].labels, view.modes[mode].components, strict=True)) for view in views]
+    labels = dict.fromkeys(label for column in columns for label in column)
+    return [[label, *(_described(column.get(label)) for column in columns)] for label in labels]
+
+
+def _described(part: Measure | None) -> str:
+    if part is None:
+        return "–"
+    values = (f"{_SYMBOLS[name]} {getattr(part, name):.2f}" for name in part.traits.parameters)
+    return "   ".join([f"weight {part.weight:.3f}", *values])
+
+
+def _origin(name: str, kept: KeptMixture | None) -> str:
+    if kept is None:
+        return "Comes with Pickset" if name in SHIPPED else "A file"
+    when = f"{datetime.fromtimestamp(kept.created_at):%Y-%m-%d %H:%M}"
+    if not kept.training:
+        return f"Imported {when}"
+    recipe = kept.training["settings"]["recipe"]
+    return f"{when}, {recipe['name']} recipe, {recipe['epochs']} epochs, seed {recipe['seed']}"
+
+
+def _note(name: str, mode: Mode, mixture: Mixture, kept: KeptMixture | None) -> str:
+    if kept and mode not in kept.modes:
+        return f"It has no {mode} mixture of its own, so the default serves."
+    if kept and kept.training:
+        return _training_note(kept, mode)
+    if name not in SHIPPED:
+        return "Read from a file."
+    source = mixture.about["source"]
+    emphasis = (
+        " COM is added, to keep closer to the query."
+        if name == DEFAULT and mode in ("query", "joint")
+        else ""
+    )
+    if mixture.about["trained_on_human_summaries"]:
+        return f"Learned from {mixture.about['summaries']} summaries of {source}.{emphasis}"
+    return f"Not trained on human summaries: it is {source}.{emphasis}"
+
+
+def _training_note(kept: KeptMixture, mode: Mode) -> str:
+    result = kept.training["results"][mode]
+    amount, start, learned = Amount(**result["amount"]), result["start"], result["learned"]
+    held = amount.summaries < LITTLE_GOLD and kept.training["settings"]["recipe"]["start"] == "shipped"
+    change = (
+        "no learned mixture beat the start's F of {0[f]:.3f}"
+        if start == learned
+        else "F went from {0[f]:.3f} to {1[f]:.3f} and recall from {0[recall]:.3f} to {1[recall]:.3f}"
+    ).format(start, learned)
+    return (
+        f"Learned from {amount}{'; with so little gold it stays near the default' if held else ''}. "
+        f"On that same gold, {change}. {Conditions(**result['conditions'])}"
+    )

@@ -1,0 +1,192 @@
+"""A project's gold as examples for the core, and the words that say what they were made from."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from annotator.errors import UserError
+from annotator.progress import Progress
+from annotator.store import photos, tasks
+from annotator.store.project import Project
+from annotator.study.features import sparsified
+from annotator.study.tasks import Task
+from annotator.study.wording import counted
+from annotator.workflows.explore.spaces import Space
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.summaries.gold import GoldTask, gold_summaries
+from annotator.workflows.summaries.gold_progress import gold_progress
+from annotator.workflows.summaries.gold_record import GoldRecord
+from summarizer_core import MODES, Mode, mode_of
+from summarizer_core.learning import STANDARD, Example, Recipe
+from summarizer_core.metrics import Labels
+from summarizer_core.task import TaskArguments
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What training and evaluation are told."""
+
+    recipe: Recipe = STANDARD
+    modes: tuple[Mode, ...] = MODES
+    """Those of them that have gold."""
+    model_scores_only: bool = True
+    own_embeddings: bool = True
+    bar_private: bool = True
+    """False only steers away from private concepts, as in the paper."""
+
+
+class Amount(NamedTuple):
+    collections: int
+    tasks: int
+    summaries: int
+
+    @property
+    def brief(self) -> str:
+        return f"{counted(self.summaries, 'summary', 'summaries')} of {counted(self.tasks, 'task')}"
+
+    def __str__(self) -> str:
+        return f"{self.brief} in {counted(self.collections, 'collection')}"
+
+
+class Conditions(NamedTuple):
+    features: str
+    labels: str
+    private_photos: str
+
+    def __str__(self) -> str:
+        return f"Features: {self.features}. Labels: {self.labels}. Private photos: {self.private_photos}."
+
+
+@dataclass
+class ModeData:
+    """The examples of one mode."""
+
+    setup: Setup
+    examples: list[Example] = field(default_factory=list)
+    gold: list[dict[str, Any]] = field(default_factory=list)
+    """The same by names, as plain JSON."""
+    sources: dict[int, "_Source"] = field(default_factory=dict)
+
+    @property
+    def amount(self) -> Amount:
+        summaries = sum(len(example.references) for example in self.examples)
+        return Amount(len(self.sources), len(self.examples), summaries)
+
+    @property
+    def conditions(self) -> Conditions:
+        counts = np.sum([each.counts for each in self.sources.values()], axis=0)
+        total, settled, complete, blank, embedded = counts
+        labels = "model scores, since no photo has consensus labels"
+        if settled:
+            partly = f" ({settled - complete:,} only in part)" if complete < settled else ""
+            rest = f" on {settled:,} of {total:,} photos{partly}, model scores elsewhere"
+            labels = "consensus labels" + (rest if complete < total else "")
+        features = "model scores" if self.setup.model_scores_only or not settled else labels
+        if blank:
+            features += f" (none for {counted(blank, 'photo')})"
+        if embedded:
+            features += f"; similarity from imported embeddings on {embedded:,} of {total:,} photos"
+        private = "barred" if self.setup.bar_private else "not barred, only avoided"
+        has_private = any(task["private"] for task in self.gold)
+        return Conditions(features, labels, private if has_private else "none in these tasks")
+
+
+def gold_amounts(project: Project) -> dict[Mode, Amount]:
+    """For the modes that have gold."""
+    passed = gold_progress(project).passed
+    golden = [task for task in tasks.list_tasks(project) if task.id in passed]
+    return {
+        mode: Amount(
+            len({task.collection_id for task in its}), len(its), sum(passed[task.id] for task in its)
+        )
+        for mode in MODES
+        if (its := [task for task in golden if _mode(task) == mode])
+    }
+
+
+def what_is_missing(project: Project) -> str:
+    """The next step towards gold, for a project that has none."""
+    record = GoldRecord(project)
+    if not record.tasks:
+        return "The project has no tasks. Design some in Gold, or import a file of verified summaries."
+    made = sum(len(record.human(task)) for task in record.tasks)
+    if not made:
+        return "No person has summarized a task yet, and simulated work does not count. Pick some summaries."
+    return (
+        f"People made {counted(made, 'summary', 'summaries')}, and none has passed. Give verdicts in Verify."
+    )
+
+
+def gather(project: Project, setup: Setup, progress: Progress) -> dict[Mode, ModeData]:
+    progress("Gathering gold", 0, 0)
+    everything = gold_summaries(project)
+    if not everything:
+        raise UserError(f"There is no gold to learn from. {what_is_missing(project)}")
+    wanted = [gold for gold in everything if _mode(gold.task) in setup.modes]
+    if not wanted:
+        there = ", ".join(mode for mode in MODES if any(_mode(gold.task) == mode for gold in everything))
+        raise UserError(f"There is no {' or '.join(setup.modes)} gold. Choose a mode that has some: {there}.")
+    data = {mode: ModeData(setup) for mode in MODES}
+    collections = photos.all_collections(project)
+    for done, collection in enumerate(collections):
+        progress("Gathering gold", done, len(collections))
+        if its := [gold for gold in wanted if gold.task.collection_id == collection.id]:
+            source = _Source(Knowledge(project, collection), collection.name, setup)
+            for gold in its:
+                example = source.example(gold)
+                group = data[example.task.mode]
+                group.examples.append(example)
+                group.gold.append(source.named(gold))
+                group.sources[collection.id] = source
+    return {mode: group for mode, group in data.items() if group.examples}
+
+
+def _mode(task: Task) -> Mode:
+    return mode_of(query=bool(task.query), conditioning=bool(task.private or task.seen))
+
+
+class _Source:
+    """One collection."""
+
+    def __init__(self, knowledge: Knowledge, name: str, setup: Setup) -> None:
+        self._knowledge, self._name, self._setup = knowledge, name, setup
+        known = knowledge.scored.copy()
+        if not setup.model_scores_only:
+            known[list(knowledge.settled)] = True
+        if not known.any():
+            other = ", or choose consensus labels as the features" if knowledge.settled else ""
+            raise UserError(f"The photos of “{name}” have no model scores. Label them first{other}.")
+        self._space = Space(
+            knowledge, model_scores_only=setup.model_scores_only, own_embeddings=setup.own_embeddings
+        )
+        self._labels = Labels(sparsified([knowledge.features]))
+        complete = sum(labels.complete for labels in knowledge.settled.values())
+        embedded = 0 if self._space.embeddings is None else len(known)
+        self.counts = (len(known), len(knowledge.settled), complete, int(np.count_nonzero(~known)), embedded)
+
+    def example(self, gold: GoldTask) -> Example:
+        task, row_of = gold.task, self._knowledge.row_of
+        arguments: TaskArguments = {
+            "query": self._space.rows(task.query),
+            "seen": [row_of[image] for image in task.seen],
+        }
+        if task.private and self._setup.bar_private:
+            arguments["private"] = self._space.rows(task.private)
+            arguments["barred"] = np.flatnonzero(self._knowledge.bar(task.private).barred).tolist()
+        else:
+            arguments["avoid"] = self._space.rows(task.private)
+        references = [[row_of[image] for image in summary] for summary in gold.summaries]
+        return Example(self._space.summarizer, references, labels=self._labels, **arguments)
+
+    def named(self, gold: GoldTask) -> dict[str, Any]:
+        def paths(images: tuple[int, ...]) -> list[str]:
+            return [self._knowledge.photos[self._knowledge.row_of[image]].path for image in images]
+
+        return {
+            "collection": self._name,
+            "query": list(gold.task.query),
+            "private": list(gold.task.private),
+            "seen": paths(gold.task.seen),
+            "summaries": [paths(summary) for summary in gold.summaries],
+        }

@@ -1,0 +1,36 @@
+"""The demo for a machine with no display."""
+
+from pathlib import Path
+
+from annotator.progress import Progress
+from annotator.store.project import Project
+from annotator.study.request import Request
+from annotator.study.scores import PRESENT
+from annotator.workflows.explore.explorer import Result
+from annotator.workflows.explore.saving import save_sheet
+from annotator.workflows.explore.summarizing import read_folders, summarize
+from annotator.workflows.scoring.labelling import Notify
+
+_K = 6
+
+
+def write_sheets(project: Project, *, own_photos: bool, progress: Progress, notify: Notify) -> list[Path]:
+    """A generic, a query and a private summary, beside the project's file."""
+    read_folders(project, progress, notify)
+    results = {"generic": summarize(project, Request(_K), progress=progress, notify=notify)}
+    query, private = (_commonest(results["generic"]), "person") if own_photos else ("fish", "animal")
+    results["query"] = summarize(project, Request(_K, query=(query,)))
+    results["private"] = summarize(project, Request(_K, private=(private,)))
+    notify(results["private"].privacy_note())
+    sheets = {
+        Path(project.location).with_name(f"{name}.png"): result
+        for name, result in results.items()
+        if result.photos
+    }
+    for file, result in sheets.items():
+        save_sheet(project, result, file)
+    return list(sheets)
+
+
+def _commonest(result: Result) -> str:
+    return result.space.names[int((result.space.features >= PRESENT).sum(axis=0).argmax())]

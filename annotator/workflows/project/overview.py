@@ -1,0 +1,170 @@
+"""Where each collection and each person stands, and what waits for the lead."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from annotator.store import flags, people, photos, scores, settings
+from annotator.store.flags import Flag
+from annotator.store.project import Project
+from annotator.study.agreement import habits
+from annotator.study.people import Person, Protocol, Role
+from annotator.study.photos import Collection, Photo
+from annotator.study.progress import (
+    GUESSED_SECONDS,
+    STAGE_OF,
+    NextStep,
+    Part,
+    Stage,
+    Standing,
+    Workload,
+    added,
+)
+from annotator.workflows.labels import consensus
+from annotator.workflows.labels.assigning import reshare_listed
+from annotator.workflows.project.instructions import instructions
+from annotator.workflows.summaries.gold_progress import CollectionGold, Share, gold_progress
+from annotator.workflows.summaries.task_upkeep import keep_current
+
+
+class Message(NamedTuple):
+    """A flag on a photo, or else a summary that waits for the lead."""
+
+    collection: Collection
+    text: str
+    flag: Flag | None = None
+    photo: Photo | None = None
+
+
+@dataclass(frozen=True)
+class Survey:
+    protocol: Protocol
+    collections: dict[Collection, Standing]
+    whole: Standing
+    inbox: list[Message]
+    method: str
+    instructions: dict[Role, str]
+
+    def next_step(self, collection: Collection | None) -> tuple[Collection, NextStep]:
+        """For the whole project: that of the collection which needs the lead most."""
+        among = [collection] if collection else self.collections
+        steps = [(each, self.collections[each].next_step(self.protocol)) for each in among]
+        return min(steps, key=lambda found: found[1].urgency)
+
+
+def survey(project: Project) -> Survey:
+    """Brings everyone's share up to date first. Simulated work shows by person, and advances no stage."""
+    keep_current(project)
+    consensus.refresh_stored(project)
+    protocol, team = settings.protocol(project), people.everyone(project)
+    collections = {each.id: each for each in photos.all_collections(project)}
+    by_id = {photo.id: photo for photo in photos.list_photos(project)}
+    gold = gold_progress(project)
+    photo_shares, confirmations = _photo_shares(project, team, by_id)
+    shares = photo_shares + gold.shares
+    paces = _Paces(shares, {person.id for person in team if not person.simulated})
+
+    current, labelled = consensus.tally(project), scores.labelled_hashes(project)
+    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for photo in by_id.values():
+        count, settled = counts[photo.collection.id], current.settled.get(photo.id)
+        count["photos"] += 1
+        count["labelled"] += photo.hash in labelled
+        count["wanted"] += max(0, protocol.annotators - confirmations[photo.id])
+        if settled:
+            count["settled"] += settled.complete and not settled.disputed
+            count["disputes"] += len(settled.disputed)
+    parts: defaultdict[tuple[int, Role], dict[int, Part]] = defaultdict(dict)
+    for share in shares:
+        left = (share.total - share.done) * paces.of(share.role, share.person_id)
+        parts[share.collection_id, share.role][share.person_id] = Part(share.done, share.total, left)
+
+    standings = {}
+    for key, collection in collections.items():
+        count, tasks = counts[key], gold.collections.get(key, CollectionGold(0, 0, 0, 0))
+        stages = dict.fromkeys(Stage, Part())
+        stages[Stage.LABEL] = Part(count["labelled"], count["photos"])
+        stages[Stage.CONSENSUS] = Part(count["settled"], count["photos"])
+        stages[Stage.GOLD] = Part(tasks.tasks_with_gold, tasks.tasks)
+        unowned = {}
+        for role, stage in STAGE_OF.items():
+            given = added(part for person_id, part in parts[key, role].items() if person_id in paces.real)
+            wanted = count["wanted"] if role is Role.ANNOTATOR else gold.wanted.get((key, role), 0)
+            unassigned = unowned[role] = max(0, wanted - given.left)
+            seconds = given.seconds_left + unassigned * paces.of(role)
+            stages[stage] = Part(given.done, given.total + unassigned, seconds)
+        workloads = [
+            Workload(person, {role: parts[key, role].get(person.id, Part()) for role in STAGE_OF})
+            for person in team
+        ]
+        standings[collection] = Standing(stages, workloads, count["disputes"], unowned)
+
+    names = {person.id: person.name for person in team}
+    inbox = [
+        Message(flagged.collection, f"{names[flag.person_id]}: {flag.note or 'no note'}", flag, flagged)
+        for flag in flags.open_flags(project)
+        if (flagged := by_id.get(flag.image_id))
+    ] + [Message(collections[each.collection_id], each.text) for each in gold.waiting]
+    whole = _together(list(standings.values()), team)
+    texts = {role: instructions(project, role) for role in Role}
+    return Survey(protocol, standings, whole, inbox, consensus.project_method(project), texts)
+
+
+class _Paces:
+    """Seconds for one item: the person's own, or else the team's, or else a guess."""
+
+    def __init__(self, shares: list[Share], real: set[int]) -> None:
+        self.real = real
+        timed: defaultdict[tuple[Role, int | None], list[Share]] = defaultdict(list)
+        for share in shares:
+            if share.seconds and share.done and share.person_id in real:
+                timed[share.role, share.person_id].append(share)
+                timed[share.role, None].append(share)
+        self._seconds = {
+            key: fmean([each.seconds / each.done for each in done], [each.done for each in done])
+            for key, done in timed.items()
+        }
+
+    def of(self, role: Role, person_id: int | None = None) -> float:
+        return self._seconds.get((role, person_id)) or self._seconds.get((role, None), GUESSED_SECONDS[role])
+
+
+def _photo_shares(
+    project: Project, team: list[Person], by_id: dict[int, Photo]
+) -> tuple[list[Share], Counter[int]]:
+    """With how many real people have confirmed each photo."""
+    sheet = consensus.tally(project, simulated=True).sheet
+    simulated = {person.id for person in team if person.simulated}
+    paces = {person_id: habit.seconds or 0.0 for person_id, habit in habits(sheet, sheet.confirmed).items()}
+    done: defaultdict[int, set[tuple[int, int]]] = defaultdict(set)
+    for pair in zip(
+        sheet.image[sheet.confirmed].tolist(), sheet.person[sheet.confirmed].tolist(), strict=True
+    ):
+        if photo := by_id.get(pair[0]):
+            done[photo.collection.id].add(pair)
+    real = {key: {pair for pair in pairs if pair[1] not in simulated} for key, pairs in done.items()}
+    shares = []
+    for key, pairs in reshare_listed(project, list(by_id.values()), real).items():
+        finished = Counter(who for _, who in done[key])
+        given = Counter(pair[1] for pair in pairs if pair not in done[key]) + finished
+        shares += [
+            Share(key, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
+            for who, total in given.items()
+        ]
+    return shares, Counter(image_id for pairs in real.values() for image_id, _ in pairs)
+
+
+def _together(standings: list[Standing], team: list[Person]) -> Standing:
+    return Standing(
+        {stage: added(each.stages[stage] for each in standings) for stage in Stage},
+        [
+            Workload(
+                person,
+                {role: added(each.people[place].parts[role] for each in standings) for role in STAGE_OF},
+            )
+            for place, person in enumerate(team)
+        ],
+        sum(each.disputes for each in standings),
+        {role: sum(each.unassigned[role] for each in standings) for role in STAGE_OF},
+    )

@@ -1,0 +1,1 @@
+"""Giving photos their model scores."""

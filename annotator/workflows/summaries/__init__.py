@@ -1,0 +1,1 @@
+"""People's summaries: tasks, picking, verifying and gold."""

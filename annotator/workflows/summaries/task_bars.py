@@ -1,0 +1,60 @@
+"""Asking the privacy rule which photos a task bars."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from annotator.store import labels, photos, tasks
+from annotator.store.project import Project
+from annotator.study import privacy
+from annotator.study.tasks import Bar, Ground, Task
+from annotator.workflows.project.knowledge import Knowledge
+
+
+class Bars:
+    """For the tasks of one collection. Each concept is asked about once."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._ids = np.array([photo.id for photo in knowledge.photos], dtype=int)
+        self._by_concept: dict[str, list[Bar]] = {}
+
+    def onto(self, task: Task) -> Task:
+        for name in set(task.private) - self._by_concept.keys():
+            self._by_concept[name] = self._ask(name)
+        found = [bar for name in task.private for bar in self._by_concept[name]]
+        return replace(task, bars=tuple(sorted(found, key=lambda bar: list(Ground).index(bar.ground))))
+
+    def _ask(self, name: str) -> list[Bar]:
+        barring = self._knowledge.bar([name])
+        ruled = privacy.bar(self._rulings_alone, [self._knowledge.vocabulary.resolve(name)]).labelled
+        left = barring.barred.copy()
+        found = []
+        for ground, flags in zip(
+            Ground, (ruled, barring.labelled, barring.suspected, barring.barred), strict=True
+        ):
+            if image_ids := frozenset(self._ids[left & flags].tolist()):
+                found.append(Bar(name, ground, image_ids))
+            left &= ~flags
+        return found
+
+    @cached_property
+    def _rulings_alone(self) -> privacy.Evidence:
+        known = self._knowledge
+        collection_id = known.collection.id if known.collection else None
+        rulings = labels.current_rulings(known.project, collection_id=collection_id)
+        return privacy.Evidence(known.photos, known.vocabulary, [], [], rulings)
+
+
+def fresh_tasks(project: Project, collection_id: int | None = None) -> list[Task]:
+    """The tasks, with the photos that they bar by today's labels. Nothing is written."""
+    collections = {collection.id: collection for collection in photos.all_collections(project)}
+    found = []
+    bars, asked = None, None
+    for task in tasks.list_tasks(project, collection_id):
+        if task.private and task.collection_id != asked:
+            asked = task.collection_id
+            bars = Bars(Knowledge(project, collections[asked]))
+        found.append(bars.onto(task) if bars and task.private else task)
+    return found

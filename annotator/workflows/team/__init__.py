@@ -1,0 +1,1 @@
+"""Teams on many machines: packets and servers."""

@@ -1,0 +1,164 @@
+"""The lead's side: making packets, and knowing which are out."""
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from annotator.errors import UserError
+from annotator.exchange.output import new_folder
+from annotator.folders import cache_folder
+from annotator.progress import Progress, silent
+from annotator.store import labels, opening, packets, people, photos, settings, summaries, tasks
+from annotator.store.project import Project
+from annotator.study.packets import Address, Dispatch, address_of
+from annotator.study.people import Person, Role
+from annotator.study.wording import counted
+from annotator.workflows.labels.assigning import assigned_photos
+from annotator.workflows.project import folders
+from annotator.workflows.summaries.picking import has_open_tasks
+from annotator.workflows.summaries.task_upkeep import keep_current
+from annotator.workflows.summaries.verifying import has_open_summaries
+from annotator.workflows.team.packets.receiving import take_packet
+from annotator.workflows.team.portable_previews import portable_previews
+
+
+@dataclass(frozen=True)
+class Made:
+    address: Address
+    photos: int
+    tasks: int
+    summaries: int
+
+    def __str__(self) -> str:
+        work = [
+            f"{counted(self.photos, 'photo')} to correct" if self.photos else "",
+            counted(self.tasks, "task") if self.tasks else "",
+            f"{counted(self.summaries, 'summary', 'summaries')} to verify" if self.summaries else "",
+        ]
+        return f"{self.address.name}: {', '.join(filter(None, work)) or 'no work yet'}"
+
+
+def recipients(project: Project) -> list[tuple[Person, Dispatch | None]]:
+    """Everyone who has work to do, or has had a packet, with the state of their packets."""
+    sent = packets.dispatches(project)
+    team = people.everyone(project)
+    return [(each, sent.get(each.id)) for each in team if each.id in sent or _takes_work(each)]
+
+
+def standing(dispatch: Dispatch | None) -> str:
+    if dispatch is None:
+        return "no packet yet"
+    return (
+        f"out since {time.strftime('%d %b %Y', time.localtime(dispatch.made_at))}"
+        if dispatch.is_out
+        else "back"
+    )
+
+
+def make_packet(project: Project, person: Person, file: Path, progress: Progress = silent) -> Made:
+    """If `file` is the person's earlier packet, it is renewed and keeps their work."""
+    _prepare(project, progress)
+    if not file.exists():
+        made = _make(project, person, file, progress)
+    else:
+        with opening.open_file(file) as copy, TemporaryDirectory(dir=cache_folder("new")) as folder:
+            held = packets.address(copy)
+            if held is None or held.seal != _address(project, person).seal:
+                raise UserError(
+                    f"{file} already exists, and is no packet of {person.name}'s. Choose another name."
+                )
+            made = _make(project, person, Path(folder, file.name), progress)
+            take_packet(copy, Path(folder, file.name))
+    _note_sent(project, [made])
+    return made
+
+
+def make_packets(project: Project, folder: Path, progress: Progress = silent) -> list[Made]:
+    """One for everyone but the leads who has work left, in a new folder."""
+    _prepare(project, progress)
+    members = [each for each in people.everyone(project) if _takes_work(each) and Role.LEAD not in each.roles]
+    if not (team := [each for each in members if _has_work_left(project, each)]):
+        raise UserError("Nobody but the lead has work left. Add people in Overview, or tasks in Gold.")
+    with new_folder(folder) as draft:
+        made = [_make(project, person, draft / packet_name(project, person), progress) for person in team]
+    _note_sent(project, made)
+    return made
+
+
+def packet_name(project: Project, person: Person) -> str:
+    """Fit for any file system. The id tells apart names that differ only in what is dropped."""
+    words = re.sub(r"[^\w-]+", " ", f"{person.name} - {project.name}").strip()
+    return f"{person.id:02} {words[:70]}{opening.SUFFIX}"
+
+
+def _takes_work(person: Person) -> bool:
+    return any(person.takes_work(role) for role in person.roles - {Role.LEAD})
+
+
+def _has_work_left(project: Project, person: Person) -> bool:
+    done = {each.image_id for each in labels.current_labels(project, person_id=person.id) if each.confirmed}
+    return any(
+        has_open_tasks(project, person, collection)
+        or has_open_summaries(project, person, collection)
+        or (
+            Role.ANNOTATOR in person.roles
+            and any(photo.id not in done for photo in assigned_photos(project, person, collection))
+        )
+        for collection in photos.all_collections(project)
+    )
+
+
+def _prepare(project: Project, progress: Progress) -> None:
+    settings.refuse_in_packet(project, "make packets")
+    folders.refresh(project, progress)
+    keep_current(project)
+
+
+def _address(project: Project, person: Person) -> Address:
+    before = packets.dispatches(project).get(person.id)
+    # The lead's clock only helps where a restored backup has forgotten later packets.
+    serial = max(before.serial + 1 if before else 1, int(time.time()))
+    return address_of(settings.get(project, "id"), person.id, person.name, serial)
+
+
+def _make(project: Project, person: Person, file: Path, progress: Progress) -> Made:
+    if not _takes_work(person):
+        raise UserError(
+            f"{person.name} takes no share of the work. Give them a role first, with pickset people."
+        )
+    collections = photos.all_collections(project)
+    corrects = Role.ANNOTATOR in person.roles
+    to_correct = [
+        photo for each in collections if corrects for photo in assigned_photos(project, person, each)
+    ]
+    to_verify = [
+        found for each in collections for found in summaries.summaries_to_verify(project, each.id, person.id)
+    ]
+    task_ids = packets.own_task_ids(project, person)
+    whole = {task.collection_id for task in tasks.list_tasks(project) if task.id in task_ids}
+    to_see = [
+        photo for each in collections if each.id in whole for photo in photos.list_photos(project, each)
+    ]
+    shown = list(dict.fromkeys([*to_correct, *to_see]))
+    address = _address(project, person)
+    with opening.creating(file) as packet, packet.transaction():
+        packets.fill(
+            packet, project, person, address, shown=shown, to_correct=to_correct, to_verify=to_verify
+        )
+        stage = f"Packing for {person.name}"
+        for previews, failures in portable_previews(project, shown, stage, progress):
+            if failures:
+                raise UserError(f"Cannot pack {failures[0]}.")
+            packets.add_previews(packet, previews)
+    return Made(address, len(to_correct), len(task_ids) * (Role.SUMMARIZER in person.roles), len(to_verify))
+
+
+def _note_sent(project: Project, made: Sequence[Made]) -> None:
+    with project.transaction():
+        before = packets.dispatches(project)
+        for address in (each.address for each in made):
+            returned = before[address.person_id].returned if address.person_id in before else 0
+            packets.set_dispatch(project, address.person_id, Dispatch(address.serial, time.time(), returned))

@@ -1,0 +1,99 @@
+"""Moving a project to a server and back, and letting its people in."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from annotator.errors import UserError
+from annotator.folders import cache_folder
+from annotator.progress import Progress, silent
+from annotator.store import people, photos
+from annotator.store.opening import SUFFIX
+from annotator.store.project import Project
+from annotator.store.server import address, connect, logins, previews
+from annotator.study.people import Person, Role
+from annotator.workflows.labels.assigning import assigned_photos
+from annotator.workflows.labels.consensus import refresh_stored
+from annotator.workflows.project import folders, identity
+from annotator.workflows.project.people import find_person
+from annotator.workflows.summaries.task_upkeep import keep_current
+from annotator.workflows.team.portable_previews import send_previews
+
+
+def push(project: Project, url: str, *, lead: str | None = None, progress: Progress = silent) -> Project:
+    """Copy the project into an empty database, and open it there. The URL's role becomes `lead`."""
+    target = address.parse(url)
+    from annotator.store.server.copying import check_empty, copy_to_server
+
+    person = identity.identify(project, lead)
+    if Role.LEAD not in person.roles:
+        raise UserError(f'"{person.name}" is no lead. Only a lead puts a project on a server.')
+    check_empty(target)
+    folders.refresh(project, progress)
+    copy_to_server(project, target, person, progress)
+    with connect(url) as pushed:
+        send_previews(pushed, progress)
+        share_out(pushed)
+    return pushed
+
+
+def create_on_server(url: str, create: Callable[[Path], Project], progress: Progress = silent) -> Project:
+    """`create` makes the new project in a file, which is gone once it has been copied."""
+    with TemporaryDirectory(dir=cache_folder("new")) as folder, create(Path(folder, f"new{SUFFIX}")) as made:
+        return push(made, url, progress=progress)
+
+
+def pull(project: Project, file: Path, progress: Progress = silent) -> Path:
+    """Copy everything into a new file, and return its path. The server stays as it is."""
+    _require_server(project)
+    identity.require_lead(project)
+    from annotator.store.server.copying import copy_to_file
+
+    file = file if file.suffix else file.with_suffix(SUFFIX)
+    if file.exists():
+        raise UserError(f"{file} already exists. Choose another name.")
+    copy_to_file(project, file, progress)
+    return file
+
+
+def link(project: Project, name: str, login: str | None) -> Person:
+    """Let a database role log in as this person; None shuts them out. Their work stays."""
+    _require_server(project)
+    person = find_person(project, name)
+    if login is None:
+        logins.unlink(project, person)
+    elif person.simulated or not person.active:
+        raise UserError(f'"{person.name}" takes no part. Bring them in with: pickset people URL add NAME')
+    else:
+        logins.link(project, person, login)
+    return person
+
+
+def members(project: Project) -> list[tuple[Person, str | None]]:
+    """The real people, each with their database role."""
+    _require_server(project)
+    linked = logins.linked(project)
+    return [(each, linked.get(each.id)) for each in people.everyone(project) if not each.simulated]
+
+
+def photos_without_previews(project: Project) -> int:
+    return len(previews.missing_hashes(project))
+
+
+def share_out(project: Project) -> None:
+    """Store what members cannot work out for themselves: their shares, barred photos and the consensus.
+
+    Does nothing in a file, or for anyone but a lead.
+    """
+    if project.file or project.restricted:
+        return
+    anyone = people.everyone(project)[0]
+    for collection in photos.all_collections(project):
+        assigned_photos(project, anyone, collection)  # shares the photos out anew if that is due
+    refresh_stored(project)
+    keep_current(project)
+
+
+def _require_server(project: Project) -> None:
+    if project.file:
+        raise UserError(f"{project.location} is a file. Name the server instead, as {address.EXAMPLE}.")

@@ -1,0 +1,74 @@
+"""Which entries of the ledger may leave in a data set, and in what words."""
+
+import json
+from collections.abc import Container, Hashable, Iterator
+
+from annotator.exchange.dataset.work import BODIES, WorkLine, renamed
+from annotator.store import transfer
+from annotator.store.flags import FLAG, RESOLUTION
+from annotator.store.labels import RULING
+from annotator.store.project import Project
+from annotator.store.summaries import DRAFT, SUMMARY, VERDICT
+from annotator.store.transfer import StoredEntry
+from annotator.study.verification import REASONS
+from annotator.workflows.transfer.pseudonyms import Pseudonyms
+from annotator.workflows.transfer.study_facts import StudyFacts
+
+
+def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes: bool) -> Iterator[WorkLine]:
+    """Without times of day, which would tell who is who. Tasks are numbered from 1, as `facts` lists them."""
+    numbers = {each.task.id: number for number, each in enumerate(facts.tasks, 1)}
+    for entry in _standing(transfer.human_entries(project), facts.photos):
+        body = json.loads(entry.body)
+        if names.tags or entry.task_id:
+            body = renamed(body, names.concept, lambda image_id: facts.photos[image_id].path)
+        if not notes and entry.kind == FLAG:
+            body["note"] = ""
+        if not notes and entry.kind == VERDICT and body["reason"] not in REASONS:
+            body["reason"] = ""
+        subject = names.concept(entry.subject) if entry.kind == RULING else entry.subject
+        photo = facts.photos.get(entry.image_id or 0)
+        yield WorkLine(
+            entry.id,
+            entry.kind,
+            names.people[entry.person_id],
+            entry.sequence,
+            body,
+            photo.collection.name if photo else "",
+            photo.path if photo else "",
+            numbers[entry.task_id] if entry.task_id else 0,
+            "" if entry.kind in {DRAFT, SUMMARY} else subject,
+            entry.imported,
+            photo is not None and entry.image_hash not in {None, photo.hash},
+        )
+
+
+def _standing(history: list[StoredEntry], usable: Container[int]) -> list[StoredEntry]:
+    """The entries that count, and earlier summaries for their verdicts. None names a photo that is gone."""
+    last = {
+        _about(each): each
+        for each in history
+        if each.kind in BODIES and (each.image_id is None or each.image_id in usable)
+    }
+    picks = [each for each in last.values() if each.kind in {DRAFT, SUMMARY}]
+    broken = {each.id for each in picks if any(key not in usable for key in json.loads(each.body)["images"])}
+    # Without an author's last summary, the one that it replaced would count again.
+    answers = {(each.person_id, each.task_id): each for each in picks if each.kind == SUMMARY}
+    for each in picks:
+        answer = answers.get((each.person_id, each.task_id))
+        if answer and answer.id in broken and not answer.imported:
+            broken.add(each.id)
+    ids = {each.id for each in last.values()} - broken
+    kept = (
+        each
+        for each in last.values()
+        if each.id in ids and (each.kind not in {VERDICT, RESOLUTION} or each.subject in ids)
+    )
+    return sorted(kept, key=lambda each: (each.person_id, each.sequence, each.id))
+
+
+def _about(entry: StoredEntry) -> Hashable:
+    """Equal for two entries of which the later replaces the earlier."""
+    if entry.kind in {SUMMARY, FLAG}:
+        return entry.id
+    return entry.kind, entry.person_id, entry.imported, entry.image_id, entry.task_id, entry.subject

@@ -1,0 +1,97 @@
+"""The settled labels, in other tools' formats."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from annotator.exchange.coco import write_coco
+from annotator.exchange.credits import read_credits
+from annotator.exchange.open_images import write_open_images
+from annotator.exchange.other_tools import LabelledPhoto
+from annotator.images.decoder import UnreadablePhotoError, opened
+from annotator.progress import Progress
+from annotator.store import photos
+from annotator.store.project import Project
+from annotator.study.labels import Settled
+from annotator.study.photos import Photo
+from annotator.study.scores import PRESENT
+from annotator.study.wording import counted
+from annotator.workflows.project.knowledge import Knowledge
+from annotator.workflows.transfer.export_options import ExportOptions
+from annotator.workflows.transfer.vote_export import left_out
+
+_UNSETTLED = Settled(frozenset(), frozenset(), complete=False)
+_ORIENTATION, _SIDEWAYS = 0x0112, {5, 6, 7, 8}
+
+
+def export_open_images(project: Project, file: Path, options: ExportOptions, progress: Progress) -> list[str]:
+    knowledge = Knowledge(project)
+    labelled, notices = _labelled(knowledge, options, progress)
+    write_open_images(file, knowledge.vocabulary, labelled)
+    return notices
+
+
+def export_coco(project: Project, file: Path, options: ExportOptions, progress: Progress) -> list[str]:
+    knowledge = Knowledge(project)
+    labelled, notices = _labelled(knowledge, options, progress)
+    sizes = []
+    for done, each in enumerate(labelled):
+        progress("Measuring photos", done, len(labelled))
+        sizes.append(_upright_size(each.photo))
+    write_coco(file, project.name, knowledge.vocabulary, labelled, sizes, read_credits(knowledge.photos))
+    if unread := sizes.count((0, 0)):
+        notices.append(f"Width and height are 0 for {counted(unread, 'photo')} whose files are not here.")
+    return notices
+
+
+def _labelled(
+    knowledge: Knowledge, options: ExportOptions, progress: Progress
+) -> tuple[list[LabelledPhoto], list[str]]:
+    """The photos that have a label. One without would pass for a photo in which people saw nothing."""
+    progress("Gathering labels", 0, 0)
+    vocabulary, settled = knowledge.vocabulary, knowledge.settled
+    several = len(photos.all_collections(knowledge.project)) > 1
+    seen: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
+    if options.model_labels:
+        rows, codes = np.nonzero(knowledge.model_scores >= PRESENT)
+        values = knowledge.model_scores[rows, codes].astype(float).round(3)
+        for row, code, score in zip(rows.tolist(), codes.tolist(), values.tolist(), strict=True):
+            if _leaves_open(settled.get(row, _UNSETTLED), vocabulary.names[code]):
+                seen[row].append((code, score))
+    labelled = [
+        LabelledPhoto(
+            photo,
+            f"{photo.collection.name}/{photo.path}" if several else photo.path,
+            sorted(map(vocabulary.index, labels.present)),
+            sorted(map(vocabulary.index, labels.absent)),
+            seen.get(row, []),
+        )
+        for row, photo in enumerate(knowledge.photos)
+        for labels in [settled.get(row, _UNSETTLED)]
+        if labels.complete or labels.present or labels.absent or row in seen
+    ]
+    notices = left_out(knowledge.project)
+    if disputed := sum(len(each.disputed) for each in settled.values()):
+        notices.append(f"Disputed, and left out: {counted(disputed, 'label')}.")
+    if bare := len(knowledge.photos) - len(labelled):
+        cure = "" if options.model_labels else " Add the model's labels (--model-labels) to include them."
+        notices.append(f"Left out {counted(bare, 'photo')} with no settled label.{cure}")
+    return labelled, notices
+
+
+def _leaves_open(labels: Settled, concept: str) -> bool:
+    decided = labels.complete or concept in labels.present or concept in labels.absent
+    return not decided or concept in labels.disputed
+
+
+def _upright_size(photo: Photo) -> tuple[int, int]:
+    if photo.file is None:
+        return 0, 0
+    try:
+        with opened(photo.file) as stored:
+            # Pillow gives a TIFF's size upright already.
+            sideways = stored.format != "TIFF" and stored.getexif().get(_ORIENTATION) in _SIDEWAYS
+            return (stored.height, stored.width) if sideways else stored.size
+    except UnreadablePhotoError:
+        return 0, 0
