@@ -147,7 +147,8 @@ def measure(home: Path, window: MainWindow, size: tuple[int, int, int]) -> dict[
     simulate_study(project)
     figures = {}
     lead = add_person(project, "lead", [Role.LEAD])
-    figures["Open the project in Overview"] = duration(open_overview(window, project, lead))
+    for when in ("after new votes", "with no new votes"):
+        figures[f"Open the project in Overview, {when}"] = duration(open_overview(window, project, lead))
     for name, who in _SCREENS.items():
         # As leads they start on another screen, so that this one is built while the clock runs.
         person = add_person(project, who, [Role.LEAD])

@@ -154,7 +154,8 @@ def test_screening_adds_siglip_and_keeps_the_labeller(project, monkeypatch):
 def test_the_demos_shipped_scores_count_as_done_without_torch_or_a_worker(album):
     script = (
         "import subprocess, sys; subprocess.Popen = None; sys.modules['torch'] = None\n"
-        "from annotator.workflows import labelling, projects\n"
+        "from annotator.workflows.project import projects\n"
+        "from annotator.workflows.scoring import labelling\n"
         "print(labelling.label(projects.open_project(sys.argv[1])).already_labelled)"
     )
     assert subprocess.check_output([sys.executable, "-c", script, album.file], text=True).strip() == "100"

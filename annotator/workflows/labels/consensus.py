@@ -96,6 +96,11 @@ def refresh_stored(project: Project) -> dict[int, Settled] | None:
     return current.settled
 
 
+def stamp(project: Project) -> str:
+    """Changes whenever the consensus may have."""
+    return json.dumps(_basis(project, project_method(project)))
+
+
 def _basis(project: Project, method: str) -> _Basis:
     person_ids = [person.id for person in people.everyone(project)]
     return _Basis(

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from annotator.store import flags, people, photos, scores, settings
 from annotator.store.flags import Flag
 from annotator.store.project import Project
-from annotator.study.agreement import habits
 from annotator.study.people import Person, Protocol, Role
 from annotator.study.photos import Collection, Photo
 from annotator.study.progress import (
@@ -22,10 +21,9 @@ from annotator.study.progress import (
     added,
 )
 from annotator.workflows.labels import consensus
-from annotator.workflows.labels.assigning import reshare_listed
+from annotator.workflows.labels.label_progress import label_progress
 from annotator.workflows.project.instructions import instructions
 from annotator.workflows.summaries.gold_progress import CollectionGold, Share, gold_progress
-from annotator.workflows.summaries.task_upkeep import keep_current
 
 
 class Message(NamedTuple):
@@ -55,26 +53,17 @@ class Survey:
 
 def survey(project: Project) -> Survey:
     """Brings everyone's share up to date first. Simulated work shows by person, and advances no stage."""
-    keep_current(project)
-    consensus.refresh_stored(project)
+    gold = gold_progress(project)
+    counts, photo_shares = label_progress(project)
     protocol, team = settings.protocol(project), people.everyone(project)
     collections = {each.id: each for each in photos.all_collections(project)}
-    by_id = {photo.id: photo for photo in photos.list_photos(project)}
-    gold = gold_progress(project)
-    photo_shares, confirmations = _photo_shares(project, team, by_id)
     shares = photo_shares + gold.shares
     paces = _Paces(shares, {person.id for person in team if not person.simulated})
 
-    current, labelled = consensus.tally(project), scores.labelled_hashes(project)
-    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for photo in by_id.values():
-        count, settled = counts[photo.collection.id], current.settled.get(photo.id)
-        count["photos"] += 1
-        count["labelled"] += photo.hash in labelled
-        count["wanted"] += max(0, protocol.annotators - confirmations[photo.id])
-        if settled:
-            count["settled"] += settled.complete and not settled.disputed
-            count["disputes"] += len(settled.disputed)
+    listed, labelled = photos.list_photos(project), scores.labelled_hashes(project)
+    by_id = {photo.id: photo for photo in listed}
+    totals = Counter(photo.collection.id for photo in listed)
+    scored = Counter(photo.collection.id for photo in listed if photo.hash in labelled)
     parts: defaultdict[tuple[int, Role], dict[int, Part]] = defaultdict(dict)
     for share in shares:
         left = (share.total - share.done) * paces.of(share.role, share.person_id)
@@ -84,8 +73,8 @@ def survey(project: Project) -> Survey:
     for key, collection in collections.items():
         count, tasks = counts[key], gold.collections.get(key, CollectionGold(0, 0, 0, 0))
         stages = dict.fromkeys(Stage, Part())
-        stages[Stage.LABEL] = Part(count["labelled"], count["photos"])
-        stages[Stage.CONSENSUS] = Part(count["settled"], count["photos"])
+        stages[Stage.LABEL] = Part(scored[key], totals[key])
+        stages[Stage.CONSENSUS] = Part(count["settled"], totals[key])
         stages[Stage.GOLD] = Part(tasks.tasks_with_gold, tasks.tasks)
         unowned = {}
         for role, stage in STAGE_OF.items():
@@ -128,31 +117,6 @@ class _Paces:
 
     def of(self, role: Role, person_id: int | None = None) -> float:
         return self._seconds.get((role, person_id)) or self._seconds.get((role, None), GUESSED_SECONDS[role])
-
-
-def _photo_shares(
-    project: Project, team: list[Person], by_id: dict[int, Photo]
-) -> tuple[list[Share], Counter[int]]:
-    """With how many real people have confirmed each photo."""
-    sheet = consensus.tally(project, simulated=True).sheet
-    simulated = {person.id for person in team if person.simulated}
-    paces = {person_id: habit.seconds or 0.0 for person_id, habit in habits(sheet, sheet.confirmed).items()}
-    done: defaultdict[int, set[tuple[int, int]]] = defaultdict(set)
-    for pair in zip(
-        sheet.image[sheet.confirmed].tolist(), sheet.person[sheet.confirmed].tolist(), strict=True
-    ):
-        if photo := by_id.get(pair[0]):
-            done[photo.collection.id].add(pair)
-    real = {key: {pair for pair in pairs if pair[1] not in simulated} for key, pairs in done.items()}
-    shares = []
-    for key, pairs in reshare_listed(project, list(by_id.values()), real).items():
-        finished = Counter(who for _, who in done[key])
-        given = Counter(pair[1] for pair in pairs if pair not in done[key]) + finished
-        shares += [
-            Share(key, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
-            for who, total in given.items()
-        ]
-    return shares, Counter(image_id for pairs in real.values() for image_id, _ in pairs)
 
 
 def _together(standings: list[Standing], team: list[Person]) -> Standing:
