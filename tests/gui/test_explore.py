@@ -183,6 +183,15 @@ def test_private_picks_are_checked_by_a_person_before_they_are_saved(explore, tm
     assert not any(Image.open(file).getexif() for file in saved)
 
 
+def test_nothing_is_saved_while_a_private_concept_is_typed_but_not_entered(window, explore):
+    press("Alt+R")
+    type_text("animal")
+    assert not explore.controls.private.box.matches.verticalScrollBar().maximum()
+    press("Ctrl+S")
+    assert QApplication.activeModalWidget() is None
+    assert "not private yet" in window.footer.error.text()
+
+
 def test_a_private_tag_bars_all_and_leads_to_checking_by_concept(window, album):
     concepts.add(album, "visitor 7", "tag")
     explore = reopen(window, album)

@@ -243,7 +243,10 @@ class ExploreWorkspace(ProjectWorkspace):
         return steps
 
     def _save(self, save: Callable[[QWidget, Session, Result], None]) -> None:
-        if self._solves.busy or self._loads.busy:
+        if typed := self.controls.private.box.text().strip():
+            self.session.activity.fail(f"“{typed}” is not private yet. Press Enter to add it, or clear it.")
+            self.controls.private.setFocus()
+        elif self._solves.busy or self._loads.busy:
             self.session.activity.notify("The summary is still changing. Try again in a moment.")
         elif self.result and self.result.photos:
             save(self, self.session, self.result)

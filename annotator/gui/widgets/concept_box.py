@@ -87,7 +87,7 @@ class ConceptBox(QLineEdit):
     def _show_matches(self) -> None:
         window = self.window()
         self.matches.setParent(window)
-        height = self.matches.sizeHintForRow(0) * self.matches.count() + 4
+        height = self.matches.sizeHintForRow(0) * self.matches.count() + 2 * self.matches.frameWidth()
         corner = self.mapTo(window, QPoint(0, self.height() + 2))
         if corner.y() + height > window.height():
             corner.setY(max(0, corner.y() - self.height() - height - 4))
