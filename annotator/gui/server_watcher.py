@@ -52,11 +52,14 @@ class ChangeWatcher(QObject):
         self._looking.request(self._read)
 
     def _read(self) -> _News:
-        project = self._session.project
         try:
-            look = changes.look(project, self._session.person.id)
+            return self._news()
         except StoreError as error:
             raise StoreError(f"The connection is lost, and Pickset keeps trying. {error}") from error
+
+    def _news(self) -> _News:
+        project = self._session.project
+        look = changes.look(project, self._session.person.id)
         if look != self._seen and not (project.file or project.restricted):
             from annotator.workflows.team.server import share_out
 

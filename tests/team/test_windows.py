@@ -13,6 +13,7 @@ from annotator.gui import server_watcher
 from annotator.gui.main_window import MainWindow
 from annotator.gui.preferences import recent_projects
 from annotator.gui.server_dialog import ConnectDialog
+from annotator.images.previews import PreviewSize
 from annotator.store import concepts, labels, photos, summaries, tasks, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
@@ -122,9 +123,15 @@ def test_a_lost_connection_is_shown_and_edits_wait_for_it(team, postgres, window
     person = add_person(team.project, "annotator 1", [Role.ANNOTATOR])
     correct = open_correct(window, open_project(team.url_of(person.name)))
     press_seeing(correct, "Return")
+    wait_until(
+        lambda: all(window.session.loader.has(each, PreviewSize.LARGE) for each in correct.desk.photos[:4])
+    )
+    # Any other read that the outage catches shows its own error, before or after this one.
+    shown = []
+    window.activity.failed.connect(lambda _: shown.append(window.footer.error.text()))
     postgres.stop("immediate")
     try:
-        wait_until(lambda: "keeps trying" in window.footer.error.text())
+        wait_until(lambda: any("keeps trying" in text for text in shown))
         press_seeing(correct, "Return", "Return")
         assert window.footer.unsaved.text().startswith("2 edits not saved yet")
     finally:
