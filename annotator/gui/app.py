@@ -18,6 +18,7 @@ def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
     if not has_display():
         raise UserError("There is no display for the window. pickset summarize and pickset demo need none.")
     try:
+        from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise UserError(f"Qt cannot start ({error}). Pickset's ./run names what to install.") from error
@@ -25,7 +26,8 @@ def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
 
     window = make_window()
     sys.excepthook = lambda kind, error, trace: window.activity.fail(explain(error))
-    signal.signal(signal.SIGINT, lambda number, frame: window.close())
+    # A handler runs in the middle of whatever Python is doing, so the closing waits for the event loop.
+    signal.signal(signal.SIGINT, lambda number, frame: QTimer.singleShot(0, window, window.close))
     if start:
         start(window)
     QApplication.exec()
