@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from annotator.cli.arguments import JsonOption, ProjectArgument, opened, split_list
+from annotator.cli.columns import result_table
 from annotator.cli.console import notice, progress_bar, result, result_json
 from annotator.errors import UserError
 
@@ -185,5 +186,5 @@ def _print_mixtures(views: Sequence["MixtureView"], modes: Sequence["Mode"]) -> 
 
 
 def _print_rows(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-    result("".join("  ".join(map(str.ljust, cells, widths)).rstrip() + "\n" for cells in rows))
+    result_table(rows[0], rows[1:])
+    result("")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from annotator.cli.arguments import JsonOption
+from annotator.cli.columns import result_table
 from annotator.cli.console import notice, progress_bar, result, result_json
 
 commands = typer.Typer()
@@ -24,10 +25,7 @@ def list_models(context: typer.Context, as_json: JsonOption = False) -> None:
     if as_json:
         result_json([each.as_json() for each in listed])
         return
-    rows = [models.COLUMNS, *(each.cells() for each in listed)]
-    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-    for cells in rows:
-        result("  ".join(map(str.ljust, cells, widths)).rstrip())
+    result_table(models.COLUMNS, [each.cells() for each in listed])
     notice(f"New projects use {models.default_labeller()}. Install with: pickset models get NAME")
 
 

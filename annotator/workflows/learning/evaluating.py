@@ -9,7 +9,7 @@ from annotator.errors import UserError
 from annotator.exchange.tables import write_rows
 from annotator.progress import Progress, silent
 from annotator.store.project import Project
-from annotator.workflows.learning.mixtures import DEFAULT
+from annotator.study.request import DEFAULT_MODEL
 from annotator.workflows.learning.mixtures_view import view_mixture
 from annotator.workflows.learning.training_data import Amount, Conditions, Setup, gather
 from summarizer_core.evaluation import ABLATION, MIXTURE, Evaluation, Row, evaluate, model_score
@@ -115,7 +115,7 @@ def evaluate_project(
     project: Project, setup: Setup, compare: Sequence[str] = (), *, progress: Progress = silent
 ) -> Report:
     """`compare` names mixtures to score as they are, beside the default."""
-    views = {view.name: view for view in (view_mixture(project, name) for name in (DEFAULT, *compare))}
+    views = {view.name: view for view in (view_mixture(project, name) for name in (DEFAULT_MODEL, *compare))}
     results = []
     for mode, group in gather(project, setup, progress).items():
         # A mixture that was learned here has seen the gold that it is scored on.

@@ -12,13 +12,13 @@ from annotator.exchange.output import new_file
 from annotator.store import mixtures
 from annotator.store.mixtures import KeptMixture
 from annotator.store.project import Project
+from annotator.study.request import DEFAULT_MODEL
 from annotator.study.wording import quoted
 from summarizer_core import MEASURES, MODES, Mixture, Mode, Model
 from summarizer_core.mixture_sets import load_model, to_document
 from summarizer_core.models import SPARSE_SELECTION
 
-DEFAULT = "default"
-SHIPPED = (DEFAULT, "qfvs")
+SHIPPED = (DEFAULT_MODEL, "qfvs")
 LONGEST_NAME = 80
 LARGEST_FILE = 20_000_000
 
@@ -38,7 +38,7 @@ def model_names(project: Project | None) -> list[str]:
 
 def find_model(project: Project | None, name_or_file: str | None) -> Model:
     """A name from `model_names` in any letter case, or a mixture's JSON file."""
-    wanted = (name_or_file or DEFAULT).strip()
+    wanted = (name_or_file or DEFAULT_MODEL).strip()
     known = {name.casefold(): name for name in model_names(project)}
     name = known.get(wanted.casefold())
     if name is None:
@@ -49,7 +49,7 @@ def find_model(project: Project | None, name_or_file: str | None) -> Model:
             f"No model is named “{wanted}”. Name a mixture's JSON file, or choose "
             f"{quoted(near or known.values(), 'or')}."
         )
-    if name == DEFAULT:
+    if name == DEFAULT_MODEL:
         return None
     kept = mixtures.get(project, name) if project else None
     return kept.modes if kept else name

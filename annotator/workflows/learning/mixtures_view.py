@@ -9,7 +9,8 @@ from annotator.errors import UserError
 from annotator.store import mixtures as stored
 from annotator.store.mixtures import KeptMixture
 from annotator.store.project import Project
-from annotator.workflows.learning.mixtures import DEFAULT, SHIPPED, find_model, mixture_names
+from annotator.study.request import DEFAULT_MODEL
+from annotator.workflows.learning.mixtures import SHIPPED, find_model, mixture_names
 from annotator.workflows.learning.training import LITTLE_GOLD
 from annotator.workflows.learning.training_data import Amount, Conditions
 from summarizer_core import MODES, Measure, Mixture, Mode, resolve_model
@@ -84,7 +85,7 @@ def _note(name: str, mode: Mode, mixture: Mixture, kept: KeptMixture | None) -> 
     source = mixture.about["source"]
     emphasis = (
         " COM is added, to keep closer to the query."
-        if name == DEFAULT and mode in ("query", "joint")
+        if name == DEFAULT_MODEL and mode in ("query", "joint")
         else ""
     )
     if mixture.about["trained_on_human_summaries"]:
