@@ -20,7 +20,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from annotator.folders import data_folder
-from annotator.gui.main_window import MainWindow
+from annotator.gui.shell.main_window import MainWindow
 from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.images.previews import PreviewSize
 from annotator.store import photos

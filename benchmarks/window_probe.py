@@ -12,8 +12,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
 from annotator.gui.app import make_window
-from annotator.gui.background import courier
-from annotator.gui.main_window import MainWindow
+from annotator.gui.runtime.background import courier
+from annotator.gui.shell.main_window import MainWindow
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def pickset(capsys):
 
 @pytest.fixture(scope="session")
 def themed_app(qapp):
-    from annotator.gui.theme import apply_theme
+    from annotator.gui.widgets.theme import apply_theme
 
     apply_theme(qapp)
     return qapp
@@ -62,7 +62,7 @@ def themed_app(qapp):
 @pytest.fixture
 def window(themed_app, qtbot):
     """The real window, on its start screen. `window.show_project(project, person)` opens a project."""
-    from annotator.gui.main_window import MainWindow
+    from annotator.gui.shell.main_window import MainWindow
     from support.window import settle
 
     opened = MainWindow()

@@ -10,7 +10,7 @@ from annotator.errors import UserError
 from annotator.gui.display import has_display
 
 if TYPE_CHECKING:
-    from annotator.gui.main_window import MainWindow
+    from annotator.gui.shell.main_window import MainWindow
 
 
 def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
@@ -22,7 +22,7 @@ def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise UserError(f"Qt cannot start ({error}). Pickset's ./run names what to install.") from error
-    from annotator.gui.background import explain
+    from annotator.gui.runtime.background import explain
 
     window = make_window()
     sys.excepthook = lambda kind, error, trace: window.activity.fail(explain(error))
@@ -37,9 +37,9 @@ def make_window() -> "MainWindow":
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
-    from annotator.gui.main_window import MainWindow
-    from annotator.gui.theme import apply_theme, picture
-    from annotator.gui.workspaces import import_workspaces
+    from annotator.gui.shell.main_window import MainWindow
+    from annotator.gui.shell.stops import import_workspaces
+    from annotator.gui.widgets.theme import apply_theme, picture
 
     if QApplication.instance() is None:
         application = QApplication(["Pickset"])

@@ -8,8 +8,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from annotator.gui.main_window import MainWindow
-from annotator.gui.workspaces import STOPS
+from annotator.gui.shell.main_window import MainWindow
+from annotator.gui.shell.stops import STOPS
 from annotator.workflows.transfer.exporting import FORMATS
 from benchmarks.everything.figures import Figure, Figures
 from benchmarks.everything.names import EXPORTED, IMPORTED, SOLO_PROJECT, TEAM_PROJECT

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication
 
-from annotator.gui.main_window import MainWindow
+from annotator.gui.shell.main_window import MainWindow
 from support.window import go_to, press
 
 

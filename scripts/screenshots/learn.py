@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from annotator.gui.main_window import MainWindow
+from annotator.gui.shell.main_window import MainWindow
 from annotator.store import people
 from support.learning import add_gold, split_album
 from support.window import go_to, press, settle

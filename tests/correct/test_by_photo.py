@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annotator.errors import UserError
-from annotator.gui.correct.concept_list import KEYS
+from annotator.gui.workspaces.correct.concept_list import KEYS
 from annotator.images.previews import Previews
 from annotator.labellers import demo_album
 from annotator.store import flags, labels, photos, scores, settings, work

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
 
 from annotator.errors import UserError
-from annotator.gui.photo_loader import PhotoLoader, to_qimage
+from annotator.gui.runtime.photo_loader import PhotoLoader, to_qimage
+from annotator.gui.runtime.writes import WriteQueue
 from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
-from annotator.gui.writes import WriteQueue
 from annotator.images.decoder import UnreadablePhotoError
 from annotator.images.previews import Previews, PreviewSize
 from annotator.store.project import StoreError

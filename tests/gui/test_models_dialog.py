@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from annotator.gui.models_dialog import ModelsDialog
+from annotator.gui.dialogs.models import ModelsDialog
 from annotator.labellers import weights
 from annotator.labellers.catalogue import MODELS
 from annotator.store import people

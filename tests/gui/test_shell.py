@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QPalette
 from PySide6.QtWidgets import QApplication
 
 from annotator.errors import UserError
-from annotator.gui import theme
+from annotator.gui.widgets import theme
 from annotator.images.previews import PreviewSize
 from annotator.labellers import demo_album
 from annotator.store import people, photos, settings

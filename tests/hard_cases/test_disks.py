@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from annotator.gui.background import courier
+from annotator.gui.runtime.background import courier
 from annotator.workflows.transfer.exporting import FORMATS
 from support.correcting import open_correct, press_seeing, stored_labels, wait_until
 from support.window import go_to, settle

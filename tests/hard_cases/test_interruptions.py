@@ -9,7 +9,7 @@ import time
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from annotator.gui.activity import Job
+from annotator.gui.runtime.activity import Job
 from annotator.store import mixtures, work
 from support.correcting import wait_until
 from support.window import answer_file_dialog, go_to, press, settle, tap

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from annotator.gui.background import courier
+from annotator.gui.runtime.background import courier
 
 
 def settle(seconds=60):

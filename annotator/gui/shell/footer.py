@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QTimer
 
-from annotator.gui.activity import Activity
-from annotator.gui.theme import GAP
+from annotator.gui.runtime.activity import Activity
+from annotator.gui.runtime.writes import WriteQueue
 from annotator.gui.widgets.activity_panel import ActivityPanel
 from annotator.gui.widgets.basics import button, label, panel, row, shrinkable, tooltip
-from annotator.gui.writes import WriteQueue
+from annotator.gui.widgets.theme import GAP
 from annotator.study.wording import counted
 
 _NOTICE_MS = 12_000

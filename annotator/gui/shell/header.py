@@ -5,12 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy
 
-from annotator.gui.background import in_background
-from annotator.gui.session import Session
-from annotator.gui.theme import GAP, icon
+from annotator.gui.runtime.background import in_background
+from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, button, label, row
 from annotator.gui.widgets.dialogs import choose_folder
 from annotator.gui.widgets.guidance import Banner
+from annotator.gui.widgets.theme import GAP, icon
 from annotator.study.people import Person, Role
 from annotator.study.photos import Collection
 from annotator.workflows.project import folders, identity

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from annotator.gui.widgets.dialogs import Dialog, text_table
-from annotator.gui.workspace import Workspace
+from annotator.gui.workspaces.base import Workspace
 
 
 def _key_name(action: QAction) -> str:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from PySide6.QtGui import QAction
 
-from annotator.gui import sending
+from annotator.gui.dialogs import sending
 from annotator.gui.widgets.dialogs import Dialog, choose_file, choose_folder, text_table
-from annotator.gui.workspace import key_sequences
+from annotator.gui.widgets.keys import key_sequences
 from annotator.store import photos
 from annotator.study.people import Role
 
 if TYPE_CHECKING:
-    from annotator.gui.main_window import MainWindow
+    from annotator.gui.shell.main_window import MainWindow
 
 
 class Command(NamedTuple):
@@ -35,19 +35,19 @@ def open_project(window: "MainWindow") -> None:
 
 
 def connect(window: "MainWindow", url: str = "") -> None:
-    from annotator.gui.server_dialog import ConnectDialog
+    from annotator.gui.dialogs.connecting import ConnectDialog
 
     ConnectDialog(window.session, window, url).open()
 
 
 def new_project(window: "MainWindow") -> None:
-    from annotator.gui.shell.new_project_dialog import NewProjectDialog
+    from annotator.gui.dialogs.new_project import NewProjectDialog
 
     NewProjectDialog(window, lambda create: window.open_in_background(create, label=True)).open()
 
 
 def open_demo(window: "MainWindow") -> None:
-    from annotator.workflows.project import demo
+    from annotator.workflows.demo import demo
 
     window.open_in_background(demo.open_demo)
 
@@ -57,7 +57,7 @@ def send_work(window: "MainWindow") -> None:
 
 
 def _restore_backup(window: "MainWindow") -> None:
-    from annotator.gui.shell.backups_dialog import BackupsDialog
+    from annotator.gui.dialogs.backups import BackupsDialog
 
     BackupsDialog(window, window.open_in_background).open()
 
@@ -77,12 +77,12 @@ def _show_skipped(window: "MainWindow") -> None:
 
 def _dialog(name: str) -> Callable[["MainWindow"], object]:
     """Opens a dialog that takes the session and its parent."""
-    return lambda window: pkgutil.resolve_name(f"annotator.gui.{name}")(window.session, window).open()
+    return lambda window: pkgutil.resolve_name(f"annotator.gui.dialogs.{name}")(window.session, window).open()
 
 
 def _action(name: str) -> Callable[["MainWindow"], object]:
     """Calls a function that takes the window, importing it only then."""
-    return lambda window: pkgutil.resolve_name(f"annotator.gui.{name}")(window)
+    return lambda window: pkgutil.resolve_name(f"annotator.gui.dialogs.{name}")(window)
 
 
 MENUS = {
@@ -91,14 +91,14 @@ MENUS = {
         Command("Open a project or packet…", "Ctrl+O", open_project),
         Command("Connect to a server…", "Ctrl+Shift+T", connect),
         Command("New project…", "Ctrl+N", new_project),
-        Command("New project from a data set…", "Ctrl+Shift+N", _action("exchange.importing:choose_dataset")),
+        Command("New project from a data set…", "Ctrl+Shift+N", _action("importing:choose_dataset")),
         Command("Open the demo", "Ctrl+Shift+D", open_demo),
         Command("Restore a backup…", "Ctrl+Shift+B", _restore_backup),
         None,
-        Command("Import…", "Ctrl+Shift+G", _action("exchange.importing:choose_import"), "project"),
-        Command("Export…", "Ctrl+Shift+E", _dialog("exchange.export_dialog:ExportDialog"), "lead"),
+        Command("Import…", "Ctrl+Shift+G", _action("importing:choose_import"), "project"),
+        Command("Export…", "Ctrl+Shift+E", _dialog("exporting:ExportDialog"), "lead"),
         None,
-        Command("Models…", "Ctrl+M", _dialog("models_dialog:ModelsDialog")),
+        Command("Models…", "Ctrl+M", _dialog("models:ModelsDialog")),
         None,
         Command("Close the project", "Ctrl+W", lambda window: window.close_project(), "project"),
         Command("Quit", "Ctrl+Q", lambda window: window.close()),
@@ -111,7 +111,7 @@ MENUS = {
         Command(
             "Withdraw or reinstate…",
             "Ctrl+Shift+X",
-            _dialog("exchange.withdrawal_dialog:WithdrawalDialog"),
+            _dialog("withdrawing:WithdrawalDialog"),
             "lead",
         ),
         None,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QToolButton
 
-from annotator.gui.theme import GAP, icon
 from annotator.gui.widgets.basics import clear, column
+from annotator.gui.widgets.theme import GAP, icon
 
 
 class Rail(QFrame):

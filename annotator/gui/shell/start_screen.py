@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from annotator.gui.preferences import recent_projects
-from annotator.gui.theme import GAP, icon
+from annotator.gui.runtime.preferences import recent_projects
 from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, tooltip
-from annotator.gui.workspace import Workspace
+from annotator.gui.widgets.theme import GAP, icon
+from annotator.gui.workspaces.base import Workspace
 
 
 class StartScreen(Workspace):

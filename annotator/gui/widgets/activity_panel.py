@@ -5,9 +5,9 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from annotator.gui.activity import Activity, Job
-from annotator.gui.theme import GAP
+from annotator.gui.runtime.activity import Activity, Job
 from annotator.gui.widgets.basics import button, column, label, panel, row
+from annotator.gui.widgets.theme import GAP
 
 _SECONDS_BEFORE_SHOWING = 0.25
 

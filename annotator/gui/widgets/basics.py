@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annotator.gui.theme import GAP, icon
+from annotator.gui.widgets.theme import GAP, icon
 
 STRETCH = None
 """In `row` and `column`, room that grows."""

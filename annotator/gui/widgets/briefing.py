@@ -2,8 +2,8 @@
 
 import hashlib
 
-from annotator.gui.preferences import preferences
-from annotator.gui.session import Session
+from annotator.gui.runtime.preferences import preferences
+from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.guidance import Banner
 
 _MOST_LINES, _MOST_LETTERS = 5, 700

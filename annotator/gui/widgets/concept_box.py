@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 from superqt import QFlowLayout
 
-from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import button, clear, column
+from annotator.gui.widgets.theme import GAP
 from annotator.study.vocabulary import Vocabulary
 
 _MATCHES = 8

@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annotator.gui.activity import Activity
-from annotator.gui.theme import GAP
+from annotator.gui.runtime.activity import Activity
 from annotator.gui.widgets.activity_panel import ActivityPanel
 from annotator.gui.widgets.basics import Item, column, label, literal
+from annotator.gui.widgets.theme import GAP
 
 Chosen = Callable[[Path], object]
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from annotator.gui.theme import GAP
 from annotator.gui.widgets.basics import STRETCH, button, column, label, literal, row
+from annotator.gui.widgets.theme import GAP
 
 Step = tuple[str, Callable[[], object]]
 """A button's text, and what it does."""

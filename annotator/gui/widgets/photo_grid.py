@@ -17,12 +17,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from annotator.gui.photo_loader import PhotoLoader
-from annotator.gui.theme import GAP, colours
+from annotator.gui.runtime.photo_loader import PhotoLoader
 from annotator.gui.widgets.basics import tooltip
+from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_view import PhotoDialog
+from annotator.gui.widgets.theme import GAP, colours
 from annotator.gui.widgets.tiles import CAPTION_LINE, Tile, paint_empty_place, paint_tile
-from annotator.gui.workspace import add_key
 from annotator.images.previews import PreviewSize
 from annotator.study.photos import Photo
 

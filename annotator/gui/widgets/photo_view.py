@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
-from annotator.gui.background import Latest
-from annotator.gui.photo_loader import PhotoLoader, to_qimage
-from annotator.gui.theme import GAP, colours
+from annotator.gui.runtime.background import Latest
+from annotator.gui.runtime.photo_loader import PhotoLoader, to_qimage
 from annotator.gui.widgets.basics import STRETCH, column, label, row
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.theme import GAP, colours
 from annotator.gui.widgets.tiles import CENTRED_TEXT
-from annotator.gui.workspace import add_key
 from annotator.images.previews import PreviewSize
 from annotator.study.photos import Photo
 from annotator.study.scores import Box

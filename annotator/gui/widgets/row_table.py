@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from annotator.gui.theme import GAP, colours
 from annotator.gui.widgets.basics import tooltip
+from annotator.gui.widgets.theme import GAP, colours
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

@@ -1,0 +1,84 @@
+"""Choosing what to export, and where."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from annotator.gui.dialogs.outcome import OutcomeDialog
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
+from annotator.gui.widgets.dialogs import Dialog, choose_new_file
+from annotator.gui.widgets.row_table import Column, RowTable
+from annotator.workflows.transfer.export_options import ExportOptions
+from annotator.workflows.transfer.exporting import FORMATS, export
+
+_CHOICES = {
+    "photos": "Include &photos",
+    "names": "Use people's real &names",
+    "notes": "Include people's no&tes",
+    "model_labels": "Add the &model's labels where people have settled none, marked as the model's",
+}
+
+
+class ExportDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        self._session = session
+        self.formats = RowTable("Formats", [Column("Format", 130), Column("What it is")])
+        rows = [(each.title, each.description) for each in FORMATS.values()]
+        self.formats.set_rows(len(rows), rows.__getitem__)
+        self.formats.fit_height(most_rows=len(rows))
+        self.boxes = {option: QCheckBox(text) for option, text in _CHOICES.items()}
+        self.licence = QLineEdit(placeholderText="Not stated. For example: CC-BY-4.0")
+        self.licence.setAccessibleName("Licence of the labels")
+        licence = panel(row(label("Licence of the labels"), (self.licence, 1)))
+        self._controls: dict[str, QWidget] = {**self.boxes, "licence": licence}
+        choices = panel(column(row(*self.boxes.values(), STRETCH, spacing=24), licence, STRETCH))
+        choices.setMinimumHeight(choices.sizeHint().height())
+        hint = label("Simulated work, and withdrawn photos and people, are always left out.", "faint")
+        super().__init__(parent, "Export", self.formats, (choices, 1), hint, action="Export…")
+        self.formats.moved.connect(self._show_choices)
+        self.formats.doubleClicked.connect(self.accept)
+        self.accepted.connect(lambda: self._choose_place(parent))
+        self._show_choices()
+        self.setMinimumWidth(760)
+        self.formats.setFocus()
+
+    @property
+    def format_name(self) -> str:
+        return list(FORMATS)[self.formats.current or 0]
+
+    def _show_choices(self) -> None:
+        for option, control in self._controls.items():
+            control.setVisible(option in FORMATS[self.format_name].options)
+
+    def _choose_place(self, window: QWidget) -> None:
+        name, chosen = self.format_name, FORMATS[self.format_name]
+        ticked = {option: box.isChecked() for option, box in self.boxes.items() if option in chosen.options}
+        licence = self.licence.text().strip() if "licence" in chosen.options else ""
+        options = ExportOptions(licence=licence, **ticked)
+        # A dot in the project's name would pass for the suffix of a file.
+        suggestion = f"{self._session.project.name.replace('.', '-')}-{name}{chosen.suffix}"
+        choose_new_file(
+            window, "Export as", suggestion, partial(_export, self._session, window, name, options)
+        )
+
+
+def _export(session: Session, window: QWidget, name: str, options: ExportOptions, target: Path) -> None:
+    def tell(notices: list[str]) -> None:
+        if notices:
+            OutcomeDialog(window, "Exported", str(target), "\n".join(notices)).open()
+        else:
+            session.activity.notify(f"Exported {target}")
+
+    if not session.writes.flush():
+        session.activity.fail(
+            "Some edits are not saved yet, and the export would lack them. Try again later."
+        )
+        return
+    session.activity.run_job(
+        session,
+        "Exporting",
+        lambda progress: export(session.project, name, target, options, replace=True, progress=progress),
+        tell,
+    )

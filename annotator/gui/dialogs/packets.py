@@ -1,0 +1,100 @@
+"""Packets in the window: the lead makes and merges them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from shiboken6 import isValid
+
+from annotator.exchange.answers import SUFFIX
+from annotator.gui.runtime.background import in_background
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.basics import STRETCH, button, label, row
+from annotator.gui.widgets.dialogs import Dialog, choose_files, choose_new_file
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.row_table import Column, RowTable
+from annotator.progress import Progress
+from annotator.study.packets import Dispatch
+from annotator.study.people import Person
+from annotator.workflows.team.packets import making, merging
+
+_KINDS = f"Packets and answers (*.pickset *{SUFFIX})"
+
+
+class PacketsDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        table = RowTable("Packets", [Column("Name"), Column("Roles"), Column("Packet")])
+        report = QPlainTextEdit(readOnly=True, placeholderText="What was made or merged shows here.")
+        report.setAccessibleName("Report")
+        report.setTabChangesFocus(True)
+        hint = "A packet holds one person's assignments and previews. They send back a small file of answers."
+        commands = (
+            ("P", "Make this packet…", self._make),
+            ("A", "Make all…", self._make_all),
+            ("M", "Merge…", self._merge),
+        )
+        buttons = row(*(button(f"{text} ({key})", call) for key, text, call in commands), STRETCH)
+        super().__init__(parent, "Packets", label(hint, "faint", wrap=True), (table, 2), buttons, (report, 1))
+        self._session, self.table, self.report = session, table, report
+        self._people: list[Person] = []
+        for command in commands:
+            add_key(self, *command)
+        self.resize(720, 560)
+        table.setFocus()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session = self._session
+        in_background(self, lambda: making.recipients(session.project), self._show, session.activity.fail)
+
+    def _show(self, found: Sequence[tuple[Person, Dispatch | None]]) -> None:
+        self._people = [person for person, _ in found]
+        rows = [
+            (person.name, ", ".join(sorted(person.roles)), making.standing(sent)) for person, sent in found
+        ]
+        self.table.set_rows(len(rows), rows.__getitem__, self.table.current or 0)
+        if not found:
+            self.report.setPlainText("Nobody has work to do yet. Add people in Overview first.")
+
+    def _make(self) -> None:
+        if self.table.current is None:
+            return
+        project, person = self._session.project, self._people[self.table.current]
+
+        def make(file: Path) -> None:
+            self._run(
+                "Making a packet", lambda progress: [making.make_packet(project, person, file, progress)]
+            )
+
+        choose_new_file(self, f"Packet for {person.name}", making.packet_name(project, person), make)
+
+    def _make_all(self) -> None:
+        project = self._session.project
+
+        def make(folder: Path) -> None:
+            self._run("Making packets", lambda progress: making.make_packets(project, folder, progress))
+
+        beside = project.file.with_name("packets") if project.file else "packets"
+        choose_new_file(self, "Name a new folder for the packets", str(beside), make)
+
+    def _merge(self) -> None:
+        def merge(files: list[Path], progress: Progress) -> list[object]:
+            outcome = merging.merge(self._session.project, files, progress)
+            return [*outcome.refused, *outcome.merged]
+
+        choose_files(self, "Merge", _KINDS, lambda files: self._run("Merging", partial(merge, files)))
+
+    def _run(self, title: str, work: Callable[[Progress], Sequence[object]]) -> None:
+        session = self._session
+
+        def tell(lines: Sequence[object]) -> None:
+            if isValid(self):
+                self.report.setPlainText("\n".join(map(str, lines)))
+                self._refresh()
+            else:
+                session.activity.notify(" ".join(map(str, lines)))
+
+        self.report.clear()
+        self.status.dismiss()
+        session.activity.run_job(session, title, work, tell, on_end=session.reload)

@@ -1,5 +1,0 @@
-"""The Documents workspace: summaries of text files. It needs no project."""
-
-from annotator.gui.documents.workspace import DocumentsWorkspace
-
-__all__ = ["DocumentsWorkspace"]

@@ -1,1 +1,0 @@
-"""The dialogs for exporting, importing and withdrawing."""

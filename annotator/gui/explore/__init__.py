@@ -1,5 +1,0 @@
-"""Live summaries, and what η, ν and λ do to them."""
-
-from annotator.gui.explore.workspace import ExploreWorkspace
-
-__all__ = ["ExploreWorkspace"]

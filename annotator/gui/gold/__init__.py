@@ -1,5 +1,0 @@
-"""Gold: the lead designs tasks, and follows their summaries."""
-
-from annotator.gui.gold.workspace import GoldWorkspace
-
-__all__ = ["GoldWorkspace"]

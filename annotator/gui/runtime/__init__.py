@@ -1,0 +1,1 @@
+"""What the screens share and never show: the open project, background work, jobs, writes and previews."""

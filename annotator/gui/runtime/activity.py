@@ -1,0 +1,108 @@
+"""Long jobs and messages. The window's footer shows them."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
+
+from annotator.gui.runtime.background import in_background
+from annotator.progress import CancelledError, Progress
+
+T = TypeVar("T")
+_SECONDS_BEFORE_ESTIMATE = 1.5
+
+
+class Job:
+    """Written by the working thread, read by the window."""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.stage, self.done, self.total = title, 0, 0
+        self.cancelled = False
+        self.abandoned = False
+        """Nobody is left to take its result."""
+        self.started = time.monotonic()
+        self.future: Future[Any] = Future()
+        self._first_step: tuple[float, int] | None = None
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if self.cancelled:
+            raise CancelledError
+        if stage != self.stage:
+            self._first_step = None
+        elif self._first_step is None and done > self.done:
+            # The pace is taken from here, since the first step also pays for setting up.
+            self._first_step = (time.monotonic(), done)
+        self.stage, self.done, self.total = stage, done, total
+
+    def seconds_left(self) -> float | None:
+        since, done_then = self._first_step or (0.0, self.done)
+        elapsed = time.monotonic() - since
+        if not self.total or self.done <= done_then or elapsed < _SECONDS_BEFORE_ESTIMATE:
+            return None
+        return elapsed * (self.total - self.done) / (self.done - done_then)
+
+
+class Activity(QObject):
+    noticed = Signal(str)
+    failed = Signal(str)
+    jobs_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs: list[Job] = []
+
+    def notify(self, text: str) -> None:
+        """Say something in passing. Safe from any thread."""
+        self.noticed.emit(text)
+
+    def fail(self, text: str) -> None:
+        """Show an error until it is dismissed."""
+        self.failed.emit(text)
+
+    def run_job(
+        self,
+        owner: QObject,
+        title: str,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object] | None = None,
+        *,
+        on_end: Callable[[], object] | None = None,
+    ) -> Job:
+        """Run `work` with a progress bar and Cancel. `on_end` follows however it ends."""
+        job = Job(title)
+
+        def attempt() -> list[T]:
+            try:
+                return [work(job.report)]
+            except CancelledError:
+                return []
+
+        def end(answers: list[T], failure: str = "") -> None:
+            self.jobs.remove(job)
+            self.jobs_changed.emit()
+            if failure:
+                self.fail(failure)
+            elif not answers:
+                self.notify(f"{title}: cancelled.")
+            elif on_done and isValid(owner) and not job.abandoned:
+                on_done(answers[0])
+            if on_end and isValid(owner):
+                on_end()
+
+        job.future = in_background(self, attempt, end, lambda failure: end([], failure))
+        self.jobs.append(job)
+        self.jobs_changed.emit()
+        return job
+
+    def stop_jobs(self) -> None:
+        """Cancel every job, and wait until each has let go of its files. No result is delivered."""
+        for job in self.jobs:
+            job.cancelled = job.abandoned = True
+        wait([job.future for job in self.jobs])

@@ -1,0 +1,154 @@
+"""One person's open project: what the workspaces share."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annotator.gui.runtime.activity import Activity, Job
+from annotator.gui.runtime.background import in_background
+from annotator.gui.runtime.change_watcher import ChangeWatcher
+from annotator.gui.runtime.photo_loader import PhotoLoader
+from annotator.gui.runtime.writes import WriteQueue
+from annotator.progress import Progress
+from annotator.store import concepts, packets, photos
+from annotator.store.project import Project
+from annotator.study.people import Person
+from annotator.study.photos import Collection
+from annotator.study.vocabulary import Vocabulary
+from annotator.study.wording import counted
+from annotator.workflows.project import folders
+from annotator.workflows.project.backups import back_up_in_passing
+from annotator.workflows.project.projects import previews_of
+
+_LEAST_HEAD_START_SECONDS, _MOST_HEAD_START_SECONDS = 0.2, 2.0
+
+
+class Session(QObject):
+    changed = Signal(object)
+    """Something in the project changed. Carries the workspace that did it, or None."""
+    changed_elsewhere = Signal()
+    """Another person or program has changed the project."""
+    collection_chosen = Signal()
+    workspace_requested = Signal(str)
+    concept_check_requested = Signal(str)
+
+    def __init__(self, project: Project, person: Person, activity: Activity, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.person = person
+        self.activity = activity
+        self.is_packet = packets.address(project) is not None
+        self.loader = PhotoLoader(previews_of(project), self)
+        self.writes = WriteQueue(self)
+        self.writes.refused.connect(activity.fail)
+        self.vocabulary: Vocabulary = concepts.vocabulary(project)
+        self.collections: list[Collection] = photos.all_collections(project)
+        self.collection: Collection = self.collections[0]
+        self.labelling: Job | None = None
+        self._labelling_next: Callable[[], None] | None = None
+        self.watcher = ChangeWatcher(self)
+
+    def choose_collection(self, collection: Collection) -> None:
+        if collection != self.collection:
+            self.collection = collection
+            self.collection_chosen.emit()
+
+    def show_workspace(self, name: str) -> None:
+        self.workspace_requested.emit(name)
+
+    def announce_change(self, source: QObject | None = None) -> None:
+        """Have every workspace but `source` read the project again, when it is next shown."""
+        self.changed.emit(source)
+
+    def reload(self) -> None:
+        """After a change to the collections, the photos or the vocabulary."""
+        self.vocabulary = concepts.vocabulary(self.project)
+        self.collections = photos.all_collections(self.project)
+        self.collection = next(each for each in self.collections if each.id == self.collection.id)
+        self.loader.forget_problems()
+        self.announce_change()
+
+    def check_folders(self) -> None:
+        """Pick up photos that were added, renamed or edited while the project was closed."""
+
+        def check(progress: Progress) -> bool:
+            self._let_photos_show(progress)
+            back_up_in_passing(self.project, "on opening", self.activity.fail)
+            return folders.refresh(self.project, progress)
+
+        self.activity.run_job(
+            self, "Checking photos", check, lambda changed: self.reload() if changed else None
+        )
+
+    def add_folders(self, paths: Sequence[Path]) -> None:
+        def show_and_label(added: list[Collection]) -> None:
+            self.collection = added[0]
+            self.reload()
+            self.label_photos()
+
+        self.activity.run_job(
+            self,
+            "Adding photos",
+            lambda progress: folders.add_folders(self.project, paths, progress),
+            show_and_label,
+        )
+
+    def label_photos(self, labeller: str | None = None) -> None:
+        """Read the folders, then label what is new."""
+        if self.labelling:
+            self._labelling_next = partial(self.label_photos, labeller)
+            self.activity.notify("Photos are being labelled already. These follow.")
+            return
+
+        def work(progress: Progress) -> int:
+            self._let_photos_show(progress)
+            from annotator.workflows.scoring.labelling import label
+
+            folders.refresh(self.project, progress)
+            label(self.project, labeller, progress=progress, notify=self.activity.notify)
+            return len(photos.skipped_files(self.project))
+
+        def report(skipped: int) -> None:
+            if self._labelling_next:
+                QTimer.singleShot(0, self, self._labelling_next)
+            if skipped:
+                self.activity.notify(f"{counted(skipped, 'file')} skipped. Project ▸ Skipped files says why.")
+
+        def end() -> None:
+            self.labelling = self._labelling_next = None
+            self.reload()
+
+        self.labelling = self.activity.run_job(self, "Labelling", work, report, on_end=end)
+        self.announce_change()
+
+    def screen_with_siglip(self) -> None:
+        """Add scores that only the privacy rule reads."""
+        from annotator.workflows.scoring.labelling import screen_with_siglip
+
+        self.activity.run_job(
+            self,
+            "Screening",
+            lambda progress: screen_with_siglip(self.project, progress=progress, notify=self.activity.notify),
+            on_end=self.reload,
+        )
+
+    def _let_photos_show(self, progress: Progress) -> None:
+        """Reading a whole folder takes every core, so the screen's first photos go first."""
+        started = time.monotonic()
+        while (waited := time.monotonic() - started) < _MOST_HEAD_START_SECONDS:
+            if waited > _LEAST_HEAD_START_SECONDS and not self.loader.busy:
+                return
+            progress("Opening", 0, 0)
+            time.sleep(0.02)
+
+    def close(self) -> None:
+        self.watcher.stop()
+        self.blockSignals(True)
+        self.loader.close()
+        self.project.close()
+        closing = partial(back_up_in_passing, self.project, "on closing", self.activity.fail)
+        in_background(self.activity, closing, lambda _: None, self.activity.fail)
+        self.deleteLater()

@@ -1,0 +1,96 @@
+"""Storing edits at once, in order, without holding the window."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annotator.gui.runtime.background import explain, in_background
+from annotator.store.project import StoreError
+
+_RETRY_MS = 3000
+_Call = Callable[[], object]
+
+
+class _Write(NamedTuple):
+    store: _Call
+    on_stored: _Call | None
+    on_refused: _Call | None
+
+
+class WriteQueue(QObject):
+    """When the database fails, edits wait here and are tried again, so each must be safe to repeat."""
+
+    changed = Signal()
+    refused = Signal(str)
+    """A rule, not the database, turned an edit down. It is not tried again."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.failure = ""
+        """Why edits are waiting."""
+        self._queue: deque[_Write] = deque()
+        self._running: Future[None] | None = None
+        self._outcomes: deque[tuple[_Write, str]] = deque()
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        self._retry.timeout.connect(self.retry)
+
+    @property
+    def unsaved(self) -> int:
+        return len(self._queue)
+
+    def submit(self, store: _Call, on_stored: _Call | None = None, on_refused: _Call | None = None) -> None:
+        """`store` runs on another thread; `on_stored` on the window's, once it is committed."""
+        self._queue.append(_Write(store, on_stored, on_refused))
+        if not self.failure:
+            self.retry()
+        self.changed.emit()
+
+    def retry(self) -> None:
+        if self._running is None and self._queue:
+            self._running = in_background(self, self._drain, lambda _: self._ended(""), self._ended)
+
+    def flush(self) -> bool:
+        """Wait for the queue, as before closing. Says whether everything is stored."""
+        if self._running:
+            wait([self._running])
+        try:
+            self._drain()
+        except StoreError as error:
+            self._report(str(error))
+        else:
+            self._report("")
+        return not self._queue
+
+    def _drain(self) -> None:
+        while self._queue:
+            write, refusal = self._queue[0], ""
+            try:
+                write.store()
+            except StoreError:
+                raise
+            except Exception as error:
+                refusal = explain(error)
+            self._outcomes.append((write, refusal))
+            self._queue.popleft()
+
+    def _ended(self, failure: str) -> None:
+        self._running = None
+        # A flush may have stored since what this attempt could not.
+        self._report(failure if self._queue else "")
+        if not self.failure:
+            self.retry()
+
+    def _report(self, failure: str) -> None:
+        self.failure = failure
+        while self._outcomes:
+            write, refusal = self._outcomes.popleft()
+            if refusal:
+                self.refused.emit(refusal)
+            if follow := write.on_refused if refusal else write.on_stored:
+                follow()
+        if failure:
+            self._retry.start()
+        self.changed.emit()

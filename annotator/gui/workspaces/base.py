@@ -1,0 +1,60 @@
+"""What every screen of the rail is built on."""
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.guidance import EmptyState
+
+
+class Workspace(QWidget):
+    """Gets the focus when shown, so name the widget that should have it with `setFocusProxy`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def instructions(self) -> str:
+        """Plain text that `?` shows above the keys."""
+        return ""
+
+    def leave(self) -> None:
+        """Called before the project closes: submit whatever is not yet stored."""
+
+
+class ProjectWorkspace(Workspace):
+    """A workspace that follows a project."""
+
+    follows_others = False
+    """Whether others' work may refresh it at any time: only where nobody can be in mid-edit."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._stale = True
+        session.changed.connect(self._mark_stale)
+        session.collection_chosen.connect(self._mark_stale)
+        session.changed_elsewhere.connect(self._catch_up)
+
+    def refresh(self) -> None:
+        """Read the project again, in the background. Called only while visible, and only after a change."""
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self._stale = False
+            self.refresh()
+
+    def _catch_up(self) -> None:
+        self._stale = True
+        if self.follows_others or any(empty.isVisible() for empty in self.findChildren(EmptyState)):
+            self._mark_stale()
+
+    def _mark_stale(self, source: QObject | None = None) -> None:
+        if source is self:
+            return
+        self._stale = not self.isVisible()
+        if self.isVisible():
+            self.refresh()

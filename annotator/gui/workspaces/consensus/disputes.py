@@ -1,0 +1,162 @@
+"""The queue of disputed labels."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
+from shiboken6 import isValid
+
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.basics import column, label, panel, row
+from annotator.gui.widgets.guidance import EmptyState
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.row_table import Column, Row, RowTable
+from annotator.gui.widgets.theme import GAP
+from annotator.gui.workspaces.consensus.case_view import CaseView
+from annotator.images.previews import PreviewSize
+from annotator.store import work
+from annotator.study.consensus import State
+from annotator.study.people import Role
+from annotator.study.wording import counted
+from annotator.workflows.labels.review import Case, Review, Selection
+from annotator.workflows.labels.rulings import Rulings
+
+_QUEUE_WIDTH = 380
+_PHOTOS_AHEAD = 4
+
+
+class DisputesPage(QWidget):
+    """A ruled label keeps its place until the consensus is next computed, so the queue never jumps."""
+
+    ruled = Signal()
+    outdated = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._review: Review | None = None
+        self._pairs = np.empty(0, np.int64)
+        self._rulings = Rulings(session.person.id)
+        self.has_ruled = False
+        self.selection = QComboBox()
+        self.selection.setAccessibleName("Which labels")
+        self.selection.addItems([each.value for each in Selection])
+        self.search = QLineEdit(placeholderText="Concept or photo (/)", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a concept or photo")
+        columns = [Column("Concept"), Column("Yes : no", 76), Column("Consensus", 132)]
+        self.queue = RowTable("Labels, most doubtful first", columns)
+        self.queue.setSelectionMode(RowTable.SelectionMode.ExtendedSelection)
+        self.count = label(role="faint")
+        self.case, self.empty = CaseView(session.loader, self.rule), EmptyState()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self.case)
+        side = panel(column(row(self.selection, (self.search, 1)), (self.queue, 1), self.count))
+        side.setFixedWidth(_QUEUE_WIDTH)
+        layout = row(side, (self._stack, 1), spacing=2 * GAP)
+        layout.setContentsMargins(0, GAP, 0, 0)
+        self.setLayout(layout)
+        self.setFocusProxy(self.queue)
+        self.queue.moved.connect(self._show_case)
+        self.selection.currentIndexChanged.connect(lambda: self._list())
+        self.search.textChanged.connect(lambda: self._list())
+        self.search.returnPressed.connect(self.queue.setFocus)
+        for keys, text, present in (
+            ("Y", "Rule that it is in the photo", True),
+            ("N", "Rule that it is not", False),
+            ("U", "Take the ruling back", None),
+        ):
+            add_key(self, keys, text, partial(self.rule, present)).setAutoRepeat(False)
+        add_key(self, "Ctrl+Z", "Undo the last ruling", self.undo)
+        add_key(self, "/ | Ctrl+F", "Find a concept or photo", self.search.setFocus)
+        add_key(self, "L", "List other labels", self._next_selection)
+        add_key(self, "Escape", "", self.queue.setFocus)
+        self.case.photo.add_zoom_keys(self)
+
+    def expect_review(self) -> None:
+        self._rulings.expect_review(all_stored=not self._session.writes.unsaved)
+
+    def set_review(self, review: Review) -> None:
+        shown = self._case(self.queue.current) if self.queue.current is not None else None
+        self._review = review
+        self._rulings.review_arrived()
+        self._list(shown)
+
+    def rule(self, present: bool | None) -> None:
+        """On every selected label, and on those that follow from it."""
+        places = sorted(index.row() for index in self.queue.selectionModel().selectedRows())
+        if not places or not (review := self._review):
+            return
+        self._store(self._rulings.rule(review, self._pairs[places].tolist(), present))
+        if present is not None:
+            later = range(places[-1] + 1, self.queue.count)
+            unruled = (at for at in later if self._case(at).state is not State.RULED)
+            self.queue.go_to(next(unruled, places[-1] + 1))
+
+    def undo(self) -> None:
+        if self._review and (undone := self._rulings.undo()):
+            entries, case = undone
+            self._store(entries)
+            if (place := self._review.place_of(case, self._pairs)) is not None:
+                self.queue.go_to(place)
+
+    def _store(self, entries: list[work.Entry]) -> None:
+        def stored() -> None:
+            if not isValid(self):
+                return
+            self.ruled.emit()
+            if self._rulings.needs_review:
+                self.outdated.emit()
+
+        self.has_ruled = True
+        self._session.writes.submit(partial(work.append, self._session.project, entries), stored)
+        self.queue.redraw()
+        self._show_case()
+
+    def _case(self, place: int) -> Case:
+        assert self._review
+        return self._rulings.applied_to(self._review.case(self._pairs[place]))
+
+    def _row(self, place: int) -> Row:
+        case = self._case(place)
+        return [case.concept, f"{len(case.yes)} : {len(case.no) + len(case.never_shown)}", case.outcome]
+
+    def _list(self, shown: Case | None = None) -> None:
+        if not (review := self._review):
+            return
+        self._pairs = review.pairs(Selection(self.selection.currentText()), self.search.text())
+        place = review.place_of(shown, self._pairs) if shown else None
+        self.queue.set_rows(len(self._pairs), self._row, place or 0)
+        self._stack.setCurrentWidget(self.case if self.queue.count else self.empty)
+        if not self.queue.count:
+            self.count.clear()
+            self._explain_empty(review)
+
+    def _show_case(self) -> None:
+        if (place := self.queue.current) is None:
+            return
+        self.case.set_case(self._case(place))
+        ahead = range(place + 1, min(place + 1 + _PHOTOS_AHEAD, self.queue.count))
+        self._session.loader.prefetch([self._case(at).photo for at in ahead], PreviewSize.LARGE)
+        self.count.setText(f"{place + 1:,} of {counted(self.queue.count, 'label')}, most doubtful first")
+
+    def _next_selection(self) -> None:
+        self.selection.setCurrentIndex((self.selection.currentIndex() + 1) % self.selection.count())
+
+    def _explain_empty(self, review: Review) -> None:
+        def list_all() -> None:
+            self.search.clear()
+            self.selection.setCurrentText(Selection.ALL.value)
+
+        if not len(review.pairs(Selection.ALL)):
+            place = "Correct" if Role.ANNOTATOR in self._session.person.roles else "Overview"
+            detail = "Labels on which annotators differ appear here. Votes from another tool can be imported."
+            step = f"Go to {place}", partial(self._session.show_workspace, place)
+            self.empty.say("Nobody has voted yet", detail, step)
+        elif self.search.text() or self.selection.currentText() == Selection.RULED.value:
+            self.empty.say("No such label", "None in this list matches.", ("List all labels", list_all))
+        else:
+            self.empty.say(
+                "Nothing is disputed", "You can still rule on any label.", ("List all labels", list_all)
+            )

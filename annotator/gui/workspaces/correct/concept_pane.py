@@ -1,0 +1,194 @@
+"""Correcting one concept at a time, across a grid of photos."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QStackedLayout
+
+from annotator.gui.runtime.activity import Job
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.basics import button, column, label, row, shrinkable
+from annotator.gui.widgets.guidance import EmptyState
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.photo_grid import PhotoGrid
+from annotator.gui.widgets.theme import GAP
+from annotator.gui.widgets.tiles import Tile
+from annotator.gui.workspaces.correct.pane import Pane
+from annotator.study.photos import Photo
+from annotator.study.ticking import Answer
+from annotator.workflows.labels import suggesting
+from annotator.workflows.labels.correcting import Desk, Step
+
+_TILE_WIDTHS = (120, 150, 190, 250, 340)
+_TILES = {
+    Answer.YES: Tile(badge="✓ yes", marked=True),
+    Answer.PROPOSED: Tile(badge="yes?", marked=True),
+    Answer.NO: Tile(badge="no"),
+    Answer.UNCHECKED: Tile(),
+}
+
+
+class ConceptPane(Pane):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Concept to check", "Type a concept or a new tag")
+        self.ranking: suggesting.Ranking | None = None
+        self._concept = ""
+        self._job: Job | None = None
+        self._stale = False
+        self._anchor, self._tile_size = 0, 1
+        self._checked: set[int] = set()
+        self.grid, self.empty = PhotoGrid(session.loader, "Photos to check"), EmptyState()
+        self.grid.tile_of = lambda photo: _TILES[self._answer(photo)]
+        self.grid.set_tile_width(_TILE_WIDTHS[self._tile_size])
+        self.search.setFixedWidth(240)
+        self.title, self.count = shrinkable(label(role="heading")), label(role="faint")
+        self.rank_button = button(
+            "Rank again", self._rank, tip="Bring up photos like those that you ticked (Ctrl+R)"
+        )
+        tip = "Records “yes” for the ticked photos that are wholly in view, and “no” for the others"
+        self.confirm_button = button("", self.confirm_page, primary=True, tip=tip)
+        for each in (self.rank_button, self.confirm_button):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.grid)
+        top = row(self.search, (self.title, 1), self.count, self.rank_button, self.confirm_button, margin=GAP)
+        self.setLayout(column(top, (self._pages, 1), spacing=0))
+        self.grid.clicked.connect(self._click)
+        self.grid.page_changed.connect(
+            lambda: self.confirm_button.setText(f"Confirm these {len(self.grid.page())} (Enter)")
+        )
+        for keys, text, call in (
+            ("X", "Tick or untick the photo", lambda: self._click(self.grid.current)),
+            ("Shift+X", "The same as the last one, up to here", self._extend),
+            ("Ctrl+A", "Tick or untick the whole page", self._toggle_page),
+            ("Return | Enter", "Confirm the page: the unticked photos get a “no”", self.confirm_page),
+            ("Ctrl+R", "Rank again, by the photos that you ticked", self._rank),
+            ("+ | =", "Larger photos", partial(self._resize, 1)),
+            ("-", "Smaller photos", partial(self._resize, -1)),
+        ):
+            add_key(self.grid, keys, text, call).setAutoRepeat(False)
+        self._show_ranking(None)
+
+    def set_desk(self, desk: Desk) -> None:
+        self.desk = desk
+        self._rank()
+
+    def choose(self, name: str) -> None:
+        self._concept = name
+        self._rank()
+
+    def confirm_page(self) -> None:
+        grid, loader = self.grid, self.session.loader
+        page = grid.page()
+        readable = [at for at in page if not loader.problem(grid.photos[at])]
+        if page and all(map(grid.was_painted, readable)):
+            photos = [grid.photos[at] for at in readable]
+            self._vote((photo, self._answer(photo).is_ticked) for photo in photos)
+            grid.scroll_to(page[-1] + 1)
+
+    def show_step(self, step: Step) -> None:
+        if self.ranking and step.concept == self.ranking.concept:
+            self._count(photo for photo, _ in step.changes)
+            self.grid.set_current(self.ranking.photos.index(step.changes[0][0]))
+        else:
+            self.choose(step.concept)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._rank()
+        elif self.desk and self.ranking:
+            self._count(self.desk.edited.values())
+
+    def _answer(self, photo: Photo) -> Answer:
+        assert self.desk
+        assert self.ranking
+        proposed = photo.id in self.ranking.proposed
+        return self.desk.ticking.answer(self.desk.labels(photo), self.ranking.concept, proposed=proposed)
+
+    def _click(self, position: int) -> None:
+        if QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._extend()
+        elif photo := self.grid.current_photo:
+            self._anchor = position
+            self._vote([(photo, not self._answer(photo).is_ticked)])
+
+    def _extend(self) -> None:
+        first, last = sorted((self._anchor, self.grid.current))
+        self._set_all(range(first, last + 1), self._answer(self.grid.photos[self._anchor]).is_ticked)
+
+    def _toggle_page(self) -> None:
+        page = self.grid.page()
+        self._set_all(page, not all(self._answer(self.grid.photos[at]).is_ticked for at in page))
+
+    def _set_all(self, positions: Iterable[int], present: bool) -> None:
+        self._vote((self.grid.photos[at], present) for at in positions if self.grid.was_painted(at))
+
+    def _vote(self, votes: Iterable[tuple[Photo, bool]]) -> None:
+        if not ((desk := self.desk) and (ranking := self.ranking)):
+            return
+        vote = partial(desk.ticking.vote, name=ranking.concept)
+        changes = [
+            (photo, vote(desk.labels(photo), present=present, proposed=photo.id in ranking.proposed))
+            for photo, present in votes
+            if self._answer(photo) is not (Answer.YES if present else Answer.NO)
+        ]
+        if changes:
+            self.stepped.emit(Step(changes, ranking.concept))
+            self._count(photo for photo, _ in changes)
+
+    def _count(self, changed: Iterable[Photo]) -> None:
+        for photo in changed:
+            (self._checked.add if self._answer(photo).is_checked else self._checked.discard)(photo.id)
+        done, total = len(self._checked), len(self.grid.photos)
+        self.count.setText(f"All {total:,} checked" if done == total else f"{done:,} of {total:,} checked")
+        self.grid.redraw()
+
+    def _resize(self, by: int) -> None:
+        self._tile_size = max(0, min(self._tile_size + by, len(_TILE_WIDTHS) - 1))
+        self.grid.set_tile_width(_TILE_WIDTHS[self._tile_size])
+
+    def _rank(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job, self._stale = None, not self.isVisible()
+        self._show_ranking(None)
+        # A concept that has just been added waits for the desk that knows it.
+        if self._stale or not (desk := self.desk) or self._concept not in desk.ticking.vocabulary.names:
+            return
+
+        def show(ranking: suggesting.Ranking) -> None:
+            if job is self._job:
+                self._show_ranking(ranking)
+
+        self.empty.say(f"Ranking the photos for “{self._concept}”…")
+        work = partial(suggesting.rank, desk, desk.snapshot(), self._concept)
+        job = self._job = self.session.activity.run_job(
+            self, "Ranking photos", work, show, on_end=lambda: self._invite() if job is self._job else None
+        )
+
+    def _invite(self) -> None:
+        self.empty.say(
+            "Check one concept in many photos",
+            "Type a concept to rank the photos for it, or a new name, such as a person's, to assign a tag.",
+            ("Choose a concept", self.search.setFocus),
+        )
+
+    def _show_ranking(self, ranking: suggesting.Ranking | None) -> None:
+        had_focus = self.isAncestorOf(self.window().focusWidget()) and not self.search.text()
+        self.ranking, self._anchor, self._checked = ranking, 0, set(ranking.checked if ranking else ())
+        self.grid.set_photos(ranking.photos if ranking else ())
+        self._pages.setCurrentWidget(self.grid if ranking else self.empty)
+        self.setFocusProxy(self.grid if ranking else self.search)
+        self.title.setText(f"Which show “{ranking.concept}”?" if ranking else "")
+        for each in (self.count, self.rank_button, self.confirm_button):
+            each.setVisible(ranking is not None)
+        if had_focus:
+            self.setFocus()
+        if ranking and self.desk:
+            self._count(self.desk.edited.values())
+            self.grid.scroll_to(ranking.first_unchecked)
+        else:
+            self._invite()

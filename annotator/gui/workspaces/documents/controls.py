@@ -1,0 +1,61 @@
+"""The length, the method and the terms that steer a summary."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from annotator.gui.widgets.basics import tooltip
+from annotator.gui.widgets.theme import GAP
+from annotator.workflows.documents.summarizing import DEFAULT_WORDS, MOST_WORDS, Request
+from summarizer_core.text import METHODS
+
+
+class Controls(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.length = QSpinBox(minimum=1, maximum=MOST_WORDS, singleStep=25, suffix=" words")
+        self.length.setValue(DEFAULT_WORDS)
+        self.method = QComboBox()
+        self.method.addItem("Automatic", None)
+        for name in METHODS:
+            self.method.addItem(name, name)
+        self.compress = QCheckBox("&Compress sentences")
+        self.compress.setToolTip(tooltip("Drop the words that a sentence can spare."))
+        self.query = QLineEdit(placeholderText="what to be about")
+        self.avoid = QLineEdit(placeholderText="what to keep away from")
+        self.private = QLineEdit(placeholderText="what must never appear")
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setSpacing(GAP)
+        fields = {
+            "&Length": self.length,
+            "&Method": self.method,
+            "&Query": self.query,
+            "&Avoid": self.avoid,
+            "P&rivate": self.private,
+        }
+        for name, field in fields.items():
+            field.setAccessibleName(name.replace("&", ""))
+            form.addRow(name, field)
+        form.addRow("", self.compress)
+        for terms in (self.query, self.avoid, self.private):
+            terms.setToolTip(tooltip("Words or phrases, with commas between them."))
+            terms.textChanged.connect(self.changed)
+        self.length.valueChanged.connect(self.changed)
+        self.method.currentIndexChanged.connect(self.changed)
+        self.compress.toggled.connect(self.changed)
+
+    def request(self) -> Request:
+        return Request(
+            self.length.value(),
+            self.method.currentData(),
+            self.compress.isChecked(),
+            query=_terms(self.query),
+            avoid=_terms(self.avoid),
+            private=_terms(self.private),
+        )
+
+
+def _terms(field: QLineEdit) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, field.text().replace(";", ",").split(","))))

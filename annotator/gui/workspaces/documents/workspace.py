@@ -1,0 +1,217 @@
+"""Files and settings on the left, the summary in the middle, and its source on the right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QSizePolicy, QStackedLayout, QTabWidget
+
+from annotator.errors import UserError
+from annotator.gui.runtime.activity import Activity
+from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row
+from annotator.gui.widgets.dialogs import choose_file, choose_folder, choose_new_file
+from annotator.gui.widgets.guidance import Banner, EmptyState
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.theme import GAP
+from annotator.gui.workspaces.base import Workspace
+from annotator.gui.workspaces.documents.controls import Controls
+from annotator.gui.workspaces.documents.shelf import Shelf
+from annotator.gui.workspaces.documents.views import SourceView, SummaryView
+from annotator.progress import CancelledError, Progress
+from annotator.study.wording import counted
+from annotator.workflows.documents.reading import SUFFIXES, Reading, read_documents
+from annotator.workflows.documents.summarizing import Passage, Result, save_summary, summarize_documents
+
+_FILTER = f"Text and Markdown ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
+
+
+class DocumentsWorkspace(Workspace):
+    def __init__(self, activity: Activity) -> None:
+        super().__init__()
+        self._activity = activity
+        self.result: Result | None = None
+        """None while it would not match the settings, so that nothing stale is copied or saved."""
+        self._edition = 0
+        self._is_busy = False
+
+        self.sources, self.seen, self.references = shelves = [
+            Shelf(n) for n in ("Sources", "Seen", "References")
+        ]
+        self.tabs = QTabWidget()
+        for shelf in shelves:
+            self.tabs.addTab(shelf, shelf.accessibleName())
+            shelf.changed.connect(self._changed)
+            add_key(shelf, "Delete | Backspace", "Remove the selected files", shelf.remove_selected)
+        self.controls = Controls()
+        self.controls.changed.connect(self._changed)
+        self.summary, self.source, self.empty, self.notices = (
+            SummaryView(),
+            SourceView(),
+            EmptyState(),
+            Banner(),
+        )
+        self.summary.chosen.connect(self._show_source)
+        self.status, self.place, self.scores = label(role="faint"), label(role="faint"), label(wrap=True)
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.copy_button = button("Copy", self.copy, tip="Ctrl+C")
+        self.save_button = button("Save…", self._choose_destination, primary=True, tip="Ctrl+S")
+        self._pages = QStackedLayout()
+        self._lay_out()
+
+        add_key(self, "Ctrl+I", "Add files to the open list", lambda: self._choose_files(self._open_shelf()))
+        add_key(self, "Ctrl+Shift+I", "Add a folder to the open list", self._choose_folder)
+        add_key(self, "Ctrl+R", "Add reference summaries", lambda: self._choose_files(self.references))
+        add_key(self, "Ctrl+C", "Copy the summary", self.copy)
+        add_key(self, "Ctrl+S", "Save the summary", self._choose_destination)
+        self.setAcceptDrops(True)
+        self._changed()
+
+    def instructions(self) -> str:
+        return (
+            "Sources are summarized. What Seen already says is left out, and References are summaries "
+            "to score against. Dropped files join the list that is open. In the summary, a click or the up "
+            "and down keys lead to a sentence's place in its source."
+        )
+
+    def add_paths(self, paths: Sequence[Path], shelf: Shelf) -> None:
+        def shelve(reading: Reading) -> None:
+            shelf.add(reading.documents)
+            if reading.skipped:
+                self._activity.fail(f"{counted(len(reading.skipped), 'file')} skipped. {reading.skipped[0]}")
+
+        self._activity.run_job(self, "Reading", lambda progress: read_documents(paths, progress), shelve)
+
+    def copy(self) -> None:
+        if self.result:
+            QGuiApplication.clipboard().setText(self.result.summary.text)
+            self._activity.notify("Copied the summary.")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        self.add_paths(paths, self._open_shelf())
+
+    def _lay_out(self) -> None:
+        adding = row(
+            button("Add files…", lambda: self._choose_files(self._open_shelf()), tip="Ctrl+I"),
+            button("Folder…", self._choose_folder, tip="Ctrl+Shift+I"),
+            button("Remove", lambda: self._open_shelf().remove_selected(), tip="Delete"),
+        )
+        side = panel(column((column((self.tabs, 1), adding), 1), self.controls, spacing=2 * GAP))
+        side.setFixedWidth(36 * GAP)
+        score_button = button("Add references…", lambda: self._choose_files(self.references), tip="Ctrl+R")
+        heading = row(label("Summary", "heading"), self.status, STRETCH, self.copy_button, self.save_button)
+        source_heading = label("Source", "heading")
+        source_heading.setMinimumHeight(self.copy_button.sizeHint().height())
+        middle = column(heading, self.notices, (self.summary, 1), row((self.scores, 1), score_button))
+        right = column(row(source_heading, (self.place, 1)), (self.source, 1))
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(panel(row((middle, 5), (right, 4), spacing=2 * GAP)))
+        self.setLayout(row(side, (self._pages, 1), margin=2 * GAP, spacing=2 * GAP))
+
+    def _open_shelf(self) -> Shelf:
+        return (self.sources, self.seen, self.references)[self.tabs.currentIndex()]
+
+    def _changed(self) -> None:
+        self._edition += 1
+        self._set_result(None)
+        if self.sources.documents:
+            self.status.setText("Summarizing…")
+            if not self._is_busy:  # or it starts again when it has noticed the change
+                self._summarize()
+        else:
+            detail = "Drop text or Markdown files here, or a folder of them. They stay on this computer."
+            self.empty.say(
+                "Summarize documents", detail, ("Add files…", lambda: self._choose_files(self.sources))
+            )
+            self._turn_page(0)
+
+    def _summarize(self) -> None:
+        edition, sources = self._edition, self.sources.documents
+        request = replace(
+            self.controls.request(), seen=self.seen.documents, references=self.references.documents
+        )
+
+        def work(progress: Progress) -> Result | str:
+            def unless_overtaken(stage: str, done: int, total: int) -> None:
+                progress(stage, done, total)
+                if edition != self._edition:
+                    raise CancelledError
+
+            try:
+                return summarize_documents(sources, request, unless_overtaken)
+            except (UserError, CancelledError) as error:
+                return str(error) or "Cancelled."
+
+        def done(outcome: Result | str) -> None:
+            if edition == self._edition:
+                self._show(outcome)
+
+        def end() -> None:
+            self._is_busy = False
+            if edition != self._edition:
+                self._changed()
+
+        self._is_busy = True
+        self._activity.run_job(
+            self,
+            "Summarizing",
+            work,
+            done,
+            on_end=end,
+        )
+
+    def _show(self, outcome: Result | str) -> None:
+        if isinstance(outcome, str):
+            self.empty.say("No summary", outcome, ("Try again", self._changed))
+            self._turn_page(0)
+            return
+        self._set_result(outcome)
+        self._turn_page(1)
+        self.status.setText(f"{counted(outcome.summary.words, 'word')} · {outcome.summary.method}")
+        self.notices.say(" ".join(outcome.summary.notices))
+        self.scores.setText("\n".join(outcome.score_lines) or "Score it against other summaries, with ROUGE.")
+        self.summary.show_passages(outcome.passages)
+
+    def _turn_page(self, page: int) -> None:
+        had_focus = self.hasFocus()
+        self._pages.setCurrentIndex(page)
+        self.setFocusProxy(self.summary if page else self.empty)
+        if had_focus:
+            self.setFocus()
+
+    def _set_result(self, result: Result | None) -> None:
+        self.result = result
+        self.copy_button.setEnabled(result is not None)
+        self.save_button.setEnabled(result is not None)
+
+    def _show_source(self, passage: Passage) -> None:
+        self.place.setText(f"{passage.document.name}, line {passage.line:,}")
+        self.source.show_place(passage.document, passage.sentence.start, passage.sentence.end)
+
+    def _choose_files(self, shelf: Shelf) -> None:
+        dialog = choose_file(self, f"Add to {shelf.accessibleName()}", _FILTER, lambda _: None)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.filesSelected.connect(lambda names: self.add_paths([Path(name) for name in names], shelf))
+
+    def _choose_folder(self) -> None:
+        choose_folder(self, "Add a folder", lambda folder: self.add_paths([folder], self._open_shelf()))
+
+    def _choose_destination(self) -> None:
+        if (result := self.result) is None:
+            return
+        inputs = (*self.sources.documents, *self.seen.documents, *self.references.documents)
+
+        def save(path: Path) -> None:
+            self._activity.run_job(
+                self,
+                "Saving",
+                lambda _: save_summary(result, path, inputs),
+                lambda _: self._activity.notify(f"Saved {path}."),
+            )
+
+        choose_new_file(self, "Save the summary", "summary.txt", save)

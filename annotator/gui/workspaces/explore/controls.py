@@ -1,0 +1,138 @@
+"""The column in which a summary is asked for."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QScrollArea, QWidget
+
+from annotator.gui.widgets.basics import STRETCH, column, label, panel, tooltip
+from annotator.gui.widgets.concept_box import Chips, ConceptField
+from annotator.gui.widgets.theme import GAP
+from annotator.gui.workspaces.explore.sliders import CountSlider, parameter_sliders
+from annotator.study.photos import Photo
+from annotator.study.request import DEFAULT_MODEL, Request
+from annotator.study.vocabulary import Vocabulary
+from annotator.workflows.explore.exploring import Exploration
+
+_MOST_PHOTOS = 50
+_MOST_CHIPS = 3
+
+
+class PhotoList(QWidget):
+    """Photos that the user has put to some use, as chips. Hidden while there are none."""
+
+    removed = Signal(list)
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.photos: tuple[Photo, ...] = ()
+        self.chips = Chips()
+        self.setLayout(column(label(title, "section"), self.chips, spacing=GAP // 2))
+        self.chips.removed.connect(self._remove)
+        self.hide()
+
+    def set_photos(self, photos: Sequence[Photo]) -> None:
+        self.photos = tuple(dict.fromkeys(photos))
+        few = len(self.photos) <= _MOST_CHIPS
+        self.chips.set_texts([photo.path for photo in self.photos] if few else [f"{len(self.photos)} photos"])
+        self.setVisible(bool(self.photos))
+
+    def _remove(self, place: int) -> None:
+        gone = [self.photos[place]] if len(self.photos) <= _MOST_CHIPS else list(self.photos)
+        self.set_photos([photo for photo in self.photos if photo not in gone])
+        self.removed.emit(gone)
+
+
+class Controls(QScrollArea):
+    changed = Signal()
+    parameter_moved = Signal(str)
+
+    def __init__(self, vocabulary: Callable[[], Vocabulary]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.query = ConceptField(vocabulary, "Query", "A concept or a phrase", phrases=True)
+        self.avoid = ConceptField(vocabulary, "Avoid", "Steer away from…", phrases=True)
+        self.private = ConceptField(vocabulary, "Private", "Never show…")
+        self.like, self.seen = PhotoList("Photos in the query"), PhotoList("Seen")
+        self.kept, self.banned = PhotoList("Kept"), PhotoList("Banned")
+        self.k = CountSlider(_MOST_PHOTOS, Request().k)
+        self.parameters = parameter_sliders()
+        self.model = QComboBox(maxVisibleItems=20, minimumContentsLength=8)
+        self.model.setAccessibleName("Model")
+        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.model_scores = QCheckBox("Model scores only")
+        self.model_scores.setToolTip(tooltip("As in the paper. Votes still decide privacy."))
+        self.embeddings = QCheckBox("Imported embeddings")
+        self.embeddings.setToolTip(tooltip("They decide how alike photos are."))
+        self.embeddings.setChecked(True)
+
+        def titled(title: str, widget: QWidget) -> QWidget:
+            return panel(column(label(title, "section"), widget, spacing=GAP // 2))
+
+        self.setWidget(
+            panel(
+                column(
+                    titled("Query", self.query), self.like, titled("Avoid", self.avoid),
+                    titled("Private", self.private), self.seen, self.k, *self.parameters.values(),
+                    titled("Model", self.model), self.model_scores, self.embeddings,
+                    self.kept, self.banned, STRETCH, margin=GAP,
+                )
+            )
+        )  # fmt: skip
+        self.setFixedWidth(32 * GAP)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for signal in (
+            self.query.changed, self.avoid.changed, self.private.changed, self.like.removed,
+            self.seen.removed, self.k.changed, self.model_scores.toggled, self.embeddings.toggled,
+        ):  # fmt: skip
+            signal.connect(self.changed)
+        for name, slider in self.parameters.items():
+            slider.changed.connect(lambda name=name: self.parameter_moved.emit(name))
+            slider.changed.connect(self.changed)
+        self.model.currentIndexChanged.connect(self._change_model)
+        self.model_scores.hide()
+        self.embeddings.hide()
+
+    def request(self) -> Request:
+        """Without the kept and banned photos, which the project holds."""
+        return Request(
+            k=self.k.slider.value(),
+            query=self.query.names,
+            avoid=self.avoid.names,
+            private=self.private.names,
+            like=self.like.photos,
+            seen=self.seen.photos,
+            eta=self.parameters["eta"].value,
+            nu=self.parameters["nu"].value,
+            lam=self.parameters["lam"].value,
+            model=self.model.currentText() or DEFAULT_MODEL,
+            model_scores_only=self.model_scores.isChecked(),
+            own_embeddings=self.embeddings.isChecked(),
+        )
+
+    def offer(self, exploration: Exploration) -> None:
+        """Show the choices that this collection has."""
+        with QSignalBlocker(self.model):
+            chosen = self.model.currentText() or DEFAULT_MODEL
+            self.model.clear()
+            self.model.addItems(exploration.mixtures)
+            self.model.insertSeparator(self.model.count())
+            self.model.addItems(exploration.measures)
+            self.model.setCurrentText(chosen)
+        self.model_scores.setVisible(exploration.has_settled_labels)
+        self.embeddings.setVisible(exploration.has_embeddings)
+        for photos in (self.like, self.seen):
+            photos.set_photos(
+                [photo for photo in photos.photos if photo.collection == exploration.collection]
+            )
+
+    def reset_parameters(self) -> None:
+        for slider in self.parameters.values():
+            slider.reset()
+
+    def _change_model(self) -> None:
+        # On a mixture the values are multiples, and on a measure they are the values themselves.
+        with QSignalBlocker(self):
+            self.reset_parameters()
+        self.changed.emit()

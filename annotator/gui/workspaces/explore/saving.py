@@ -1,0 +1,111 @@
+"""Saving the summary on screen. Picks that only a model has cleared are checked by a person first."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.basics import label
+from annotator.gui.widgets.dialogs import Dialog, choose_new_file
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
+from annotator.gui.widgets.tiles import Tile
+from annotator.progress import Progress
+from annotator.study.photos import Photo
+from annotator.study.wording import counted, quoted
+from annotator.workflows.explore import saving
+from annotator.workflows.explore.explorer import Result
+
+
+class CheckDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, result: Result) -> None:
+        grid = PhotoGrid(session.loader, "Picks to check", Arrangement.FITTED)
+        hint = label(
+            "Only a model has looked at them. Click any that does, or press X. Space enlarges.", "faint"
+        )
+        question = f"Does any of these show {quoted(result.request.private, 'or')}?"
+        super().__init__(parent, "Check before saving", label(question), hint, (grid, 1), action="None does")
+        self.grid = grid
+        self.showing: set[Photo] = set()
+        grid.tile_of = lambda photo: Tile(badge="private", marked=True) if photo in self.showing else Tile()
+        grid.set_photos(result.unchecked)
+        grid.clicked.connect(self._toggle)
+        add_key(grid, "X", "This one does", lambda: self._toggle(grid.current))
+        self.resize(parent.window().size() * 0.9)
+        grid.setFocus()
+
+    def _toggle(self, position: int) -> None:
+        self.showing ^= {self.grid.photos[position]}
+        self.action_button.setText(
+            f"Leave out {counted(len(self.showing), 'photo')}" if self.showing else "None does"
+        )
+        self.grid.redraw()
+
+
+def check_picks(
+    parent: QWidget, session: Session, result: Result, then: Callable[[], object] = lambda: None
+) -> None:
+    """Call `then` once every pick has been cleared by a person."""
+    if not result.unchecked:
+        then()
+        return
+    dialog = CheckDialog(parent, session, result)
+
+    def record() -> None:
+        showing = set(dialog.showing)
+
+        def go_on() -> None:
+            session.announce_change()
+            if showing:
+                session.activity.notify("The summary has new picks. Look at them, then save again.")
+            else:
+                then()
+
+        session.writes.submit(
+            lambda: saving.record_check(session.project, session.person, result, showing), go_on
+        )
+
+    dialog.accepted.connect(record)
+    dialog.open()
+
+
+def save_sheet(parent: QWidget, session: Session, result: Result) -> None:
+    def write(file: Path, progress: Progress) -> None:
+        saving.save_sheet(session.project, result, file, replace=True)
+
+    _save(parent, session, result, "Save the contact sheet", "summary.png", write)
+
+
+def save_copies(parent: QWidget, session: Session, result: Result) -> None:
+    def write(folder: Path, progress: Progress) -> None:
+        saving.save_copies(session.project, result, folder, progress)
+
+    _save(parent, session, result, "Name a new folder for the photos", "summary", write)
+
+
+def copy_command(parent: QWidget, session: Session, result: Result) -> None:
+    QApplication.clipboard().setText(
+        saving.repeat_command(session.project, session.collection, result.request)
+    )
+    session.activity.notify("The command that repeats this summary is on the clipboard.")
+
+
+def _save(
+    parent: QWidget,
+    session: Session,
+    result: Result,
+    title: str,
+    suggestion: str,
+    write: Callable[[Path, Progress], None],
+) -> None:
+    def start(target: Path) -> None:
+        activity = session.activity
+        activity.run_job(
+            parent,
+            "Saving",
+            lambda progress: write(target, progress),
+            lambda _: activity.notify(f"Saved {target}"),
+        )
+
+    check_picks(parent, session, result, lambda: choose_new_file(parent, title, suggestion, start))

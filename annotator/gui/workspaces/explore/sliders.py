@@ -1,0 +1,114 @@
+"""The sliders for k, η, ν and λ."""
+
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSlider, QStyle, QWidget
+
+from annotator.gui.widgets.basics import STRETCH, column, icon_button, label, row
+from annotator.gui.widgets.theme import colours
+from annotator.workflows.explore.insights import Dial
+from summarizer_core.measures import Parameter
+
+_STEPS_A_UNIT = 20
+
+
+class MarkedSlider(QSlider):
+    """With a small triangle under one value."""
+
+    def __init__(self, name: str, lowest: int, highest: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setMinimum(lowest)
+        self.setMaximum(highest)
+        self.mark: int | None = None
+        self.setMinimumHeight(26)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.mark is None or not self.isEnabled():
+            return
+        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
+        x = handle / 2 + QStyle.sliderPositionFromValue(
+            self.minimum(), self.maximum(), self.mark, self.width() - handle
+        )
+        bottom = self.height()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours().faint))
+            painter.drawPolygon([QPointF(x, bottom - 5), QPointF(x - 4, bottom), QPointF(x + 4, bottom)])
+
+
+class CountSlider(QWidget):
+    changed = Signal()
+
+    def __init__(self, highest: int, value: int) -> None:
+        super().__init__()
+        self.slider = MarkedSlider("k, the size of the summary", 1, highest)
+        self.slider.setValue(value)
+        shown = label(str(value))
+        self.slider.valueChanged.connect(shown.setNum)
+        self.slider.valueChanged.connect(self.changed)
+        self.setLayout(
+            column(row(label("k  Size of the summary", "section"), STRETCH, shown), self.slider, spacing=0)
+        )
+
+
+class ParameterSlider(QWidget):
+    """Its value is None, the model's own, until it is moved."""
+
+    changed = Signal()
+
+    def __init__(self, title: str, highest: float) -> None:
+        super().__init__()
+        self.value: float | None = None
+        self.dial = Dial(1.0, multiplies=True, idle="")
+        self.slider = MarkedSlider(title, 0, round(highest * _STEPS_A_UNIT))
+        self.shown = label()
+        self.reason = label(role="faint", wrap=True)
+        self.reset_button = icon_button(
+            "restore", f"Reset {title[0]} to the model's own value, marked ▲", self.reset
+        )
+        self.reset_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        heading = row(label(title, "section"), STRETCH, self.shown, self.reset_button, spacing=0)
+        self.setLayout(column(heading, self.slider, self.reason, spacing=0))
+        self.slider.valueChanged.connect(lambda steps: self._set(steps / _STEPS_A_UNIT))
+        self._display()
+
+    @property
+    def effective(self) -> float:
+        return self.dial.usual if self.value is None else self.value
+
+    def reset(self) -> None:
+        self._set(None)
+
+    def follow(self, dial: Dial) -> None:
+        if dial != self.dial:
+            self.dial = dial
+            self._display()
+
+    def _set(self, value: float | None) -> None:
+        if value != self.value:
+            self.value = value
+            self._display()
+            self.changed.emit()
+
+    def _display(self) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(self.effective * _STEPS_A_UNIT))
+        self.slider.mark = round(self.dial.usual * _STEPS_A_UNIT)
+        self.slider.setEnabled(not self.dial.idle)
+        self.slider.update()
+        self.shown.setText(f"{'× ' * self.dial.multiplies}{self.effective:.2f}")
+        self.shown.setEnabled(not self.dial.idle)
+        self.reset_button.setEnabled(self.value is not None)
+        self.reason.setText(self.dial.idle)
+        self.reason.setVisible(bool(self.dial.idle))
+
+
+def parameter_sliders() -> dict[Parameter, ParameterSlider]:
+    return {
+        "eta": ParameterSlider("η  Pull of the query", 5),
+        "nu": ParameterSlider("ν  Push from the avoided", 5),
+        "lam": ParameterSlider("λ  Penalty on repeats", 2),
+    }

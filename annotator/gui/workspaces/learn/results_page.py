@@ -1,0 +1,105 @@
+"""The evaluation's tables, each as a chart or as numbers."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from annotator.errors import UserError
+from annotator.exchange.output import new_file
+from annotator.gui.runtime.activity import Activity
+from annotator.gui.runtime.background import in_background
+from annotator.gui.widgets.basics import button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.dialogs import choose_new_file, fill, text_table
+from annotator.gui.widgets.guidance import EmptyState
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.theme import GAP
+from annotator.gui.workspaces.learn.charts import ScoreChart
+from annotator.workflows.learning.evaluating import HEADER, Report, Table
+
+
+class ResultsPage(QStackedWidget):
+    def __init__(self, activity: Activity) -> None:
+        super().__init__()
+        self._activity = activity
+        self.report: Report | None = None
+        self._tables: list[Table] = []
+        self.empty = EmptyState()
+        self.titles = QTabBar(expanding=False, drawBase=False)
+        self.titles.setAccessibleName("Table")
+        self.titles.currentChanged.connect(self._show_table)
+        self.statement = shrinkable(label(role="faint", wrap=True))
+        self.chart = ScoreChart()
+        self.numbers = text_table("Scores", HEADER, ())
+        self.numbers.hide()
+        self.numbers_button = button("Numbers", self._switch_view, tip="N")
+        self.numbers_button.setCheckable(True)
+        self.picture_button = button("Save chart…", self._save_picture, tip="Ctrl+P")
+        saving = button("Save CSV…", self._save_csv, tip="Ctrl+S")
+        self._figure = panel(column((self.chart, 1), (self.numbers, 1), self.statement))
+        self._content = QWidget()
+        self._content.setLayout(
+            column(row((self.titles, 1), self.numbers_button, self.picture_button, saving), (self._figure, 1))
+        )
+        self._content.setContentsMargins(0, GAP, 0, 0)
+        self.addWidget(self.empty)
+        self.addWidget(self._content)
+        self.setFocusProxy(self.empty)
+        add_key(self._content, "M", "Next table", self._next_table)
+        add_key(self._content, "N", "Chart or numbers", self.numbers_button.click)
+        add_key(self._content, "Ctrl+S", "Save the tables as CSV", self._save_csv)
+        add_key(self._content, "Ctrl+P", "Save the chart as a picture", self.picture_button.click)
+
+    def show_report(self, report: Report) -> None:
+        self.report, self._tables = report, []
+        while self.titles.count():
+            self.titles.removeTab(0)
+        self._tables = report.tables()
+        for table in self._tables:
+            self.titles.addTab(table.title)
+        self.setCurrentWidget(self._content)
+        self.setFocusProxy(self.titles)
+
+    def _next_table(self) -> None:
+        self.titles.setCurrentIndex((self.titles.currentIndex() + 1) % self.titles.count())
+
+    def _show_table(self, place: int) -> None:
+        if self._tables:
+            table = self._tables[place]
+            self.statement.setText(f"{table.title}: {table.statement}")
+            self.chart.show_rows(table.rows)
+            fill(self.numbers, HEADER, table.cells())
+
+    def _switch_view(self) -> None:
+        numbers = self.numbers_button.isChecked()
+        self.chart.setVisible(not numbers)
+        self.numbers.setVisible(numbers)
+        self.picture_button.setEnabled(not numbers)
+
+    def _save_csv(self) -> None:
+        if self.report:
+            self._save("Save the tables", "evaluation.csv", self.report.write_csv)
+
+    def _save_picture(self) -> None:
+        picture = self._figure.grab().toImage()
+
+        def write(file: Path) -> None:
+            if not picture.save(str(file)):
+                raise UserError(
+                    "The chart could not be written. Name a .png file in a folder where you may write."
+                )
+
+        self._save("Save the chart", "evaluation.png", write)
+
+    def _save(self, title: str, suggestion: str, write: Callable[[Path], None]) -> None:
+        def work(file: Path) -> str:
+            with new_file(file, replace=True) as draft:
+                write(draft)
+            return f"Wrote {file}"
+
+        choose_new_file(
+            self,
+            title,
+            suggestion,
+            lambda file: in_background(self, lambda: work(file), self._activity.notify, self._activity.fail),
+        )

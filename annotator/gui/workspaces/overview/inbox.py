@@ -1,0 +1,90 @@
+"""Flags, and summaries that wait for the lead."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.basics import button, column, label, row, shrinkable
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.photo_view import PhotoDialog, PhotoView
+from annotator.gui.widgets.row_table import Column, RowTable
+from annotator.store import flags, work
+from annotator.workflows.project.overview import Message
+
+_WIDTH = 280
+_NOTE_LETTERS = 400
+
+
+class Inbox(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._messages: list[Message] = []
+        self.heading = label("Inbox", "section")
+        self.table = RowTable("Inbox", [Column("")])
+        self.table.horizontalHeader().hide()
+        self._view = PhotoView(session.loader)
+        self._view.setFixedHeight(180)
+        self._where, self.note = shrinkable(label(role="faint")), label(wrap=True)
+        self.open_button = button("Open", self.open, tip="O")
+        self.resolve_button = button("Resolve", self.resolve, tip="R")
+        self._empty = label(
+            "Nothing waits for you. Photos that annotators flag appear here, as do summaries that may show "
+            "something private.",
+            "faint",
+            wrap=True,
+        )
+        self._full = QWidget()
+        actions = row(self.open_button, self.resolve_button)
+        self._full.setLayout(column((self.table, 1), self._view, self._where, self.note, actions))
+        self._full.hide()
+        layout = column(self.heading, self._empty, (self._full, 100))
+        layout.addStretch()
+        self.setLayout(layout)
+        self.setFixedWidth(_WIDTH)
+        self.table.moved.connect(self._show_current)
+        self.table.doubleClicked.connect(lambda: self.open())
+
+    def add_keys(self, scope: QWidget) -> None:
+        add_key(scope, "O", "Open the inbox's item", self.open)
+        add_key(scope, "R", "Resolve the flag", self.resolve).setAutoRepeat(False)
+
+    @property
+    def message(self) -> Message | None:
+        return None if self.table.current is None else self._messages[self.table.current]
+
+    def set_messages(self, messages: Sequence[Message]) -> None:
+        shown, self._messages = self.message, list(messages)
+        place = self._messages.index(shown) if shown and shown in messages else None
+        self.table.set_rows(len(messages), lambda at: [messages[at].text], place)
+        self.heading.setText(f"Inbox ({len(messages):,})" if messages else "Inbox")
+        self._empty.setVisible(not messages)
+        self._full.setVisible(bool(messages))
+
+    def open(self) -> None:
+        if not (message := self.message):
+            return
+        if message.photo:
+            PhotoDialog(self._session.loader, [message.photo], 0, self).open()
+        else:
+            self._session.choose_collection(message.collection)
+            self._session.show_workspace("Gold")
+
+    def resolve(self) -> None:
+        session, message = self._session, self.message
+        if message and message.flag:
+            entry = flags.resolution_entry(session.person.id, message.flag)
+            session.writes.submit(partial(work.append, session.project, [entry]), session.announce_change)
+            self.set_messages([each for each in self._messages if each is not message])
+
+    def _show_current(self) -> None:
+        if message := self.message:
+            photo = message.photo
+            self._view.set_photo(photo)
+            self._view.setVisible(photo is not None)
+            self._where.setText(photo.path if photo else message.collection.name)
+            self.note.setText(message.text[:_NOTE_LETTERS] + "…" * (len(message.text) > _NOTE_LETTERS))
+            self.open_button.setText("Enlarge" if photo else "Open in Gold")
+            self.resolve_button.setVisible(message.flag is not None)
