@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Called often with (stage, done, total); a total of 0 means unknown. It cancels by raising."""
+Notify: TypeAlias = Callable[[str], object]
+"""Tells the user something in passing."""
 
 
 class CancelledError(Exception):

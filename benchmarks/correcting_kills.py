@@ -23,7 +23,7 @@ from PySide6.QtTest import QTest
 
 from annotator.gui.app import make_window
 from annotator.store import labels, work
-from annotator.workflows.project import demo
+from annotator.workflows.demo import demo
 from annotator.workflows.project.projects import open_project
 from benchmarks.correcting import open_as_annotator
 from benchmarks.correcting_keys import run_for, run_until
@@ -71,7 +71,7 @@ def _edit_until_killed(file: Path, home: str, seed: int, report: Connection) -> 
 
 def kill_repeatedly(file: Path, kills: int) -> Outcome:
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["benchmarks.correcting", "annotator.gui.correct", "scipy.optimize"])
+    processes.set_forkserver_preload(["benchmarks.correcting", "annotator.gui.workspaces.correct", "scipy.optimize"])
     saved: Counter[str] = Counter()
     lost: Counter[str] = Counter()
     journals = 0

@@ -15,7 +15,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annotator.gui.main_window import MainWindow
+from annotator.gui.shell.main_window import MainWindow
 from annotator.labellers import demo_album
 from annotator.store import labels, opening, people, photos, scores, settings, summaries, tasks, work
 from annotator.store.project import Project
@@ -26,7 +26,8 @@ from annotator.workflows.labels.consensus import refresh_stored
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import creating_project
-from annotator.workflows.summaries.gold import export_gold, import_gold
+from annotator.workflows.summaries.gold import export_gold
+from annotator.workflows.summaries.gold_import import import_gold
 from annotator.workflows.summaries.gold_progress import gold_progress
 from annotator.workflows.summaries.tasks import TaskDesk
 from benchmarks.large_projects import as_if_read

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,6 +24,12 @@ def result(text: str) -> None:
 
 def result_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
+
+
+def result_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        result("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def notice(text: str) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.errors import UserError
+from annotator.exchange.json_files import without_repeats
 from annotator.exchange.tables import column_key, read_text
 
 UNKNOWN_AUTHOR = "unknown author"
@@ -66,7 +67,7 @@ def read_gold(file: Path) -> list[tuple[int, GoldLine]]:
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    decoder = json.JSONDecoder(object_pairs_hook=without_repeats)
     at, counted_to, number, begun = 0, 0, 1, False
     while (between := _BETWEEN.match(text, at)) and (at := between.end()) < len(text):
         if passed_over := _REMARK.match(text, at) or (not begun and _TITLE.match(text, at)):
@@ -80,17 +81,9 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         yield number, value
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if found.setdefault(key, value) != value:
-            raise ValueError(f'it has "{key}" twice. Keep one')
-    return found
-
-
 def _cause(error: Exception, text: str, start: int) -> str:
     if not isinstance(error, json.JSONDecodeError):
-        return str(error) if isinstance(error, ValueError) else "it is nested too deeply"
+        return f"{error}. Mend it" if isinstance(error, ValueError) else "it is nested too deeply"
     if "escape" in error.msg:
         return "a backslash stands alone. Write paths with / or with \\\\"
     if text[error.pos : error.pos + 1] in {"'", "“", "”"}:

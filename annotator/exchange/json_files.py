@@ -17,10 +17,9 @@ def read_json(file: Path) -> Any:
     return _parse(read_text(file), file.name)
 
 
-def read_json_lines(file: Path) -> list[tuple[int, Any]]:
-    """Each value with its line's number."""
+def read_json_lines(file: Path) -> list[Any]:
     lines = enumerate(read_text(file).split("\n"), 1)
-    return [(number, _parse(line, file.name, number)) for number, line in lines if line.strip()]
+    return [_parse(line, file.name, number) for number, line in lines if line.strip()]
 
 
 def write_json(file: Path, value: object, *, indent: int | None = 2) -> None:
@@ -83,7 +82,7 @@ def reading(file: Path, cure: str) -> Iterator[Place]:
 
 def _parse(text: str, name: str, first_line: int = 1) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         cause = (
             "it is cut short" if error.pos >= len(text.rstrip()) else error.msg.removesuffix(" at").lower()
@@ -97,7 +96,7 @@ def _parse(text: str, name: str, first_line: int = 1) -> Any:
         raise UserError(f"{name} is not valid JSON: {cause}. Mend it, or export it again.") from error
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs) and (twice := [key for key, value in pairs if found[key] != value]):
         raise ValueError(f'an object has "{twice[0]}" twice')

@@ -1,38 +1,45 @@
 """A project's vocabulary."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Literal
+from typing import Final, Literal
 
 from sqlalchemy import select
 
+from annotator.errors import UserError
 from annotator.store.project import Project
 from annotator.store.schema import concepts
-from annotator.study.vocabulary import Concept, Vocabulary, standard_vocabulary
+from annotator.study.vocabulary import MAX_CONCEPTS, Concept, Vocabulary, standard_vocabulary, tidy_name
 
 AddedKind = Literal["own", "tag"]
-_LISTED = "listed"
+LISTED: Final = "listed"
+"""The kind of a name on the list that replaces the standard one."""
 
 
 def vocabulary(project: Project) -> Vocabulary:
-    with project.reading() as connection:
-        rows = connection.execute(select(concepts.c.name, concepts.c.kind).order_by(concepts.c.id)).all()
+    kinds = own_names(project).items()
     return _build(
-        tuple(name for name, kind in rows if kind == _LISTED),
-        tuple((name, kind) for name, kind in rows if kind != _LISTED),
+        tuple(name for name, kind in kinds if kind == LISTED),
+        tuple((name, kind) for name, kind in kinds if kind != LISTED),
     )
 
 
-def additions(project: Project) -> dict[str, AddedKind]:
+def own_names(project: Project) -> dict[str, Literal["listed"] | AddedKind]:
+    """The names that users gave, oldest first."""
     with project.reading() as connection:
-        rows = connection.execute(select(concepts).where(concepts.c.kind != _LISTED).order_by(concepts.c.id))
-        return {row.name: row.kind for row in rows}
+        return dict(
+            connection.execute(select(concepts.c.name, concepts.c.kind).order_by(concepts.c.id)).all()
+        )
+
+
+def additions(project: Project) -> dict[str, AddedKind]:
+    return {name: kind for name, kind in own_names(project).items() if kind != LISTED}
 
 
 def set_own_list(project: Project, names: Sequence[str]) -> None:
     """Make a new project use these concepts in place of the standard ones."""
     with project.transaction() as connection:
-        connection.execute(concepts.insert(), [{"name": name, "kind": _LISTED} for name in names])
+        connection.execute(concepts.insert(), [{"name": name, "kind": LISTED} for name in names])
 
 
 def add(project: Project, name: str, kind: AddedKind) -> Concept:
@@ -41,6 +48,19 @@ def add(project: Project, name: str, kind: AddedKind) -> Concept:
         added = vocabulary(project).extended(name, kind).concepts[-1]
         connection.execute(concepts.insert().values(name=added.name, kind=kind))
     return added
+
+
+def add_missing(project: Project, kinds: Mapping[str, AddedKind]) -> dict[str, str]:
+    """Add those that the project lacks. Returns the project's name for each."""
+    with project.transaction() as connection:
+        before = vocabulary(project)
+        after = before.with_added((tidy_name(name), kind) for name, kind in kinds.items())
+        if len(after) > MAX_CONCEPTS:
+            raise UserError(f"That would make over {MAX_CONCEPTS:,} concepts, which is the limit.")
+        if new := after.concepts[len(before) :]:
+            rows = [{"name": each.name, "kind": "tag" if each.kind == "tag" else "own"} for each in new]
+            connection.execute(concepts.insert(), rows)
+    return {name: after.resolve(name).name for name in kinds}
 
 
 @lru_cache(maxsize=8)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select
 
 from annotator.store import settings
 from annotator.store.photos import usable
@@ -11,8 +11,6 @@ from annotator.store.schema import consensus, images
 from annotator.study.labels import Settled
 
 _BASIS = "consensus_basis"
-# Keeps a sum of file times within 64 bits.
-_PRIME = 1_000_000_007
 
 
 def stored_labels(project: Project, collection_id: int | None = None) -> dict[int, Settled]:
@@ -46,21 +44,3 @@ def store_labels(project: Project, settled: Mapping[int, Settled], basis: str) -
         if new := [{"image_id": key, "labels": row} for key, row in rows.items() if before.get(key) != row]:
             connection.execute(consensus.insert(), new)
         settings.put(project, _BASIS, basis)
-
-
-def photos_stamp(project: Project) -> list[int]:
-    """Changes when a usable photo comes, goes or is edited."""
-    query = select(
-        func.count(),
-        func.count(images.c.hash),
-        func.sum(images.c.id),
-        func.sum(images.c.size),
-        func.sum(images.c.modified_ns % _PRIME),
-    ).where(usable)
-    with project.reading() as connection:
-        return [int(value or 0) for value in connection.execute(query).one()]
-
-
-def image_ids(project: Project, collection_id: int) -> set[int]:
-    with project.reading() as connection:
-        return set(connection.scalars(select(images.c.id).where(images.c.collection_id == collection_id)))

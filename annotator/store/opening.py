@@ -20,6 +20,11 @@ _SQLITE_MAGIC = b"SQLite format 3\0"
 _LOCK_WAIT_SECONDS = 60
 
 
+def with_suffix(file: Path) -> Path:
+    """A name with no suffix gets a project's."""
+    return file if file.suffix else file.with_suffix(SUFFIX)
+
+
 @contextmanager
 def creating(file: Path) -> Iterator[Project]:
     """An empty project to fill. It appears at `file` only if the block succeeds."""

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Table, select, true
 
 from annotator.store import schema, scores, settings, summaries, tasks
-from annotator.store.member_work import MEMBER_KINDS
+from annotator.store.entry_kinds import MEMBER_KINDS
 from annotator.store.project import Project
 from annotator.study.packets import Address, Dispatch
 from annotator.study.people import Person, Role

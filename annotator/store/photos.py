@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from annotator.store import settings
 from annotator.store.project import Project
@@ -11,6 +11,8 @@ from annotator.store.schema import collections, images, previews
 from annotator.study.photos import Collection, Photo, SkippedFile
 
 _RECORDS_A_STEP = 2000
+# Keeps a sum of file times within 64 bits.
+_PRIME = 1_000_000_007
 usable = images.c.problem.is_(None) & ~images.c.withdrawn
 """The condition for a photo to take part in anything."""
 
@@ -85,6 +87,31 @@ def outside_copies(project: Project, collection_id: int | None) -> dict[int, str
 def every_image_id(project: Project) -> set[int]:
     with project.reading() as connection:
         return set(connection.scalars(select(images.c.id)))
+
+
+def usable_ids(project: Project, collection_id: int | None = None) -> frozenset[int]:
+    with project.reading() as connection:
+        return frozenset(connection.scalars(select(images.c.id).where(usable_in(collection_id))).all())
+
+
+def counts(project: Project, collection_id: int | None = None) -> dict[int, int]:
+    """The number of usable photos, by collection id."""
+    query = select(images.c.collection_id, func.count()).where(usable_in(collection_id))
+    with project.reading() as connection:
+        return dict(connection.execute(query.group_by(images.c.collection_id)).all())
+
+
+def stamp(project: Project) -> list[int]:
+    """Changes when a usable photo comes, goes or is edited."""
+    query = select(
+        func.count(),
+        func.count(images.c.hash),
+        func.sum(images.c.id),
+        func.sum(images.c.size),
+        func.sum(images.c.modified_ns % _PRIME),
+    ).where(usable)
+    with project.reading() as connection:
+        return [int(value or 0) for value in connection.execute(query).one()]
 
 
 def skipped_files(project: Project) -> list[SkippedFile]:

@@ -2,13 +2,13 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Column, select
+from sqlalchemy import Column, Text, cast, func, select
 
 from annotator.store import settings
 from annotator.store.project import Project
@@ -29,6 +29,13 @@ def latest_runs(project: Project) -> dict[int, ModelRun]:
         row.id: ModelRun(row.labeller, row.weights_hash, row.settings, tuple(row.concepts))
         for row in newest.values()
     }
+
+
+def run_id_of(project: Project, labeller: str) -> int:
+    """Of its newest run; 0, under which nothing is stored, if it has none."""
+    query = select(func.max(runs.c.id)).where(runs.c.labeller == labeller)
+    with project.reading() as connection:
+        return connection.scalar(query) or 0
 
 
 def start_run(project: Project, run: ModelRun) -> int:
@@ -71,15 +78,21 @@ def scored_hashes(project: Project, run_id: int) -> set[str]:
 
 def labelled_hashes(project: Project) -> set[str]:
     """Those that any model of the project's labeller has scored."""
-    labellers = settings.labellers(project)
-    run_ids = [run_id for run_id, run in latest_runs(project).items() if run.labeller in labellers]
+    run_ids = [run_id_of(project, name) for name in settings.labellers(project)]
     return set().union(*(scored_hashes(project, run_id) for run_id in run_ids))
 
 
-def tables(project: Project, photos: Sequence[Photo]) -> list[ScoreTable]:
+def own_tables(project: Project, photos: Sequence[Photo]) -> list[ScoreTable]:
+    """Those of the project's labeller, without the runs that only screen for privacy."""
+    return tables(project, photos, settings.labellers(project))
+
+
+def tables(project: Project, photos: Sequence[Photo], only: Container[str] | None = None) -> list[ScoreTable]:
     """The full scores of each labeller's newest run, a row for each photo."""
     found = []
     for run_id, run in latest_runs(project).items():
+        if only is not None and run.labeller not in only:
+            continue
         table = ScoreTable(
             run, np.zeros((len(photos), len(run.concepts)), np.float16), np.zeros(len(photos), bool)
         )
@@ -104,6 +117,14 @@ def boxes(project: Project, photo: Photo, run_ids: Sequence[int]) -> list[Box]:
     query = select(scores.c.boxes).where(scores.c.run_id.in_(run_ids), scores.c.hash == photo.hash)
     with project.reading() as connection:
         return [Box(*box) for stored in connection.scalars(query) for box in stored]
+
+
+def every_box(project: Project, run_id: int) -> dict[str, list[Box]]:
+    """By hash, for the photos that have any."""
+    query = select(scores.c.hash, scores.c.boxes).filter_by(run_id=run_id)
+    with project.reading() as connection:
+        rows = connection.execute(query.where(cast(scores.c.boxes, Text) != "[]"))
+        return {digest: [Box(*box) for box in stored] for digest, stored in rows}
 
 
 def _vectors(

@@ -6,9 +6,8 @@ from typing import Any
 from sqlalchemy import func, select
 
 from annotator.store import settings
-from annotator.store.photos import usable
 from annotator.store.project import Project
-from annotator.store.schema import assignments, images, tasks, work
+from annotator.store.schema import assignments, tasks, work
 from annotator.store.summaries import DRAFT, SUMMARY
 from annotator.study.tasks import Bar, Ground, Task
 from annotator.study.verification import Summary
@@ -87,23 +86,6 @@ def asked_again(project: Project, person_id: int | None = None) -> set[str]:
         query = query.where(assignments.c.person_id == person_id)
     with project.reading() as connection:
         return set(connection.scalars(query))
-
-
-def usable_image_ids(project: Project, collection_id: int | None = None) -> frozenset[int]:
-    query = select(images.c.id).where(usable)
-    if collection_id is not None:
-        query = query.where(images.c.collection_id == collection_id)
-    with project.reading() as connection:
-        return frozenset(connection.scalars(query).all())
-
-
-def photo_counts(project: Project, collection_id: int | None = None) -> dict[int, int]:
-    """The number of usable photos, by collection id."""
-    query = select(images.c.collection_id, func.count()).where(usable).group_by(images.c.collection_id)
-    if collection_id is not None:
-        query = query.where(images.c.collection_id == collection_id)
-    with project.reading() as connection:
-        return dict(connection.execute(query).all())
 
 
 def _row(task: Task) -> dict[str, Any]:

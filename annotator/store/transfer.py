@@ -1,17 +1,12 @@
 """Reading a whole study out of a project, and adding one to it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Text, cast, select
 
-from annotator.errors import UserError
-from annotator.store import concepts as vocabularies
-from annotator.store.concepts import AddedKind
 from annotator.store.project import Project
-from annotator.store.schema import concepts, people, scores, tasks, work
-from annotator.study.concept_search import spelling_key
-from annotator.study.vocabulary import MAX_CONCEPTS, tidy_name
+from annotator.store.schema import people, tasks, work
 
 _IDS_A_QUERY = 5000
 _real = ~people.c.withdrawn & ~people.c.simulated
@@ -61,34 +56,3 @@ def is_untouched(project: Project) -> bool:
     """Whether nobody has worked in it or designed a task."""
     with project.reading() as connection:
         return all(connection.scalar(select(table.c.id).limit(1)) is None for table in (work, tasks))
-
-
-def own_concepts(project: Project) -> dict[str, bool]:
-    """The names that users gave, and whether each is of the list that replaces the standard one."""
-    with project.reading() as connection:
-        rows = connection.execute(select(concepts.c.name, concepts.c.kind)).all()
-    return {name: kind not in {"own", "tag"} for name, kind in rows}
-
-
-def add_concepts(project: Project, kinds: Mapping[str, AddedKind]) -> dict[str, str]:
-    """Add those that the project lacks. Returns the project's name for each."""
-    with project.transaction() as connection:
-        before = vocabularies.vocabulary(project)
-        new: dict[str, dict[str, str]] = {}
-        for name, kind in kinds.items():
-            known = before.find(name)
-            if known is None or (kind == "tag" and spelling_key(known.name) != spelling_key(name)):
-                new.setdefault(spelling_key(name), {"name": tidy_name(name), "kind": kind})
-        if len(before) + len(new) > MAX_CONCEPTS:
-            raise UserError(f"That would make over {MAX_CONCEPTS:,} concepts, which is the limit.")
-        if new:
-            connection.execute(concepts.insert(), list(new.values()))
-        after = vocabularies.vocabulary(project)
-    return {name: after.resolve(name).name for name in kinds}
-
-
-def stored_boxes(project: Project, run_id: int) -> dict[str, Any]:
-    """By hash, for the photos that have any."""
-    query = select(scores.c.hash, scores.c.boxes).filter_by(run_id=run_id)
-    with project.reading() as connection:
-        return dict(connection.execute(query.where(cast(scores.c.boxes, Text) != "[]")).all())

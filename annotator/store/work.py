@@ -15,7 +15,7 @@ from typing import Any
 from sqlalchemy import func, select
 
 from annotator.store.project import Project
-from annotator.store.schema import images, people, work
+from annotator.store.schema import people, work
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,34 +71,14 @@ def _append_on_server(project: Project, rows: list[dict[str, Any]]) -> None:
         )
 
 
-def history(
-    project: Project,
-    kind: str | None = None,
-    *,
-    person_id: int | None = None,
-    collection_id: int | None = None,
-    image_id: int | None = None,
-    task_id: int | None = None,
-    simulated: bool = True,
-) -> list[Entry]:
-    """Matching entries, each after those that it outranks, without the people who withdrew.
-
-    `collection_id` matches entries about that collection's photos.
-    """
+def history(project: Project, kind: str | None = None, *, person_id: int | None = None) -> list[Entry]:
+    """Matching entries, each after those that it outranks, without the people who withdrew."""
     query = select(*(work.c[name] for name in _FIELDS)).join(people).where(~people.c.withdrawn)
-    wanted = {"kind": kind, "person_id": person_id, "image_id": image_id, "task_id": task_id}
+    wanted = {"kind": kind, "person_id": person_id}
     query = query.where(*(work.c[name] == value for name, value in wanted.items() if value is not None))
-    if collection_id is not None:
-        query = query.join(images, images.c.id == work.c.image_id).where(
-            images.c.collection_id == collection_id
-        )
-    if not simulated:
-        query = query.where(~people.c.simulated)
     with project.reading() as connection:
-        rows = connection.execute(query).all()
-    return sorted(
-        (Entry(*row) for row in rows), key=lambda entry: (not entry.imported, entry.sequence, entry.id)
-    )
+        rows = connection.execute(query.order_by(~work.c.imported, work.c.sequence, work.c.id))
+        return [Entry(*row) for row in rows]
 
 
 def entry_ids(project: Project, person_id: int) -> set[str]:

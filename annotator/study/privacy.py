@@ -52,7 +52,7 @@ def bar(evidence: Evidence, private: Sequence[Concept]) -> Barring:
     unscreened = []
     for concept in private:
         covered = evidence.vocabulary.covered(concept)
-        seen, denied = _peoples_word(evidence, concept, covered)
+        seen, denied = _peoples_word(evidence, concept)
         model_suspects, model_clears = np.zeros((2, len(barred)), dtype=bool)
         for table in evidence.tables:
             screening = screen(table, covered)
@@ -68,11 +68,9 @@ def bar(evidence: Evidence, private: Sequence[Concept]) -> Barring:
     return Barring(barred, labelled, suspected, checked, tuple(unscreened))
 
 
-def _peoples_word(
-    evidence: Evidence, concept: Concept, covered: frozenset[str]
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def _peoples_word(evidence: Evidence, concept: Concept) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The photos in which someone saw the concept, and those which people cleared of it."""
-    names = {other.name for other in evidence.vocabulary.concepts if other.model_name in covered}
+    names = evidence.vocabulary.names_covered(concept)
     overruled = {(ruling.image_id, ruling.concept) for ruling in evidence.rulings if not ruling.present}
     seen = {ruling.image_id for ruling in evidence.rulings if ruling.present and ruling.concept in names}
     denied = {image_id for image_id, name in overruled if name == concept.name}

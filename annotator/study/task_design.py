@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.study.scores import PRESENT
 from annotator.study.tasks import MAX_SIZE, Ground, Kind, Task
 from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted, quoted
@@ -76,7 +77,7 @@ class Designer:
     def showing(self, *names: str) -> frozenset[int]:
         """The photos that show any of the concepts."""
         for name in set(names) - self._photos_of.keys():
-            present = self._features[:, self._vocabulary.index(name)] >= 0.5
+            present = self._features[:, self._vocabulary.index(name)] >= PRESENT
             self._photos_of[name] = frozenset(self._image_ids[present].tolist())
         return frozenset().union(*(self._photos_of[name] for name in names))
 
@@ -179,7 +180,7 @@ class Designer:
 
     @cached_property
     def _counts(self) -> NDArray[np.int_]:
-        counts: NDArray[np.int_] = np.count_nonzero(self._features >= 0.5, axis=0)
+        counts: NDArray[np.int_] = np.count_nonzero(self._features >= PRESENT, axis=0)
         return counts
 
     @cached_property

@@ -51,17 +51,17 @@ class Vocabulary:
 
     def extended(self, name: str, kind: Kind = "own") -> "Vocabulary":
         """With one more concept at the end. Unless it is a tag, a standard name keeps its meaning."""
-        name = tidy_name(name)
-        taken = self.find(name)
-        # Tags are mostly people's names, which have no plurals or aliases.
-        if taken and (kind != "tag" or spelling_key(taken.name) == spelling_key(name)):
-            raise UserError(f'"{name}" is already the concept "{taken.name}". Use that, or another name.')
-        return self.with_added([(name, kind)])
+        grown = self.with_added([(name := tidy_name(name), kind)])
+        if len(grown) == len(self):
+            taken = self.resolve(name).name
+            raise UserError(f'"{name}" is already the concept "{taken}". Use that, or another name.')
+        return grown
 
     def with_added(self, added: Iterable[tuple[str, Kind]]) -> "Vocabulary":
         """In one pass, without those that are taken: two people may have added one in two spellings."""
         concepts, keys = list(self.concepts), {"", *map(spelling_key, self.names)}
         for name, kind in added:
+            # Tags are mostly people's names, which have no plurals or aliases.
             if spelling_key(name) in keys or (kind != "tag" and self.find(name)):
                 continue
             keys.add(spelling_key(name))
@@ -99,13 +99,18 @@ class Vocabulary:
         """The `model_name`s of the concept, its descendants and its parts, whether or not they are listed."""
         return covered_names(concept.model_name)
 
+    def names_covered(self, concept: Concept) -> set[str]:
+        """The names of those among them that are listed."""
+        covered = self.covered(concept)
+        return {each.name for each in self.concepts if each.model_name in covered}
+
     def ancestors(self, concept: Concept) -> list[Concept]:
         """The listed concepts that it implies, nearest first."""
-        listed = self._by_model_name
+        listed = self.by_model_name
         return [listed[name] for name in ancestor_names(concept.model_name) if name in listed]
 
     @cached_property
-    def _by_model_name(self) -> dict[str, Concept]:
+    def by_model_name(self) -> dict[str, Concept]:
         return {concept.model_name: concept for concept in reversed(self.concepts)}
 
     @cached_property

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+SYMBOLS = {"eta": "η", "nu": "ν", "lam": "λ"}
+
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     """ "1 photo", "1,200 photos"."""

@@ -11,12 +11,12 @@ from annotator.store import people, photos, scores, settings, tasks
 from annotator.store.project import Project
 from annotator.study.people import SOLO, Role
 from annotator.study.tasks import Task
+from annotator.workflows.demo.simulated_summaries import add_demo_tasks
 from annotator.workflows.project import folders
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.project.overview import survey
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import open_project
-from annotator.workflows.project.simulated_summaries import add_demo_tasks
 from annotator.workflows.transfer import exporting
 from benchmarks.everything.names import GUEST, IMPORTED, SCORES, SOLO_PROJECT, TEAM_PROJECT
 from benchmarks.large_projects import add_team, large_project

@@ -12,8 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annotator.gui.app import make_window
-from annotator.gui.theme import apply_theme
-from annotator.workflows.project.demo import open_demo
+from annotator.gui.widgets.theme import apply_theme
+from annotator.workflows.demo.demo import open_demo
 
 ROOT = Path(__file__).parents[2]
 

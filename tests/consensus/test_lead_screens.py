@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QApplication
 from annotator.store import consensus as stored
 from annotator.store import flags, labels, people, settings, work
 from annotator.study.people import Role
+from annotator.workflows.demo.simulated_votes import add_simulated_annotators
 from annotator.workflows.project.instructions import instructions
 from annotator.workflows.project.knowledge import Knowledge
-from annotator.workflows.project.simulated_votes import add_simulated_annotators
 from support.voting import confirm, first_photos, paper_team, split_vote
 from support.window import click, go_to, press, settle, type_text
 

@@ -5,7 +5,7 @@ import pytest
 
 from annotator.store import photos, settings
 from annotator.study.people import PAPER, Role
-from annotator.study.progress import Stage
+from annotator.study.standing import Stage
 from annotator.workflows.project import folders
 from annotator.workflows.project.overview import survey
 from annotator.workflows.project.people import add_person

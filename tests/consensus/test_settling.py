@@ -5,11 +5,11 @@ from annotator.store import consensus as stored
 from annotator.store import labels, people, photos, work
 from annotator.study.labels import PhotoLabels, Settled
 from annotator.study.people import Role
+from annotator.workflows.demo.simulated_votes import add_simulated_annotators
 from annotator.workflows.labels import consensus
 from annotator.workflows.labels.agreement import measure_agreement
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.project.people import add_person, withdraw_person
-from annotator.workflows.project.simulated_votes import add_simulated_annotators
 from support.demo_truth import FISH, WINDMILLS
 from support.voting import confirm, first_photos, paper_team, rule, split_vote
 

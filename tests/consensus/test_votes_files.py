@@ -5,9 +5,9 @@ import pytest
 
 from annotator.progress import CancelledError
 from annotator.store import concepts, labels, people, work
+from annotator.workflows.demo.simulated_votes import add_simulated_annotators
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.project.projects import create_project
-from annotator.workflows.project.simulated_votes import add_simulated_annotators
 from annotator.workflows.transfer.vote_import import import_votes
 from support.projects import write_photo
 from support.voting import confirm, first_photos, paper_team, split_vote

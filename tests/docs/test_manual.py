@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 from annotator.labellers import demo_album
 from annotator.study.people import Role
-from annotator.workflows.project import demo
+from annotator.workflows.demo import demo
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import creating_project, folder_project, open_project
 from annotator.workflows.transfer.exporting import export

@@ -8,7 +8,7 @@ import pytest
 
 from annotator.progress import CancelledError
 from annotator.store import photos
-from annotator.workflows.project.demo import open_demo
+from annotator.workflows.demo.demo import open_demo
 from annotator.workflows.project.withdrawing import set_withdrawn
 from annotator.workflows.transfer import exporting
 from annotator.workflows.transfer.exporting import FORMATS

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from annotator.store import summaries
 from annotator.study import stopwatch
 from annotator.study.verification import Status
-from annotator.workflows.project.simulated_summaries import add_demo_tasks
+from annotator.workflows.demo.simulated_summaries import add_demo_tasks
 from annotator.workflows.summaries import gold_decisions, tasks
 from annotator.workflows.summaries.gold_review import review
 from support.gold import open_as

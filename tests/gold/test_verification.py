@@ -6,8 +6,8 @@ from annotator.store import photos, summaries, tasks
 from annotator.study import gold_statistics
 from annotator.study.people import Role
 from annotator.study.verification import Status
+from annotator.workflows.demo.simulated_summaries import add_demo_tasks
 from annotator.workflows.project.people import withdraw_person
-from annotator.workflows.project.simulated_summaries import add_demo_tasks
 from annotator.workflows.summaries import gold_decisions
 from annotator.workflows.summaries.gold import gold_lines, gold_summaries
 from annotator.workflows.summaries.gold_progress import gold_progress

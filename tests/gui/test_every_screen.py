@@ -6,12 +6,13 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit, QPushButton, QTabBar
 
-from annotator.gui.exchange.outcome import OutcomeDialog
+from annotator.gui.dialogs.outcome import OutcomeDialog
 from annotator.gui.widgets.basics import column
-from annotator.gui.workspace import add_key
+from annotator.gui.widgets.keys import add_key
 from annotator.store import people
 from annotator.study.people import Role
-from annotator.workflows.project import demo, folders
+from annotator.workflows.demo import demo
+from annotator.workflows.project import folders
 from annotator.workflows.project.instructions import set_instructions
 from annotator.workflows.project.people import change_person
 from annotator.workflows.project.projects import open_project

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.store import concepts
 from annotator.workflows.explore.explorer import Explorer
-from annotator.workflows.summaries.gold import import_gold
+from annotator.workflows.summaries.gold_import import import_gold
 from annotator.workflows.transfer.embeddings import import_embeddings
 from support.demo_truth import ANIMALS, FISH, photo_name
 from support.window import answer_file_dialog, click, click_photo, go_to, press, settle, type_text

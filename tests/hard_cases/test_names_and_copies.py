@@ -11,7 +11,8 @@ import pytest
 from annotator.labellers import demo_album
 from annotator.store import labels, photos, tasks, work
 from annotator.study.tasks import Task
-from annotator.workflows.project import demo, folders
+from annotator.workflows.demo import demo
+from annotator.workflows.project import folders
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.project.projects import creating_project, open_project
 from annotator.workflows.summaries.task_upkeep import keep_current

@@ -29,12 +29,12 @@ from annotator.store import (
     withdrawals,
     work,
 )
+from annotator.store.marks import stored_marks
 from annotator.study.labels import PhotoLabels, Ruling, Settled
 from annotator.study.people import Protocol, Role
 from annotator.study.scores import Box, ModelRun
 from annotator.study.tasks import Bar, Ground, Task
 from annotator.study.verification import Picks
-from annotator.workflows.explore.marks import stored_marks
 from annotator.workflows.project.instructions import instructions
 from annotator.workflows.project.projects import open_project, previews_of
 from summarizer_core import Measure

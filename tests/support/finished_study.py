@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from annotator.labellers import demo_album
 from annotator.store import concepts, flags, labels, opening, people, photos, summaries, tasks, work
+from annotator.store.marks import mark_entry
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
 from annotator.study.tasks import Task
 from annotator.study.verification import REASONS, Picks, Verdict
-from annotator.workflows.explore.marks import mark_entry
-from annotator.workflows.project import demo
+from annotator.workflows.demo import demo
+from annotator.workflows.demo.simulated_votes import add_simulated_annotators
 from annotator.workflows.project.instructions import set_instructions
 from annotator.workflows.project.projects import creating_project
-from annotator.workflows.project.simulated_votes import add_simulated_annotators
 from support.demo_truth import photo_name
 
 FISH, WINDMILLS, MONUMENTS = (10, 12, 22, 27), (2, 7, 11, 15), (1, 13, 16, 18)

@@ -7,8 +7,8 @@ import numpy as np
 from annotator.exchange.gold import GoldLine
 from annotator.labellers import demo_album
 from annotator.store import opening, photos
+from annotator.workflows.demo import demo
 from annotator.workflows.explore.spaces import Space
-from annotator.workflows.project import demo
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.project.projects import creating_project
 from annotator.workflows.summaries.gold_import import import_lines

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.labellers import demo_album
 from annotator.study.people import PAPER, Role
-from annotator.workflows.project import demo, identity
+from annotator.workflows.demo import demo
+from annotator.workflows.project import identity
 from annotator.workflows.project.projects import creating_project, open_project
 from annotator.workflows.transfer.exporting import FORMATS
 from support.correcting import press_seeing

@@ -14,7 +14,7 @@ from annotator.images.previews import PreviewSize
 from annotator.progress import CancelledError
 from annotator.store import photos, schema
 from annotator.study.people import Role
-from annotator.workflows.project import demo
+from annotator.workflows.demo import demo
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import open_project, previews_of
 from annotator.workflows.team import server

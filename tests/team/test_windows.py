@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annotator.gui import server_watcher
-from annotator.gui.main_window import MainWindow
-from annotator.gui.preferences import recent_projects
-from annotator.gui.server_dialog import ConnectDialog
+from annotator.gui.dialogs.connecting import ConnectDialog
+from annotator.gui.runtime import change_watcher
+from annotator.gui.runtime.preferences import recent_projects
+from annotator.gui.shell.main_window import MainWindow
 from annotator.images.previews import PreviewSize
 from annotator.store import concepts, labels, photos, summaries, tasks, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
-from annotator.study.progress import Stage
+from annotator.study.standing import Stage
 from annotator.study.tasks import Task
 from annotator.study.verification import Picks
 from annotator.workflows.project import folders
@@ -32,8 +32,8 @@ from support.window import press, settle, type_text
 
 @pytest.fixture(autouse=True)
 def quick_watcher(monkeypatch):
-    monkeypatch.setattr(server_watcher, "SECONDS_BETWEEN_LOOKS", 0.1)
-    monkeypatch.setattr(server_watcher, "REST_FOR_EACH_SECOND_OF_WORK", 1)
+    monkeypatch.setattr(change_watcher, "SECONDS_BETWEEN_LOOKS", 0.1)
+    monkeypatch.setattr(change_watcher, "REST_FOR_EACH_SECOND_OF_WORK", 1)
 
 
 @pytest.fixture(params=["file", "server"])

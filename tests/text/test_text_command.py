@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from annotator.workflows import documents
+from annotator.workflows.documents import reading
 from summarizer_core.text import parser
 from support.texts import REPORT, write_report
 
@@ -82,7 +82,7 @@ def test_a_mistake_is_one_line(pickset, tmp_path, content, options, message):
 
 
 def test_too_much_text_is_refused(pickset, report, tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "MOST_BYTES", report.stat().st_size + 10)
+    monkeypatch.setattr(reading, "MOST_BYTES", report.stat().st_size + 10)
     write_report(tmp_path / "second.txt")
     assert pickset("text", report).status == 0
     assert "in parts" in pickset("text", tmp_path).err

@@ -1,9 +1,9 @@
 from annotator.store import people, photos, work
 from annotator.store.labels import labels_entry
 from annotator.study.labels import PhotoLabels
+from annotator.workflows.demo.demo import open_demo
 from annotator.workflows.explore.spaces import Space
 from annotator.workflows.project import knowledge
-from annotator.workflows.project.demo import open_demo
 
 
 def test_a_collection_read_in_blocks_has_the_features_of_one_read_whole(tmp_path, monkeypatch):

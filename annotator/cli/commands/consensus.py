@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from annotator.cli.arguments import JsonOption, ProjectArgument, opened
-from annotator.cli.columns import result_table
-from annotator.cli.console import notice, result, result_json
+from annotator.cli.console import notice, result, result_json, result_table
 
 if TYPE_CHECKING:
     from annotator.exchange.labels import LabelTable

@@ -42,7 +42,7 @@ def import_file(
     from annotator.workflows.transfer import importing
 
     if importing.makes_project(project, file):
-        from annotator.workflows.transfer.dataset_import import create_from_dataset
+        from annotator.workflows.transfer.dataset.importing import create_from_dataset
 
         with progress_bar() as progress:
             report = create_from_dataset(Path(project), file, progress)

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from annotator.cli.arguments import JsonOption, ProjectArgument, opened, split_list
-from annotator.cli.columns import result_table
-from annotator.cli.console import result, result_json
+from annotator.cli.console import result, result_json, result_table
 from annotator.errors import UserError
 
 commands = typer.Typer()
@@ -96,7 +95,6 @@ def protocol(
     from annotator.store import settings
     from annotator.study.people import NUMBERS, PROTOCOLS
     from annotator.workflows.labels import consensus
-    from annotator.workflows.project.overview import survey
     from annotator.workflows.project.people import change_protocol
 
     numbers = dict(zip(NUMBERS, (annotators, quorum, summarizers, verifiers, rejections), strict=True))
@@ -108,7 +106,6 @@ def protocol(
             wanted = replace(wanted, separate_roles=separate_roles)
         if wanted != before or method:
             change_protocol(current, wanted, method)
-            survey(current)  # so that a server's members get their new shares now
         shown = asdict(settings.protocol(current)) | {"method": consensus.project_method(current)}
     if as_json:
         result_json(shown)

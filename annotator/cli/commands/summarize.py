@@ -55,6 +55,7 @@ def summarize(
     from annotator.exchange.contact_sheet import check_sheet_name
     from annotator.store import concepts, photos
     from annotator.study.photo_names import PhotoFinder
+    from annotator.study.photos import Photo
     from annotator.study.request import Request
     from annotator.workflows.explore import saving, summarizing
     from annotator.workflows.project import projects
@@ -69,22 +70,25 @@ def summarize(
         )
         summarizing.read_folders(project, progress, notice)
         finder = PhotoFinder(photos.list_photos(project, chosen) if like or seen or keep or ban else [])
-        files = (tuple(map(finder.find, split_list(each, finder.has))) for each in (like, seen, keep, ban))
+
+        def found(names: Names) -> tuple[Photo, ...]:
+            return tuple(map(finder.find, split_list(names, finder.has)))
+
         request = Request(
             k,
-            about,
-            avoided,
-            hidden,
-            next(files),
-            next(files),
-            next(files),
-            next(files),
-            eta,
-            nu,
-            lam,
-            model,
-            model_scores,
-            embeddings,
+            query=about,
+            avoid=avoided,
+            private=hidden,
+            like=found(like),
+            seen=found(seen),
+            keep=found(keep),
+            ban=found(ban),
+            eta=eta,
+            nu=nu,
+            lam=lam,
+            model=model,
+            model_scores_only=model_scores,
+            own_embeddings=embeddings,
         )
         answer = summarizing.summarize(
             project, request, chosen, marks=marks, progress=progress, notify=notice

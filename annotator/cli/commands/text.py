@@ -13,7 +13,8 @@ from annotator.errors import UserError
 from annotator.progress import Progress
 
 if TYPE_CHECKING:
-    from annotator.workflows.documents import Document, Result
+    from annotator.workflows.documents.reading import Document
+    from annotator.workflows.documents.summarizing import Result
 
 commands = typer.Typer()
 
@@ -50,7 +51,7 @@ def text(
     as_json: JsonOption = False,
 ) -> None:
     """Summarize text files."""
-    from annotator.workflows.documents import Request, summarize_documents
+    from annotator.workflows.documents.summarizing import Request, summarize_documents
 
     if not files and sys.stdin.isatty():
         raise UserError("Name the files or folders to summarize, or pipe text in.")
@@ -89,7 +90,7 @@ def _listed_paths(values: list[str] | None) -> list[Path]:
 
 
 def _read(paths: list[Path], progress: Progress) -> "tuple[Document, ...]":
-    from annotator.workflows.documents import MOST_BYTES, parse_document, read_documents
+    from annotator.workflows.documents.reading import MOST_BYTES, parse_document, read_documents
 
     reading = read_documents([path for path in paths if path != Path("-")], progress)
     for line in reading.skipped:

@@ -39,7 +39,7 @@ def demo(
 ) -> None:
     """Open the demo album. With no display, write contact sheets instead."""
     from annotator.gui.display import has_screen
-    from annotator.workflows.project import demo
+    from annotator.workflows.demo import demo
 
     own = folder is not None and demo.holds_own_photos(folder)
     if has_screen():
@@ -53,7 +53,7 @@ def demo(
             )
         )
         return
-    from annotator.workflows.project.demo_sheets import write_sheets
+    from annotator.workflows.demo.sheets import write_sheets
 
     with opened(str(folder)) if own else demo.open_demo(folder) as project, progress_bar() as progress:
         sheets = write_sheets(project, own_photos=own, progress=progress, notify=notice)

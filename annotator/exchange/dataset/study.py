@@ -145,7 +145,7 @@ def read_tasks(folder: Path) -> list[TaskLine]:
     """Without the barred photos, for which the privacy rule is asked afresh."""
     lines, found = read_json_lines(folder / TASKS), []
     with reading(folder / TASKS, CURE) as place:
-        for line in place.walk("task", (value for _, value in lines)):
+        for line in place.walk("task", lines):
             if not 1 <= (size := field(line, "size", int)) <= MAX_SIZE:
                 raise UserError(f'"size" must be from 1 to {MAX_SIZE}')
             query, private, seen = (items(line, key, str) for key in ("query", "private", "seen"))

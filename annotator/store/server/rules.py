@@ -6,7 +6,7 @@ from importlib.resources import files
 from sqlalchemy import Connection, text
 
 from annotator.store import schema
-from annotator.store.member_work import MEMBER_KINDS, Field
+from annotator.store.entry_kinds import MEMBER_KINDS, Field
 
 _OPEN_TO_MEMBERS = ("people", "concepts", "images", "runs", "scores", "embeddings")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from annotator.labellers.catalogue import SIGLIP
 from annotator.store import concepts, photos, scores, settings
+from annotator.store.marks import stored_marks
 from annotator.store.project import Project
 from annotator.study.features import model_scores
 from annotator.study.people import Person
@@ -15,7 +16,6 @@ from annotator.study.photos import Collection, Photo
 from annotator.study.request import Mark, Request
 from annotator.study.scores import PRESENT
 from annotator.workflows.explore.explorer import Explorer
-from annotator.workflows.explore.marks import stored_marks
 from annotator.workflows.learning.mixtures import measure_names, mixture_names
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.summaries.gold import gold_of
@@ -81,7 +81,7 @@ class Exploration:
 def labels_so_far(project: Project, some: Sequence[Photo]) -> dict[int, str]:
     """The surest concepts of those photos that have been labelled since they were listed, by image id."""
     current = photos.with_current_hashes(project, some)
-    vocabulary, tables = concepts.vocabulary(project), scores.tables(project, current)
+    vocabulary, tables = concepts.vocabulary(project), scores.own_tables(project, current)
     merged = model_scores(vocabulary, tables, len(current))
     return {
         photo.id: ", ".join(

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.study.layout import lay_out
+from annotator.study.photo_map import lay_out
 from annotator.study.request import Request
+from annotator.study.wording import SYMBOLS
 from annotator.workflows.explore.explorer import Explorer, Result
 from summarizer_core import MEASURES, Measure, Mode, Model, parameters_in_use
 from summarizer_core.measures import PARAMETERS, Parameter
-
-SYMBOLS: dict[Parameter, str] = {"eta": "η", "nu": "ν", "lam": "λ"}
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,13 @@ from annotator.exchange.photo_copies import write_copies
 from annotator.images.inspection import content_hash
 from annotator.progress import Progress, silent
 from annotator.store import labels, work
+from annotator.store.marks import mark_entry
 from annotator.store.project import Project
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Person
 from annotator.study.photos import Collection, Photo
 from annotator.study.request import DEFAULT_MODEL, Request
 from annotator.workflows.explore.explorer import Result
-from annotator.workflows.explore.marks import mark_entry
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.project.projects import previews_of
 

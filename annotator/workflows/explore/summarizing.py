@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from annotator.errors import UserError
-from annotator.progress import Progress, silent
+from annotator.progress import Notify, Progress, silent
 from annotator.store import concepts, photos
+from annotator.store.marks import stored_marks
 from annotator.store.project import Project
 from annotator.study.photos import Collection
 from annotator.study.request import Request
 from annotator.study.wording import counted
 from annotator.workflows.explore.explorer import Explorer, Result
-from annotator.workflows.explore.marks import stored_marks
 from annotator.workflows.learning.mixtures import find_model
 from annotator.workflows.project import folders
 from annotator.workflows.project.identity import identify
 from annotator.workflows.project.knowledge import Knowledge
-from annotator.workflows.scoring.labelling import Notify, label
+from annotator.workflows.scoring.labelling import label
 
 _SKIPPED_FILES_NAMED = 5
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotator.store import concepts, people, photos, scores, settings
+from annotator.store import concepts, people, photos, scores
 from annotator.store.project import Project
 from annotator.study import features
 from annotator.study.agreement import agreement_with_others, alpha, alphas, habits, known, ratio
@@ -97,11 +97,9 @@ def _model_against(current: Tally, project: Project, vocabulary: Vocabulary, lis
     """For each concept, over settled labels: the model's hits, what it called present, and what is."""
     counts = np.zeros((3, len(vocabulary)), np.int64)
     judged = [photo for photo in listed if photo.id in current.settled]
-    labellers = settings.labellers(project)
     for start in range(0, len(judged), _PHOTOS_A_STEP):
         step = judged[start : start + _PHOTOS_A_STEP]
-        tables = [table for table in scores.tables(project, step) if table.run.labeller in labellers]
-        if not tables:
+        if not (tables := scores.own_tables(project, step)):
             break
         names = {name for table in tables for name in table.run.concepts}
         knows = [concept.model_name in names for concept in vocabulary.concepts]

@@ -1,6 +1,5 @@
 """Which photos each annotator has. Shares follow the people, the photos and the protocol by themselves."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -94,5 +93,4 @@ def _doing_everything(team: list[Person], needed: int) -> list[Person]:
 
 def _stamp(image_ids: list[int], team: list[Person], needed: int) -> str:
     """Changes when the shares must."""
-    basis = image_ids, [person.id for person in team], _takers(team), needed
-    return hashlib.sha256(repr(basis).encode()).hexdigest()[:16]
+    return settings.fingerprint(image_ids, [person.id for person in team], _takers(team), needed)

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from annotator.store import consensus as stored
-from annotator.store import labels, people, settings
+from annotator.store import labels, people, photos, settings
 from annotator.store.project import Project, StoreError
 from annotator.study.consensus import DEFAULT_METHOD, Consensus, check_method, reach_consensus
 from annotator.study.label_sheet import LabelSheet
@@ -75,7 +75,7 @@ def settled_labels(project: Project, collection_id: int | None = None) -> dict[i
     fresh = refresh_stored(project)
     if fresh is None:
         return stored.stored_labels(project, collection_id)
-    wanted = fresh.keys() if collection_id is None else stored.image_ids(project, collection_id)
+    wanted = fresh.keys() if collection_id is None else photos.usable_ids(project, collection_id)
     return {image_id: each for image_id, each in fresh.items() if image_id in wanted}
 
 
@@ -104,7 +104,7 @@ def stamp(project: Project) -> str:
 def _basis(project: Project, method: str) -> _Basis:
     person_ids = [person.id for person in people.everyone(project)]
     return _Basis(
-        [labels.entry_count(project, labels.LABELS), stored.photos_stamp(project), person_ids],
+        [labels.entry_count(project, labels.LABELS), photos.stamp(project), person_ids],
         labels.entry_count(project, labels.RULING),
         settings.protocol(project).quorum,
         method,

@@ -1,6 +1,5 @@
 """How far correcting and consensus have come. Counting reads every label, so the counts are kept."""
 
-import hashlib
 from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import NamedTuple
@@ -10,9 +9,9 @@ from annotator.store.project import Project, StoreError
 from annotator.study.agreement import habits
 from annotator.study.people import Person, Role
 from annotator.study.photos import Photo
+from annotator.study.standing import Share
 from annotator.workflows.labels import consensus
 from annotator.workflows.labels.assigning import reshare_listed
-from annotator.workflows.summaries.gold_progress import Share
 
 _KEPT = "label_tallies"
 
@@ -28,8 +27,7 @@ def label_progress(project: Project) -> LabelProgress:
     consensus.refresh_stored(project)
     team = people.everyone(project)
     standing = [(each.id, Role.ANNOTATOR in each.roles, each.active, each.guest) for each in team]
-    basis = consensus.stamp(project), standing, settings.protocol(project)
-    stamp = hashlib.sha256(repr(basis).encode()).hexdigest()[:16]
+    stamp = settings.fingerprint(consensus.stamp(project), standing, settings.protocol(project))
     kept = settings.get(project, _KEPT, {})
     if kept.get("stamp") == stamp:
         return LabelProgress(

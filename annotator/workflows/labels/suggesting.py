@@ -34,9 +34,7 @@ class Ranking(NamedTuple):
 def read_looks(
     project: Project, vocabulary: Vocabulary, some: Sequence[Photo], *, embeddings: bool = True
 ) -> Looks:
-    names = settings.labellers(project)
-    tables = [table for table in scores.tables(project, some) if table.run.labeller in names]
-    merged = features.model_scores(vocabulary, tables, len(some)).astype(np.float32)
+    merged = features.model_scores(vocabulary, scores.own_tables(project, some), len(some)).astype(np.float32)
     for run_id in scores.latest_runs(project) if embeddings else ():
         if (vectors := scores.embeddings(project, run_id, some)) is not None:
             return Looks(merged, vectors.astype(np.float32))

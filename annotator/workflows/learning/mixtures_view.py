@@ -10,12 +10,11 @@ from annotator.store import mixtures as stored
 from annotator.store.mixtures import KeptMixture
 from annotator.store.project import Project
 from annotator.study.request import DEFAULT_MODEL
+from annotator.study.wording import SYMBOLS
 from annotator.workflows.learning.mixtures import SHIPPED, find_model, mixture_names
 from annotator.workflows.learning.training import LITTLE_GOLD
 from annotator.workflows.learning.training_data import Amount, Conditions
 from summarizer_core import MODES, Measure, Mixture, Mode, resolve_model
-
-_SYMBOLS = {"lam": "λ", "eta": "η", "nu": "ν"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def component_rows(views: Sequence[MixtureView], mode: Mode) -> list[list[str]]:
 def _described(part: Measure | None) -> str:
     if part is None:
         return "–"
-    values = (f"{_SYMBOLS[name]} {getattr(part, name):.2f}" for name in part.traits.parameters)
+    values = (f"{SYMBOLS[name]} {getattr(part, name):.2f}" for name in part.traits.parameters)
     return "   ".join([f"weight {part.weight:.3f}", *values])
 
 

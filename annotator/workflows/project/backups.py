@@ -1,17 +1,17 @@
 """Keeping and restoring backups."""
 
 import shutil
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 from annotator.errors import UserError, describe
 from annotator.exchange.output import new_file
+from annotator.progress import Notify
 from annotator.store.backups import Backup, back_up
 from annotator.store.project import Project
 
 
-def back_up_in_passing(project: Project, reason: str, notify: Callable[[str], object]) -> None:
+def back_up_in_passing(project: Project, reason: str, notify: Notify) -> None:
     """A backup that fails is reported, and stops no work."""
     try:
         back_up(project, reason)

@@ -42,13 +42,13 @@ class Knowledge:
             seen = scores.labelled_hashes(self.project)
             return np.array([photo.hash in seen for photo in self.photos], bool)
         scored = np.zeros(len(self.photos), bool)
-        for table in self._own(self._tables):
+        for table in self._own_tables:
             scored |= table.scored
         return scored
 
     @cached_property
     def model_scores(self) -> NDArray[np.float16]:
-        return features.model_scores(self.vocabulary, self._own(self._tables), len(self.photos))
+        return features.model_scores(self.vocabulary, self._own_tables, len(self.photos))
 
     @cached_property
     def settled(self) -> dict[int, Settled]:
@@ -70,7 +70,7 @@ class Knowledge:
         for start in range(0, len(self.photos), PHOTOS_A_BLOCK):
             rows = slice(start, start + PHOTOS_A_BLOCK)
             some = self.photos[rows]
-            tables = self._own(scores.tables(self.project, some))
+            tables = scores.own_tables(self.project, some)
             block = features.model_scores(self.vocabulary, tables, len(some))
             here = {row: settled[start + row] for row in range(len(some)) if start + row in settled}
             yield rows, features.with_labels(block, self.vocabulary, here)
@@ -87,9 +87,10 @@ class Knowledge:
     def _is_large(self) -> bool:
         return len(self.photos) > PHOTOS_A_BLOCK
 
-    def _own(self, tables: list[ScoreTable]) -> list[ScoreTable]:
+    @property
+    def _own_tables(self) -> list[ScoreTable]:
         names = settings.labellers(self.project)
-        return [table for table in tables if table.run.labeller in names]
+        return [table for table in self._tables if table.run.labeller in names]
 
     @cached_property
     def _evidence(self) -> privacy.Evidence:

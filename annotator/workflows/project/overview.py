@@ -10,11 +10,12 @@ from annotator.store.flags import Flag
 from annotator.store.project import Project
 from annotator.study.people import Person, Protocol, Role
 from annotator.study.photos import Collection, Photo
-from annotator.study.progress import (
+from annotator.study.standing import (
     GUESSED_SECONDS,
     STAGE_OF,
     NextStep,
     Part,
+    Share,
     Stage,
     Standing,
     Workload,
@@ -23,7 +24,7 @@ from annotator.study.progress import (
 from annotator.workflows.labels import consensus
 from annotator.workflows.labels.label_progress import label_progress
 from annotator.workflows.project.instructions import instructions
-from annotator.workflows.summaries.gold_progress import CollectionGold, Share, gold_progress
+from annotator.workflows.summaries.gold_progress import CollectionGold, gold_progress
 
 
 class Message(NamedTuple):

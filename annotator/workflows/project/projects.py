@@ -45,7 +45,7 @@ def create_project(
     """A new project whose photos are listed but not yet read. A name with no suffix gets `.pickset`."""
     if file.is_dir():
         raise UserError(f"{file} is a folder. Name the project first: pickset new NAME.pickset FOLDER")
-    file = _with_suffix(file)
+    file = opening.with_suffix(file)
     own = Vocabulary.from_names(read_concept_list(concept_list)) if concept_list else None
     with creating_project(file, folders, protocol, progress) as project:
         if own:
@@ -77,7 +77,7 @@ def open_project(location: str) -> Project:
     if path.is_dir():
         kept = folder_project(path)
         return opening.open_file(kept) if kept.exists() else create_project(kept, [path])
-    return opening.open_file(path if path.exists() else _with_suffix(path))
+    return opening.open_file(path if path.exists() else opening.with_suffix(path))
 
 
 def folder_project(folder: Path) -> Path:
@@ -102,24 +102,15 @@ def find_collection(project: Project, name: str) -> Collection:
 def status(project: Project) -> Status:
     listed = photos.list_photos(project)
     labellers = settings.labellers(project)
-    run_ids = {run.labeller: run_id for run_id, run in scores.latest_runs(project).items()}
-    scored = [
-        scores.scored_hashes(project, run_ids[name]) if name in run_ids else set() for name in labellers
-    ]
+    scored = [scores.scored_hashes(project, scores.run_id_of(project, name)) for name in labellers]
     done = set.intersection(*scored) if scored else set()
-    counts = dict.fromkeys((collection.name for collection in photos.all_collections(project)), 0)
-    for photo in listed:
-        counts[photo.collection.name] += 1
+    counts = photos.counts(project)
     return Status(
         images=len(listed),
         labelled=sum(photo.hash in done for photo in listed),
         labeller="+".join(labellers) or None,
         protocol=settings.protocol(project).name,
         concepts=len(concepts.vocabulary(project)),
-        collections=counts,
+        collections={each.name: counts.get(each.id, 0) for each in photos.all_collections(project)},
         skipped=photos.skipped_files(project),
     )
-
-
-def _with_suffix(file: Path) -> Path:
-    return file if file.suffix else file.with_suffix(opening.SUFFIX)

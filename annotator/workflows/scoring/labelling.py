@@ -2,24 +2,22 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from annotator.errors import UserError
 from annotator.labellers import parts, weights
 from annotator.labellers.catalogue import PAPER_LABELLER, SIGLIP, model_names
 from annotator.labellers.jobs import Job, Outcome, Part, Runner
 from annotator.labellers.local_runner import run_locally
-from annotator.progress import Progress, silent
+from annotator.progress import Notify, Progress, silent
 from annotator.store import concepts, photos, scores, settings
 from annotator.store.project import Project
 from annotator.study.photos import Photo, SkippedFile
 from annotator.study.scores import ModelRun
 from annotator.workflows.scoring import models
-
-Notify: TypeAlias = Callable[[str], None]
 
 _SECONDS_BETWEEN_WRITES = 0.25
 
@@ -29,7 +27,6 @@ class LabellingReport:
     labeller: str
     labelled: int = 0
     """Photos scored by this call."""
-    already_labelled: int = 0
     skipped: tuple[SkippedFile, ...] = ()
     """Files that this call could not score."""
 
@@ -97,10 +94,9 @@ class _Labelling:
 
     def finish(self, runner: Runner) -> LabellingReport:
         waiting = set().union(*(work.hashes for work in self._work))
-        already = sum(len(copies) for digest, copies in self._copies.items() if digest not in waiting)
         if jobs := [job for digest in self._copies if digest in waiting and (job := self._job(digest))]:
             self._score(jobs, runner)
-        return LabellingReport(self._labeller, self._labelled, already, tuple(self._skipped))
+        return LabellingReport(self._labeller, self._labelled, tuple(self._skipped))
 
     def _plan(self, name: str) -> _Work | None:
         run_id, stored = self._stored.get(name, (0, None))

@@ -18,8 +18,8 @@ from annotator.workflows.project.knowledge import Knowledge
 def phrase_scores(knowledge: Knowledge, phrases: Sequence[str], progress: Progress) -> NDArray[np.float32]:
     """Photos × phrases, on the scale of any concept's scores."""
     purpose = f'"{phrases[0]}" is no concept, and matching it as a phrase'
-    run_ids = {run.labeller: run_id for run_id, run in scores.latest_runs(knowledge.project).items()}
-    embeddings = scores.embeddings(knowledge.project, run_ids.get(SIGLIP, 0), knowledge.photos)
+    run_id = scores.run_id_of(knowledge.project, SIGLIP)
+    embeddings = scores.embeddings(knowledge.project, run_id, knowledge.photos)
     if embeddings is None:
         raise UserError(f"{purpose} needs SigLIP 2's labels. Name a concept, or label with siglip2 as well.")
 

@@ -11,11 +11,8 @@ from annotator.store.project import Project
 from annotator.study.tasks import Task
 from annotator.study.verification import Status
 from annotator.study.wording import counted
-from annotator.workflows.summaries.gold_import import import_gold
 from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.task_bars import fresh_tasks
-
-__all__ = ["GoldTask", "export_gold", "gold_lines", "gold_of", "gold_summaries", "import_gold"]
 
 
 class GoldTask(NamedTuple):

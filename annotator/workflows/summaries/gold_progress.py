@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict
 from annotator.store import assignments, settings, tasks
 from annotator.store.project import Project, StoreError
 from annotator.study.people import Role
+from annotator.study.standing import Share
 from annotator.study.verification import Status
 from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.task_shares import reassignments
@@ -20,16 +21,6 @@ class CollectionGold(NamedTuple):
     tasks_with_gold: int
     passed: int
     excluded: int
-
-
-class Share(NamedTuple):
-    collection_id: int
-    person_id: int
-    role: Role
-    done: int
-    total: int
-    seconds: float
-    """Spent on those that are done."""
 
 
 class Waiting(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from annotator.store import people, settings, summaries, tasks
+from annotator.store import people, photos, settings, summaries, tasks
 from annotator.store.project import Project
 from annotator.study.tasks import Task
 from annotator.study.verification import Assessment, Status, Verdict, assess
@@ -19,7 +19,7 @@ class GoldRecord:
         with project.snapshot():
             self.people = {person.id: person for person in people.everyone(project)}
             self.protocol = settings.protocol(project)
-            self.usable = tasks.usable_image_ids(project, collection_id)
+            self.usable = photos.usable_ids(project, collection_id)
             self.tasks = tasks.list_tasks(project, collection_id) if fresh_tasks is None else fresh_tasks
             submitted = summaries.list_summaries(project, collection_id)
             verdicts = summaries.list_verdicts(project, collection_id)

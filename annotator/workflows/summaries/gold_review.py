@@ -42,7 +42,7 @@ def review(project: Project, collection: Collection | None) -> Review:
     held = Counter(
         task_id for task_id, _ in assignments.held(project, Role.SUMMARIZER, collection_id=collection_id)
     )
-    photo_counts, again = tasks.photo_counts(project, collection_id), tasks.asked_again(project)
+    photo_counts, again = photos.counts(project, collection_id), tasks.asked_again(project)
     order = list(Status)
     reviews = []
     for task in record.tasks:

@@ -31,7 +31,7 @@ def read_trays(project: Project, person: Person, collection: Collection) -> list
     own = {each.task_id: each for each in summaries.list_summaries(project, collection.id, person.id)}
     drafts = summaries.trays(project, collection.id, person.id)
     again = tasks.asked_again(project, person.id)
-    usable = tasks.usable_image_ids(project, collection.id)
+    usable = photos.usable_ids(project, collection.id)
     return [
         Tray(
             task,

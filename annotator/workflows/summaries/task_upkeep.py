@@ -3,7 +3,6 @@
 This reads everyone's work, so it runs for the lead, or in a file that holds the whole study.
 """
 
-import hashlib
 from contextlib import suppress
 
 from annotator.store import people, settings, tasks
@@ -28,7 +27,7 @@ def keep_current(project: Project, collection_id: int | None = None) -> dict[int
         for person in people.everyone(project)
         if person.roles.intersection(_ROLES)
     ]
-    rules = hashlib.sha256(repr((team, settings.protocol(project))).encode()).hexdigest()[:16]
+    rules = settings.fingerprint(team, settings.protocol(project))
     stored = settings.get(project, _STAMPS, {})
     stamps = {}
     for each, stamp in task_stamps(project, collection_id).items():

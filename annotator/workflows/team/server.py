@@ -8,7 +8,7 @@ from annotator.errors import UserError
 from annotator.folders import cache_folder
 from annotator.progress import Progress, silent
 from annotator.store import people, photos
-from annotator.store.opening import SUFFIX
+from annotator.store.opening import SUFFIX, with_suffix
 from annotator.store.project import Project
 from annotator.store.server import address, connect, logins, previews
 from annotator.study.people import Person, Role
@@ -49,7 +49,7 @@ def pull(project: Project, file: Path, progress: Progress = silent) -> Path:
     identity.require_lead(project)
     from annotator.store.server.copying import copy_to_file
 
-    file = file if file.suffix else file.with_suffix(SUFFIX)
+    file = with_suffix(file)
     if file.exists():
         raise UserError(f"{file} already exists. Choose another name.")
     copy_to_file(project, file, progress)

@@ -34,7 +34,7 @@ FORMATS = {
         "Data set",
         "A folder to publish: labels, votes, tasks, gold, a data card and Croissant metadata",
         "",
-        "transfer.dataset_export:export_dataset",
+        "transfer.dataset.exporting:export_dataset",
         _PUBLISHING,
     ),
     "report": Format(

@@ -9,11 +9,11 @@ from annotator.exchange.label_studio import read_label_studio
 from annotator.exchange.open_images import read_open_images
 from annotator.progress import Progress, silent
 from annotator.store import packets
-from annotator.store.opening import SUFFIX
+from annotator.store.opening import with_suffix
 from annotator.store.project import Project
 from annotator.store.server import is_url
 from annotator.workflows.project import folders
-from annotator.workflows.summaries.gold import import_gold
+from annotator.workflows.summaries.gold_import import import_gold
 from annotator.workflows.transfer.embeddings import import_embeddings
 from annotator.workflows.transfer.import_report import ImportReport
 from annotator.workflows.transfer.label_import import import_labels
@@ -43,7 +43,7 @@ def import_file(
         found, annotator = _OTHER_TOOLS[kind](file), annotator.strip() or _holder(project)
         return import_labels(project, file, found, annotator, add_concepts=add_concepts, progress=progress)
     if kind == "dataset":
-        from annotator.workflows.transfer.dataset_import import import_dataset
+        from annotator.workflows.transfer.dataset.importing import import_dataset
 
         return import_dataset(project, file if file.is_dir() else file.parent, progress)
     if kind == "embeddings":
@@ -54,7 +54,7 @@ def import_file(
 def makes_project(location: str, file: Path) -> bool:
     """Whether the file is a data set, and there is no project yet to take it."""
     path = Path(location)
-    exists = is_url(location) or path.exists() or (not path.suffix and path.with_suffix(SUFFIX).exists())
+    exists = is_url(location) or path.exists() or with_suffix(path).exists()
     return not exists and file.is_dir() and kind_of(file) == "dataset"
 
 

@@ -13,7 +13,7 @@ from annotator.errors import UserError
 from annotator.exchange.other_tools import FoundLabels
 from annotator.exchange.votes import ImageName, VoteRows
 from annotator.progress import Progress
-from annotator.store import concepts, photos, settings, transfer
+from annotator.store import concepts, photos, settings
 from annotator.store.project import Project
 from annotator.study.label_sheet import Ints
 from annotator.study.photo_names import PhotoFinder, loosely
@@ -68,7 +68,7 @@ def import_labels(
         addable = [name for name in unknown if not re.match(r"/[mg]/", name)]
         report.can_add_concepts = bool(addable) and not add_concepts
         if added := addable if add_concepts else []:
-            concept_of |= transfer.add_concepts(project, dict.fromkeys(added, "own"))
+            concept_of |= concepts.add_missing(project, dict.fromkeys(added, "own"))
             report.add_list("Concepts added", added)
         report.add_list("Concepts not in the project", set(unknown) - set(added))
         # Within one person's labels of a photo, a box outweighs a "no" on another name for the same concept.
@@ -120,12 +120,11 @@ def match_photos(among: Sequence[Photo], names: Iterable[str]) -> tuple[dict[str
 def _match_concepts(vocabulary: Vocabulary, names: Collection[str], classes: Sequence[str]) -> dict[str, str]:
     """A name means what it does among the file's classes: COCO's "mouse" is no animal."""
     listed = list(dict.fromkeys([*classes, *names]))
-    by_meaning = {concept.model_name: concept for concept in reversed(vocabulary.concepts)}
     found = {}
     for name, meaning in zip(listed, standard_names(listed), strict=True):
         alone = standard_vocabulary().find(name)
         special = alone is not None and alone.name != meaning
-        concept = (None if special else vocabulary.find(name)) or by_meaning.get(meaning or "")
+        concept = (None if special else vocabulary.find(name)) or vocabulary.by_model_name.get(meaning or "")
         if concept and name in names:
             found[name] = concept.name
     return found

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from annotator.errors import UserError
 from annotator.exchange.answers import Answers
 from annotator.store import concepts, flags, labels, photos, summaries, tasks, work
-from annotator.store.member_work import MEMBER_KINDS, Field, is_well_formed
+from annotator.store.entry_kinds import MEMBER_KINDS, concepts_in, is_well_formed, renamed
 from annotator.store.project import Project
 from annotator.study.wording import counted
 
@@ -83,29 +83,16 @@ def _with_known_concepts(
     project: Project, answers: Answers, entries: list[work.Entry], report: MergeReport
 ) -> list[work.Entry]:
     """Add the concepts that the person made. One that someone else made meanwhile keeps their spelling."""
-
-    def concept_fields(entry: work.Entry) -> list[str]:
-        return [name for name, holds in MEMBER_KINDS[entry.kind].body.items() if holds is Field.CONCEPTS]
-
-    used = {name for entry in entries for key in concept_fields(entry) for name in entry.body[key]}
-    spellings = {}
-    for name in sorted(used - set(concepts.vocabulary(project).names)):
-        try:
-            spellings[name] = concepts.add(project, name, answers.concepts.get(name, "own")).name
-            report.notes.append(f"Added the concept “{name}”.")
-        except UserError:
-            spellings[name] = concepts.vocabulary(project).resolve(name).name
-    if not spellings:
+    known = set(concepts.vocabulary(project).names)
+    used = {name for entry in entries for name in concepts_in(entry.kind, entry.body)}
+    if used <= known:
         return entries
+    spellings = concepts.add_missing(
+        project, {name: answers.concepts.get(name, "own") for name in sorted(used - known)}
+    )
+    report.notes += [f"Added the concept “{name}”." for name in sorted(set(spellings.values()) - known)]
     return [
-        replace(
-            entry,
-            body={**entry.body}
-            | {
-                key: sorted({spellings.get(name, name) for name in entry.body[key]})
-                for key in concept_fields(entry)
-            },
-        )
+        replace(entry, body=renamed(entry.kind, entry.body, lambda name: spellings.get(name, name)))
         for entry in entries
     ]
 

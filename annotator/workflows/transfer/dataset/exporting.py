@@ -15,13 +15,12 @@ from annotator.exchange.gold import GoldLine, write_gold
 from annotator.exchange.pages import write_page
 from annotator.exchange.photo_copies import copy_names, write_copies
 from annotator.progress import Progress
-from annotator.store import concepts, embeddings, mixtures, scores, transfer
+from annotator.store import concepts, embeddings, mixtures, scores
 from annotator.store.project import Project
-from annotator.study.scores import Box
 from annotator.study.wording import counted
 from annotator.workflows.project.projects import previews_of
 from annotator.workflows.summaries.gold import gold_lines
-from annotator.workflows.transfer.dataset_work import work_lines
+from annotator.workflows.transfer.dataset.leaving_work import work_lines
 from annotator.workflows.transfer.export_options import ExportOptions
 from annotator.workflows.transfer.photo_export import absent_folders
 from annotator.workflows.transfer.pseudonyms import Pseudonyms
@@ -113,9 +112,9 @@ def _tasks(facts: StudyFacts) -> Iterator[TaskLine]:
 
 
 def _vocabulary(project: Project, names: Pseudonyms) -> Iterator[ConceptRow]:
-    listed = transfer.own_concepts(project)
+    given = concepts.own_names(project)
     for each in concepts.vocabulary(project).concepts:
-        origin = "standard" if each.name not in listed else "listed" if listed[each.name] else "added"
+        origin = {None: "standard", concepts.LISTED: "listed"}.get(given.get(each.name), "added")
         standard = each.model_name if each.kind in {"object", "scene"} else ""
         yield ConceptRow(names.concept(each.name), each.kind, origin, standard)
 
@@ -125,12 +124,8 @@ def _write_scores(project: Project, folder: Path, facts: StudyFacts) -> list[str
     listed = list(facts.photos.values())
     runs = list(zip(scores.latest_runs(project), scores.tables(project, listed), strict=True))
     for place, (run_id, table) in enumerate(runs):
-        stored = transfer.stored_boxes(project, run_id)
-        boxes = {
-            row: [Box(*box) for box in stored[photo.hash]]
-            for row, photo in enumerate(listed)
-            if photo.hash in stored
-        }
+        stored = scores.every_box(project, run_id)
+        boxes = {row: stored[photo.hash] for row, photo in enumerate(listed) if photo.hash in stored}
         write_scores(folder / scores_name(place), table, scores.embeddings(project, run_id, listed), boxes)
     return list(map(scores_name, range(len(runs))))
 

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Container, Hashable, Iterator
 
-from annotator.exchange.dataset.work import BODIES, WorkLine, renamed
+from annotator.exchange.dataset.work import WorkLine
 from annotator.store import transfer
+from annotator.store.entry_kinds import KINDS, renamed
 from annotator.store.flags import FLAG, RESOLUTION
 from annotator.store.labels import RULING
 from annotator.store.project import Project
@@ -21,7 +22,7 @@ def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes:
     for entry in _standing(transfer.human_entries(project), facts.photos):
         body = json.loads(entry.body)
         if names.tags or entry.task_id:
-            body = renamed(body, names.concept, lambda image_id: facts.photos[image_id].path)
+            body = renamed(entry.kind, body, names.concept, lambda image_id: facts.photos[image_id].path)
         if not notes and entry.kind == FLAG:
             body["note"] = ""
         if not notes and entry.kind == VERDICT and body["reason"] not in REASONS:
@@ -48,7 +49,7 @@ def _standing(history: list[StoredEntry], usable: Container[int]) -> list[Stored
     last = {
         _about(each): each
         for each in history
-        if each.kind in BODIES and (each.image_id is None or each.image_id in usable)
+        if each.kind in KINDS and (each.image_id is None or each.image_id in usable)
     }
     picks = [each for each in last.values() if each.kind in {DRAFT, SUMMARY}]
     broken = {each.id for each in picks if any(key not in usable for key in json.loads(each.body)["images"])}

@@ -1,4 +1,4 @@
-"""The photos that people have asked summaries to keep or to leave out."""
+"""The photos that people have asked summaries to keep or to leave out, as entries of the ledger."""
 
 from collections.abc import Sequence
 
@@ -8,14 +8,14 @@ from annotator.study.people import Person
 from annotator.study.photos import Photo
 from annotator.study.request import Mark
 
-_KIND = "mark"
+MARK = "mark"
 
 
 def mark_entry(person: Person, photo: Photo, mark: Mark | None) -> work.Entry:
-    return work.Entry(_KIND, person.id, {"mark": mark}, photo.id, image_hash=photo.hash)
+    return work.Entry(MARK, person.id, {"mark": mark}, photo.id, image_hash=photo.hash)
 
 
 def stored_marks(project: Project, person: Person, among: Sequence[Photo]) -> dict[Photo, Mark]:
-    entries = work.counting(work.history(project, _KIND, person_id=person.id))
+    entries = work.counting(work.history(project, MARK, person_id=person.id))
     by_id = {entry.image_id: entry.body["mark"] for entry in entries}
     return {photo: by_id[photo.id] for photo in among if by_id.get(photo.id)} if by_id else {}

@@ -5,6 +5,7 @@ import random
 from annotator.store import people, photos, summaries, tasks, work
 from annotator.store.project import Project
 from annotator.study.people import Role
+from annotator.study.scores import PRESENT
 from annotator.study.tasks import Task
 from annotator.study.verification import REASONS, Picks, Verdict
 from annotator.workflows.project.knowledge import Knowledge
@@ -35,7 +36,7 @@ def add_demo_tasks(project: Project) -> None:
             task = tasks.add(project, bars.onto(Task(0, collection.id, query, private)))
             columns = [knowledge.vocabulary.index(name) for name in query]
             merit = {
-                photo.id: float(scores[columns].max(initial=0) >= 0.5) + chance.random()
+                photo.id: float(scores[columns].max(initial=0) >= PRESENT) + chance.random()
                 for photo, scores in zip(knowledge.photos, knowledge.model_scores, strict=True)
                 if photo.id not in task.barred
             }

@@ -24,8 +24,8 @@ from annotator.workflows.project.instructions import DEFAULTS, instructions, set
 from annotator.workflows.project.people import change_protocol
 from annotator.workflows.project.projects import creating_project
 from annotator.workflows.summaries.task_upkeep import keep_current_if_whole
-from annotator.workflows.transfer.dataset_entries import ConceptNames, add_entries
-from annotator.workflows.transfer.dataset_photos import DatasetPhotos
+from annotator.workflows.transfer.dataset.arriving_work import ConceptNames, add_entries
+from annotator.workflows.transfer.dataset.matching import DatasetPhotos
 from annotator.workflows.transfer.import_report import ImportReport
 
 
@@ -38,9 +38,7 @@ def create_from_dataset(file: Path, folder: Path, progress: Progress = silent) -
             f"{folder} was exported without its photos. Make a project from them with pickset new, "
             "then import the folder into that."
         )
-    with creating_project(
-        file if file.suffix else file.with_suffix(opening.SUFFIX), albums, SOLO, progress
-    ) as project:
+    with creating_project(opening.with_suffix(file), albums, SOLO, progress) as project:
         folders.refresh(project, progress)
         return import_dataset(project, folder, progress)
 
@@ -117,10 +115,10 @@ def _adopt_settings(project: Project, study: Study, *, untouched: bool) -> list[
 
 def _adopt_concepts(project: Project, rows: Sequence[ConceptRow], *, untouched: bool) -> ConceptNames:
     listed = [row.concept for row in rows if row.origin == "listed"]
-    if listed and untouched and not transfer.own_concepts(project):
+    if listed and untouched and not concepts.own_names(project):
         concepts.set_own_list(project, Vocabulary.from_names(listed).names)
     added = [row for row in rows if row.origin == "added"]
-    transfer.add_concepts(project, {row.concept: "tag" if row.kind == "tag" else "own" for row in added})
+    concepts.add_missing(project, {row.concept: "tag" if row.kind == "tag" else "own" for row in added})
     return ConceptNames(project, rows)
 
 

@@ -48,6 +48,18 @@ def added(parts: Iterable[Part]) -> Part:
     return Part(*map(sum, zip(*parts, strict=True)))
 
 
+class Share(NamedTuple):
+    """One person's work in one role and collection."""
+
+    collection_id: int
+    person_id: int
+    role: Role
+    done: int
+    total: int
+    seconds: float
+    """Spent on those that are done."""
+
+
 class Workload(NamedTuple):
     person: Person
     parts: Mapping[Role, Part]

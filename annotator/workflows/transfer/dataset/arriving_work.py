@@ -8,16 +8,17 @@ from functools import cache, partial
 from annotator.errors import UserError
 from annotator.exchange.dataset import STUDY, VOCABULARY, WORK
 from annotator.exchange.dataset.study import CURE, ConceptRow, Study
-from annotator.exchange.dataset.work import WorkLine, renamed
+from annotator.exchange.dataset.work import WorkLine
 from annotator.progress import Progress
 from annotator.store import concepts, people, transfer, work
+from annotator.store.entry_kinds import renamed
 from annotator.store.labels import RULING
 from annotator.store.project import Project
 from annotator.store.summaries import DRAFT, SUMMARY, VERDICT, picks_entry
 from annotator.study.people import Role, name_key
 from annotator.study.verification import Picks
 from annotator.workflows.project.people import MAX_NAME_LENGTH, register
-from annotator.workflows.transfer.dataset_photos import DatasetPhotos
+from annotator.workflows.transfer.dataset.matching import DatasetPhotos
 
 _ENTRIES_A_STEP = 5000
 _EDITED = "an earlier version"
@@ -29,8 +30,11 @@ class ConceptNames:
 
     def __init__(self, project: Project, rows: Sequence[ConceptRow]) -> None:
         self._project, self._rows = project, {row.concept: row for row in rows}
-        self._exact = {each.name: each for each in concepts.vocabulary(project).concepts}
-        self._by_meaning = {each.model_name: each.name for each in reversed(self._exact.values())}
+        vocabulary = concepts.vocabulary(project)
+        self._exact, self._by_meaning = (
+            {each.name: each for each in vocabulary.concepts},
+            vocabulary.by_model_name,
+        )
         self.find = cache(self._find)
 
     def _find(self, name: str) -> str:
@@ -39,10 +43,10 @@ class ConceptNames:
         if name in self._exact and row.standard_name in {"", self._exact[name].model_name}:
             return name
         if row.standard_name in self._by_meaning:
-            return self._by_meaning[row.standard_name]
+            return self._by_meaning[row.standard_name].name
         # A list's "mouse" may be the standard "computer mouse".
         wanted = row.standard_name if name in self._exact else name
-        return transfer.add_concepts(self._project, {wanted: "tag" if row.kind == "tag" else "own"})[wanted]
+        return concepts.add_missing(self._project, {wanted: "tag" if row.kind == "tag" else "own"})[wanted]
 
 
 def add_entries(
@@ -97,7 +101,7 @@ def _entry(
             return None
         return partial(
             entry,
-            body=renamed(line.body, names.find, str),
+            body=renamed(line.kind, line.body, names.find),
             image_id=photo.id,
             subject=names.find(line.subject) if line.kind == RULING else line.subject,
             image_hash=_EDITED if line.edited_since else photo.hash,
@@ -107,7 +111,7 @@ def _entry(
     task_id, collection = tasks[line.task]
     if line.kind not in {DRAFT, SUMMARY}:
         return partial(entry, body=line.body, task_id=task_id, subject=line.subject)
-    body = renamed(line.body, names.find, lambda name: found.id_in_task(collection, name) or 0)
+    body = renamed(line.kind, line.body, names.find, lambda name: found.id_in_task(collection, name) or 0)
     if 0 in body["images"]:
         return None
     picks = Picks(tuple(dict.fromkeys(body["images"])), frozenset(body["disputed"]) - {0}, body["seconds"])

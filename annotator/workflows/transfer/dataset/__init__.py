@@ -1,0 +1,1 @@
+"""A whole study, out to a data-set folder and back."""
