@@ -128,7 +128,7 @@ def test_a_labeller_that_cannot_run_does_not_become_the_projects(project, labell
 def test_a_labelled_project_needs_no_weights(project):
     label(project, TINY.name)
     weights.home(TINY).unlink()
-    assert labelling.label(project).already_labelled == 4
+    assert labelling.label(project) == labelling.LabellingReport(TINY.name)
 
 
 def test_an_unreadable_photo_is_set_aside_and_a_missing_one_is_tried_again(project, tmp_path):
@@ -156,6 +156,6 @@ def test_the_demos_shipped_scores_count_as_done_without_torch_or_a_worker(album)
         "import subprocess, sys; subprocess.Popen = None; sys.modules['torch'] = None\n"
         "from annotator.workflows.project import projects\n"
         "from annotator.workflows.scoring import labelling\n"
-        "print(labelling.label(projects.open_project(sys.argv[1])).already_labelled)"
+        "print(labelling.label(projects.open_project(sys.argv[1])).labelled)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script, album.file], text=True).strip() == "100"
+    assert subprocess.check_output([sys.executable, "-c", script, album.file], text=True).strip() == "0"
