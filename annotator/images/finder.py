@@ -52,9 +52,8 @@ def find_photos(root: Path, progress: Progress = silent) -> Listing:
 
 def _take(entry: os.DirEntry[str], path: str, listing: Listing, pending: list[str]) -> None:
     is_link = entry.is_symlink()
-    # A link that points at itself raises when asked, where `Path` just says no.
-    target = Path(entry.path) if is_link else entry
-    is_folder = target.is_dir()
+    # A link may lead to itself, or into someone else's folder. Only `os.path` then just says no.
+    is_folder = os.path.isdir(entry) if is_link else entry.is_dir()  # noqa: PTH112
     if is_folder and entry.name in _SYSTEM_FOLDERS:
         return
     if not is_folder and entry.name[entry.name.rfind(".") :].lower() not in SUFFIXES:
@@ -63,7 +62,7 @@ def _take(entry: os.DirEntry[str], path: str, listing: Listing, pending: list[st
         listing.problems[printable] = "its name is not valid Unicode; rename it"
     elif is_folder:
         pending.insert(0 if is_link else len(pending), f"{path}/")
-    elif target.is_file():
+    elif os.path.isfile(entry) if is_link else entry.is_file():  # noqa: PTH113
         listing.paths.append(path)
     else:
         listing.problems[path] = "it is a broken link, or not a plain file"
