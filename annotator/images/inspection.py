@@ -4,11 +4,14 @@ import hashlib
 import os
 from pathlib import Path
 
+from PIL import ExifTags
+
 from annotator.images.decoder import UnreadablePhotoError, decode, opened
 
 SHEET_MARK = "Pickset contact sheet"
 """The comment in a contact sheet, so that one saved among the photos is not taken for a photo."""
 _END_OF_JPEG = b"\xff\xd9"
+_SIDEWAYS = {5, 6, 7, 8}
 
 
 def content_hash(file: Path, *, thorough: bool = False) -> str:
@@ -22,6 +25,14 @@ def content_hash(file: Path, *, thorough: bool = False) -> str:
     if thorough or not is_whole_jpeg:
         decode(file, fit=8)
     return digest
+
+
+def upright_size(file: Path) -> tuple[int, int]:
+    """The width and height that `decode` would give, or `UnreadablePhotoError`."""
+    with opened(file) as stored:
+        # Pillow gives a TIFF's size upright already.
+        sideways = stored.format != "TIFF" and stored.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS
+        return (stored.height, stored.width) if sideways else stored.size
 
 
 def is_contact_sheet(file: Path) -> bool:

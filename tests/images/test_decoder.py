@@ -7,7 +7,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from annotator.images import decoder
 from annotator.images.decoder import UnreadablePhotoError, decode
-from annotator.images.inspection import content_hash
+from annotator.images.inspection import content_hash, upright_size
 from annotator.labellers import demo_album
 
 ORIENTATION = 0x0112
@@ -45,6 +45,7 @@ def test_every_orientation_comes_out_upright_and_without_metadata(plain, tmp_pat
     photo = decode(file)
     assert difference(photo, plain) < 4
     assert not photo.getexif()
+    assert upright_size(file) == plain.size
 
 
 @pytest.mark.parametrize(

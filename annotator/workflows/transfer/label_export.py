@@ -9,7 +9,8 @@ from annotator.exchange.coco import write_coco
 from annotator.exchange.credits import read_credits
 from annotator.exchange.open_images import write_open_images
 from annotator.exchange.other_tools import LabelledPhoto
-from annotator.images.decoder import UnreadablePhotoError, opened
+from annotator.images.decoder import UnreadablePhotoError
+from annotator.images.inspection import upright_size
 from annotator.progress import Progress
 from annotator.store import photos
 from annotator.store.project import Project
@@ -22,7 +23,6 @@ from annotator.workflows.transfer.export_options import ExportOptions
 from annotator.workflows.transfer.vote_export import left_out
 
 _UNSETTLED = Settled(frozenset(), frozenset(), complete=False)
-_ORIENTATION, _SIDEWAYS = 0x0112, {5, 6, 7, 8}
 
 
 def export_open_images(project: Project, file: Path, options: ExportOptions, progress: Progress) -> list[str]:
@@ -38,7 +38,7 @@ def export_coco(project: Project, file: Path, options: ExportOptions, progress: 
     sizes = []
     for done, each in enumerate(labelled):
         progress("Measuring photos", done, len(labelled))
-        sizes.append(_upright_size(each.photo))
+        sizes.append(_size_or_zero(each.photo))
     write_coco(file, project.name, knowledge.vocabulary, labelled, sizes, read_credits(knowledge.photos))
     if unread := sizes.count((0, 0)):
         notices.append(f"Width and height are 0 for {counted(unread, 'photo')} whose files are not here.")
@@ -85,13 +85,8 @@ def _leaves_open(labels: Settled, concept: str) -> bool:
     return not decided or concept in labels.disputed
 
 
-def _upright_size(photo: Photo) -> tuple[int, int]:
-    if photo.file is None:
-        return 0, 0
+def _size_or_zero(photo: Photo) -> tuple[int, int]:
     try:
-        with opened(photo.file) as stored:
-            # Pillow gives a TIFF's size upright already.
-            sideways = stored.format != "TIFF" and stored.getexif().get(_ORIENTATION) in _SIDEWAYS
-            return (stored.height, stored.width) if sideways else stored.size
+        return upright_size(photo.file) if photo.file else (0, 0)
     except UnreadablePhotoError:
         return 0, 0
