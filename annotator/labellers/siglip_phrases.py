@@ -1,7 +1,6 @@
 """Scores for any phrase, from the embeddings that SigLIP 2 stored. No torch: the window calls this."""
 
 import hashlib
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -54,16 +53,11 @@ def cached_vectors(phrases: Sequence[str], encode: Callable[[list[str]], Floats]
         step = missing[start : start + _PHRASES_A_SAVE]
         for phrase, vector in zip(step, encode(step), strict=True):
             known[phrase] = vector
-            _save(vector, _vector_file(phrase))
+            with suppress(OSError):  # a full disk only makes the next time slower
+                np.save(_vector_file(phrase), vector)
     return np.array([known[phrase] for phrase in phrases], np.float32)
 
 
 def _vector_file(phrase: str) -> Path:
     key = repr((siglip_run.WEIGHTS_HASH, siglip_run.RECIPE, phrase.lower()))
     return cache_folder("phrases") / f"{hashlib.sha256(key.encode()).hexdigest()}.npy"
-
-
-def _save(vector: Floats, file: Path) -> None:
-    with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-        np.save(draft, vector)
-    Path(draft.name).replace(file)

@@ -10,6 +10,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.labellers.catalogue import SIGLIP
 from annotator.study.concept_table import concept_table
 from annotator.study.scores import ModelRun
 
@@ -50,7 +51,7 @@ class Calibration:
 def describe(own: Sequence[str]) -> ModelRun:
     """The run that scores the standard concepts, and then a project's own."""
     concepts = tuple(dict.fromkeys((*concept_table(), *own)))
-    return ModelRun("siglip2", WEIGHTS_HASH, {"recipe": RECIPE, "resources": _resources_hash()}, concepts)
+    return ModelRun(SIGLIP, WEIGHTS_HASH, {"recipe": RECIPE, "resources": _resources_hash()}, concepts)
 
 
 def shipped_phrases() -> list[str]:

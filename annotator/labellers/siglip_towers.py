@@ -16,7 +16,7 @@ from annotator.labellers.device import Device
 
 IMAGE_SIDE = 224
 GRID = 14
-WIDTH = 768
+_WIDTH = 768
 _PATCH = IMAGE_SIDE // GRID
 _HEADS = 12
 _LAYERS = 12
@@ -72,7 +72,7 @@ class _Tower:
         return functional.gelu(product, approximate="tanh") if gelu else product
 
     def _norm(self, tokens: Tensor, name: str) -> Tensor:
-        return functional.layer_norm(tokens, (WIDTH,), *self._weight_and_bias(name), eps=1e-6)
+        return functional.layer_norm(tokens, (_WIDTH,), *self._weight_and_bias(name), eps=1e-6)
 
     def _weight_and_bias(self, name: str) -> tuple[Tensor, Tensor]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
@@ -124,7 +124,7 @@ class TextTower(_Tower):
 
 
 def _split_heads(tokens: Tensor) -> Tensor:
-    return tokens.reshape(len(tokens), -1, _HEADS, WIDTH // _HEADS).transpose(1, 2)
+    return tokens.reshape(len(tokens), -1, _HEADS, _WIDTH // _HEADS).transpose(1, 2)
 
 
 def _join_heads(tokens: Tensor) -> Tensor:

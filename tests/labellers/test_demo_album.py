@@ -83,6 +83,17 @@ def test_a_phrase_is_encoded_once_and_again_if_its_file_is_damaged(tmp_path, mon
     assert asked == [["../a/b", "dusk"], ["fog"], ["fog"]]
 
 
+def test_a_phrase_is_scored_though_it_cannot_be_cached(pickset_home):
+    def encode(phrases):
+        return np.ones((len(phrases), 1), np.float32)
+
+    cached_vectors(["fog"], encode)
+    [file] = pickset_home.rglob("*.npy")
+    file.unlink()
+    file.mkdir()
+    assert cached_vectors(["fog"], encode).tolist() == [[1]]
+
+
 def test_the_datasets_folder_does_not_hide_an_installed_package_of_that_name(tmp_path):
     (tmp_path / "datasets").mkdir()
     (tmp_path / "datasets" / "__init__.py").write_text("print('installed')")
