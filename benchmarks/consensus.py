@@ -29,7 +29,7 @@ from annotator.workflows.labels import consensus
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.transfer import vote_export, vote_import
 from benchmarks.large_projects import CAREFUL_TO_LAZY, add_team, large_project, random_scene
-from benchmarks.timing import duration, table, wall_and_processor
+from benchmarks.timing import duration, scratch_home, table, wall_and_processor
 
 TEAMS = {
     "five alike": [Habits(0.8, 0.02)] * 5,
@@ -88,7 +88,7 @@ def teams() -> None:
 
 
 def speed(count: int) -> None:
-    from benchmarks.window_probe import act, scratch_home, shown_window
+    from benchmarks.window_probe import act, shown_window
 
     with scratch_home() as home, large_project(home, count) as project:
         file, votes, out = project.location, home / "votes.csv", home / "labels.csv"

@@ -16,8 +16,7 @@ from functools import partial
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.transfer import exporting, importing
 from benchmarks.large_projects import add_team, large_project
-from benchmarks.timing import duration, table, wall_and_processor
-from benchmarks.window_probe import scratch_home
+from benchmarks.timing import duration, scratch_home, table, wall_and_processor
 
 _IMPORTED = ("dataset", "votes", "coco", "open-images")
 

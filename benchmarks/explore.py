@@ -11,8 +11,8 @@ import numpy as np
 from annotator.gui.workspaces.explore import ExploreWorkspace
 from annotator.images.previews import PreviewSize
 from benchmarks.large_projects import large_project
-from benchmarks.timing import duration, table
-from benchmarks.window_probe import act, is_idle, pause, run_until, scratch_home, shown_window
+from benchmarks.timing import duration, scratch_home, table
+from benchmarks.window_probe import act, is_idle, pause, run_until, shown_window
 
 
 def is_shown(explore: ExploreWorkspace, before: object) -> bool:

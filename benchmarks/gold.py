@@ -4,10 +4,7 @@ python -m benchmarks.gold [--size paper|wide|deep]…
 """
 
 import argparse
-import random
-import shutil
 import statistics
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,32 +13,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annotator.gui.shell.main_window import MainWindow
-from annotator.labellers import demo_album
-from annotator.store import labels, opening, people, photos, scores, settings, summaries, tasks, work
+from annotator.store import opening, photos
 from annotator.store.project import Project
-from annotator.study.labels import PhotoLabels
-from annotator.study.people import PAPER, Person, Role
-from annotator.study.verification import Picks, Verdict
-from annotator.workflows.labels.consensus import refresh_stored
-from annotator.workflows.project.knowledge import Knowledge
+from annotator.study.people import Person, Role
 from annotator.workflows.project.people import add_person
-from annotator.workflows.project.projects import creating_project
 from annotator.workflows.summaries.gold import export_gold
 from annotator.workflows.summaries.gold_import import import_gold
-from annotator.workflows.summaries.gold_progress import gold_progress
 from annotator.workflows.summaries.tasks import TaskDesk
-from benchmarks.large_projects import as_if_read
-from benchmarks.timing import duration, table, timed
-from benchmarks.window_probe import (
-    act,
-    is_filled,
-    is_idle,
-    is_painted,
-    pause,
-    run_until,
-    scratch_home,
-    shown_window,
-)
+from benchmarks.large_studies import TASKS, bare_project, simulate_study
+from benchmarks.timing import duration, scratch_home, table, timed
+from benchmarks.window_probe import act, is_filled, is_idle, is_painted, pause, run_until, shown_window
 
 SIZES = {"paper": (14, 100, 10), "wide": (140, 100, 10), "deep": (14, 1000, 100)}
 """Collections, photos in each, and summaries a task."""
@@ -54,71 +35,8 @@ _SCREENS = {
     "Gold": "lead",
     "Verify": "verifier 1",
 }
-_TASKS = 13
 _REPEATS = 2
 _VERDICTS_TIMED = 60
-
-
-def bare_project(file: Path, collections: int, photo_count: int, summarizers: int) -> Project:
-    """Its photos are links to the demo album's, with their scores."""
-    home = file.parent
-    roots = [home / f"collection {number + 1}" for number in range(collections)]
-    if not (album := home / "album").exists():
-        sources = sorted(shutil.copytree(demo_album.photo_folder(), album).iterdir())
-        for root in roots:
-            for number in range(photo_count):
-                link = root / str(number // len(sources)) / sources[number % len(sources)].name
-                link.parent.mkdir(parents=True, exist_ok=True)
-                link.hardlink_to(sources[number % len(sources)])
-    with creating_project(file, roots, replace(PAPER, summarizers=summarizers)) as project:
-        for collection, root in zip(photos.all_collections(project), roots, strict=True):
-            records = photos.file_records(project, collection)
-            photos.update_records(project, [as_if_read(root, record) for record in records])
-        run, shipped = demo_album.shipped_scores()
-        by_hash = {photo.hash: shipped[Path(photo.path).name] for photo in photos.list_photos(project)}
-        scores.add(project, scores.start_run(project, run), by_hash)
-        settings.set_labellers(project, [run.labeller])
-    return opening.open_file(file)
-
-
-def simulate_study(project: Project) -> None:
-    """Every stage is finished, but for summarizer 1's and verifier 1's work in the first collection."""
-    chance, protocol = random.Random(0), settings.protocol(project)
-    annotators, summarizers, verifiers = (
-        [people.add(project, f"{role} {number + 1}", [role]) for number in range(count)]
-        for role, count in zip(
-            Role, (protocol.annotators, protocol.summarizers, protocol.verifiers), strict=False
-        )
-    )
-    collections = photos.all_collections(project)
-    designed = [each.task for each in TaskDesk(project, collections[0]).propose_all()][:_TASKS]
-    with project.transaction():
-        for collection in collections:
-            knowledge, entries = Knowledge(project, collection), []
-            for photo, row in zip(knowledge.photos, knowledge.model_scores, strict=True):
-                ticked = frozenset(knowledge.vocabulary.names[at] for at in (row >= 0.5).nonzero()[0])
-                for person in annotators:
-                    said = PhotoLabels(photo.id, person.id, ticked, frozenset(), ticked, ticked, True, 4.0)
-                    entries.append(labels.labels_entry(said, photo))
-            for design in designed:
-                task = tasks.add(project, replace(design, collection_id=collection.id))
-                columns = list(map(knowledge.vocabulary.index, task.private))
-                private = (knowledge.model_scores[:, columns] >= 0.1).any(axis=1)
-                allowed = [photo.id for photo, out in zip(knowledge.photos, private, strict=True) if not out]
-                for author in summarizers[1:] if collection is collections[0] else summarizers:
-                    picks = Picks(tuple(chance.sample(allowed, task.size)), seconds=60)
-                    for count in range(1, task.size + 1):
-                        draft = picks._replace(images=picks.images[:count])
-                        entries.append(summaries.picks_entry(summaries.DRAFT, author.id, task.id, draft))
-                    entries.append(
-                        summary := summaries.picks_entry(summaries.SUMMARY, author.id, task.id, picks)
-                    )
-                    for verifier in verifiers[1:] if collection is collections[0] else verifiers:
-                        verdict = Verdict(summary.id, verifier.id, chance.random() < 0.9, seconds=8)
-                        entries.append(summaries.verdict_entry(task.id, verdict))
-            work.append(project, entries)
-    refresh_stored(project)
-    gold_progress(project)
 
 
 def open_screen(window: MainWindow, project: Project, person: Person, name: str) -> tuple[float, float]:
@@ -157,9 +75,7 @@ def measure(home: Path, window: MainWindow, size: tuple[int, int, int]) -> dict[
         to_data, to_photos = map(statistics.median, zip(*times[1:], strict=True))
         figures[f"Open {name} (until every photo in view)"] = f"{duration(to_data)} ({duration(to_photos)})"
         if name == "Gold":
-            figures["Next task in Gold, slowest"] = duration(
-                _presses(window, Qt.Key.Key_Down, _TASKS - 1)[-1]
-            )
+            figures["Next task in Gold, slowest"] = duration(_presses(window, Qt.Key.Key_Down, TASKS - 1)[-1])
             all_collections = partial(window.workspace.everywhere.setChecked, True)
             figures["Lacking gold and agreement, all collections"] = duration(act(all_collections)[0])
     paints = _presses(window, Qt.Key.Key_A, _VERDICTS_TIMED)

@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +22,7 @@ from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
 from annotator.workflows.project import identity, people
 from annotator.workflows.project.projects import creating_project, open_project
-from benchmarks.timing import duration, table
+from benchmarks.timing import duration, scratch_home, table
 
 CLIENTS, EDITS = 50, 200
 _TICKED = frozenset({"sky", "tree", "tower", "building", "plant"})
@@ -111,9 +109,8 @@ def main() -> None:
     from tests.support.postgres import Team, throwaway_server
 
     names = [f"annotator {number}" for number in range(1, CLIENTS + 1)]
-    with TemporaryDirectory() as home, throwaway_server(fsync=True) as postgres:
-        os.environ["PICKSET_HOME"] = home
-        file = Path(home, "study.pickset")
+    with scratch_home() as home, throwaway_server(fsync=True) as postgres:
+        file = home / "study.pickset"
         with creating_project(file, [demo_album.photo_folder()], PAPER) as project:
             for name in names:
                 people.add_person(project, name, [Role.ANNOTATOR])

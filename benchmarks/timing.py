@@ -1,11 +1,14 @@
-"""Timing and Markdown tables, shared by the benchmarks."""
+"""Taking a measurement from a clean start, and printing it."""
 
 import multiprocessing
 import os
 import statistics
+import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -42,6 +45,14 @@ def in_new_process(work: Callable[..., Result], *arguments: object) -> Result:
     """So that its imports, caches and peak memory are its own."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
+
+
+@contextmanager
+def scratch_home() -> Iterator[Path]:
+    """A folder that also takes Pickset's caches, so that they start empty."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PICKSET_HOME"] = str(Path(folder, "home"))
+        yield Path(folder)
 
 
 def duration(seconds: float) -> str:

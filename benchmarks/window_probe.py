@@ -1,11 +1,8 @@
 """The real window, with stopwatches on it."""
 
-import os
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -14,14 +11,6 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 from annotator.gui.app import make_window
 from annotator.gui.runtime.background import courier
 from annotator.gui.shell.main_window import MainWindow
-
-
-@contextmanager
-def scratch_home() -> Iterator[Path]:
-    """A folder that also takes Pickset's caches, so that they start empty."""
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["PICKSET_HOME"] = str(Path(folder, "home"))
-        yield Path(folder)
 
 
 @contextmanager

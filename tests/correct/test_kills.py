@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from benchmarks.correcting_kills import kill_repeatedly
+from benchmarks.correcting.kills import kill_repeatedly
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")

@@ -9,13 +9,13 @@ from annotator.images.decoder import decode
 from annotator.labellers import classes
 from annotator.labellers.catalogue import MODELS
 from annotator.labellers.darknet_file import read_floats
-from benchmarks import darknet_reference
+from benchmarks.labelling import darknet_reference
 from support.weights import TINY, install_trained_tiny
 
 torch = pytest.importorskip("torch")
 from annotator.labellers import darknet  # noqa: E402
 from annotator.labellers.device import PLAIN_CPU, best_device  # noqa: E402
-from benchmarks import seeded_weights  # noqa: E402
+from benchmarks.labelling import seeded_weights  # noqa: E402
 
 pytestmark = [
     pytest.mark.models,

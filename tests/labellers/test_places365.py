@@ -10,7 +10,7 @@ from annotator.labellers.catalogue import MODELS, WrongWeightsError
 torch = pytest.importorskip("torch")
 from annotator.labellers import places365  # noqa: E402
 from annotator.labellers.device import PLAIN_CPU  # noqa: E402
-from benchmarks import plain_labelling, seeded_weights  # noqa: E402
+from benchmarks.labelling import plain_loop, seeded_weights  # noqa: E402
 
 pytestmark = pytest.mark.models
 MODEL = MODELS["places365"]
@@ -22,7 +22,7 @@ def test_scores_are_those_of_torchvisions_network_and_transforms():
     run = classes.describe(MODEL, "", [])
     labeller = places365.load(MODEL, file, run, PLAIN_CPU)
     (ours,) = labeller.score([labeller.prepare(decode(photo))])
-    (chances,) = plain_labelling.load(["places365"])(photo)
+    (chances,) = plain_loop.load(["places365"])(photo)
     expected = classes.ClassScale(run).concept_scores(chances[0].numpy())
     assert expected.max() > 5 * np.median(expected)
     np.testing.assert_allclose(ours.scores, expected, rtol=0.01, atol=1e-6)

@@ -1,11 +1,10 @@
-"""How good the proposed labels and the privacy screening are: `python -m benchmarks.label_quality FOLDER`.
+"""How good the labels and the privacy screening are: `python -m benchmarks.labelling.quality FOLDER`.
 
 FOLDER holds photos/ and truth.csv, from COCO 2017 (https://cocodataset.org). SigLIP 2 is calibrated anew
 for each quarter of the photos, on the other three. The detector must be installed.
 """
 
 import argparse
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +21,7 @@ from annotator.study.features import model_scores
 from annotator.study.scores import PRESENT, ScoreTable
 from annotator.study.suspicion import screen
 from annotator.study.vocabulary import Vocabulary, standard_vocabulary
+from benchmarks.timing import table
 from benchmarks.true_labels import TrueLabels, edits_a_photo, mean_average_precision, read_true_labels
 from scripts.siglip_calibration import fit, window_embeddings
 
@@ -43,8 +43,8 @@ def cross_validated(embeddings: Floats, truth: TrueLabels) -> tuple[ScoreTable, 
         phrases = PhraseScorer(embeddings[held_out, WHOLE])
         as_phrases[held_out] = np.transpose([phrases.scores(vector, calibration) for vector in true_vectors])
     stored, as_own = np.split(scores, [len(standard)], axis=1)
-    table = ScoreTable(siglip_run.describe([]), stored.astype(np.float16), np.ones(len(scores), bool))
-    return table, as_own, as_phrases
+    siglip = ScoreTable(siglip_run.describe([]), stored.astype(np.float16), np.ones(len(scores), bool))
+    return siglip, as_own, as_phrases
 
 
 def detector_scores(name: str, photos: list[Path]) -> ScoreTable:
@@ -57,36 +57,35 @@ def detector_scores(name: str, photos: list[Path]) -> ScoreTable:
     return ScoreTable(run, scores, np.ones(len(jobs), bool))
 
 
-def label_rows(
+def label_table(
     truth: TrueLabels, siglip: ScoreTable, detector: ScoreTable, others: dict[str, Floats]
-) -> Iterator[str]:
+) -> str:
     vocabulary = Vocabulary.from_names(truth.concepts)
     name = detector.run.labeller
     runs = {"siglip2": [siglip], name: [detector], f"{name}+siglip2": [detector, siglip]}
-    rows = {label: model_scores(vocabulary, tables, len(truth.photos)) for label, tables in runs.items()}
-    yield "| labeller | mAP | edits a photo |\n| --- | --- | --- |"
-    yield f"| none: an empty form | | {truth.present.sum(axis=1).mean():.2f} |"
-    for label, scores in (rows | others).items():
+    found = {label: model_scores(vocabulary, tables, len(truth.photos)) for label, tables in runs.items()}
+    rows = [["none: an empty form", "", f"{truth.present.sum(axis=1).mean():.2f}"]]
+    for label, scores in (found | others).items():
         precision, edits = mean_average_precision(scores, truth.present), edits_a_photo(scores, truth.present)
-        yield f"| {label} | {precision:.3f} | {edits:.2f} |"
+        rows.append([label, f"{precision:.3f}", f"{edits:.2f}"])
+    return table(["labeller", "mAP", "edits a photo"], rows)
 
 
-def privacy_rows(truth: TrueLabels, table: ScoreTable) -> Iterator[str]:
-    def row(label: str, names: list[str]) -> str:
-        suspected = np.concatenate([screen(table, covered_names(name)).suspected for name in names])
+def privacy_table(truth: TrueLabels, siglip: ScoreTable) -> str:
+    def row(label: str, names: list[str]) -> list[str]:
+        suspected = np.concatenate([screen(siglip, covered_names(name)).suspected for name in names])
         shown = np.concatenate([_shows(truth, name) for name in names])
         caught, kept = suspected[shown], ~suspected[~shown]
-        return f"| {label} | {caught.sum()} of {len(caught)} ({caught.mean():.1%}) | {kept.mean():.0%} |"
+        return [label, f"{caught.sum()} of {len(caught)} ({caught.mean():.1%})", f"{kept.mean():.0%}"]
 
-    yield "| private | photos with it that are barred | photos without it that remain |\n| --- | --- | --- |"
-    yield from (row(group, [group]) for group in GROUPS)
     singles = [name for name in truth.concepts if name != "person"]
-    yield row(f"each of the other {len(singles)}", singles)
+    rows = [*(row(group, [group]) for group in GROUPS), row(f"each of the other {len(singles)}", singles)]
+    return table(["private", "photos with it that are barred", "photos without it that remain"], rows)
 
 
-def label_counts(table: ScoreTable) -> str:
+def label_counts(siglip: ScoreTable) -> str:
     names = np.array(list(concept_table()))
-    labels = [set(names[row >= PRESENT]) for row in table.scores]
+    labels = [set(names[row >= PRESENT]) for row in siglip.scores]
     implied = [{ancestor for name in present for ancestor in ancestor_names(name)} for present in labels]
     total, parents = (np.mean([len(each) for each in sets]) for sets in (labels, implied))
     return f"Over all {len(names)} concepts: {total - parents:.1f} labels a photo, and {parents:.1f} parents."
@@ -105,8 +104,8 @@ def main() -> None:
     detector = detector_scores(arguments.detector, truth.photos)
     siglip, as_own, as_phrases = cross_validated(window_embeddings(truth.photos), truth)
     others = {"siglip2, as a user's own concepts": as_own, "siglip2, as free phrases": as_phrases}
-    print(*label_rows(truth, siglip, detector, others), "", label_counts(siglip), "", sep="\n")
-    print(*privacy_rows(truth, siglip), sep="\n")
+    print(label_table(truth, siglip, detector, others), label_counts(siglip), sep="\n\n")
+    print("", privacy_table(truth, siglip), sep="\n")
 
 
 if __name__ == "__main__":

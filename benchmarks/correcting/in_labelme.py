@@ -9,7 +9,7 @@ from labelme._widgets._canvas import Canvas
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.correcting_keys import hold, run_for, run_until
+from benchmarks.correcting.keys import hold, run_for, run_until
 
 
 def main() -> None:

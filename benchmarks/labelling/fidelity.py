@@ -1,8 +1,8 @@
 """What labelling's speed costs in exactness.
 
-    python -m benchmarks.labelling_fidelity darknet         against Debian's darknet, on its sample photos
-    python -m benchmarks.labelling_fidelity device PHOTOS   this machine's device against float32 on the CPU
-    python -m benchmarks.labelling_fidelity map COCO        mAP from 12-megapixel JPEGs, fast and plain
+    python -m benchmarks.labelling.fidelity darknet         against Debian's darknet, on its sample photos
+    python -m benchmarks.labelling.fidelity device PHOTOS   this machine's device against float32 on the CPU
+    python -m benchmarks.labelling.fidelity map COCO        mAP from 12-megapixel JPEGs, fast and plain
 
 COCO is a folder with photos/ and truth.csv, from COCO 2017 (cocodataset.org). `darknet` and `map` need
 yolov3-tiny installed. Other models that are not installed get seeded weights.
@@ -25,8 +25,9 @@ from annotator.labellers.detector import Detector, Letterbox
 from annotator.labellers.device import PLAIN_CPU, Device, best_device
 from annotator.labellers.protocol import Labeller
 from annotator.progress import silent
-from benchmarks import darknet_reference
-from benchmarks.labelling import scratch_home, write_camera_photo
+from benchmarks.camera_photos import camera_jpeg
+from benchmarks.labelling import darknet_reference
+from benchmarks.labelling.home import home_with
 from benchmarks.timing import table
 from benchmarks.true_labels import mean_average_precision, read_true_labels
 
@@ -87,7 +88,7 @@ def precision_lost(scratch: Path, folder: Path) -> str:
     }
     found: dict[tuple[str, str], list[NDArray[np.float32]]] = {way: [] for way in ways}
     for photo in truth.photos:
-        write_camera_photo(photo, scratch / "large.jpg")
+        (scratch / "large.jpg").write_bytes(camera_jpeg(photo))
         for way, labeller in ways.items():
             scores = _scores(labeller, scratch / "large.jpg", reduced=way[1] == "fast")
             found[way].append(scores[[labeller.run.concepts.index(name) for name in truth.concepts]])
@@ -110,7 +111,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?")
     arguments = parser.parse_args()
     check, names = checks[arguments.check]
-    with scratch_home(names) as scratch:
+    with home_with(names) as scratch:
         print(check(scratch, arguments.folder))
 
 

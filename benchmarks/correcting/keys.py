@@ -11,6 +11,7 @@ REPEAT_SECONDS = 1 / 30
 
 
 def run_until(condition: Callable[[], object], seconds: float = 120) -> None:
+    """Looks after every event, since the waits here are too short for the ticks of `window_probe`."""
     deadline = time.perf_counter() + seconds
     ticks = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     ticks.start()

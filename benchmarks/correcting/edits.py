@@ -1,4 +1,4 @@
-"""How many edits learning saves a simulated annotator: `python -m benchmarks.correcting_edits PROJECT TRUTH`.
+"""How many edits learning saves a simulated annotator: `python -m benchmarks.correcting.edits PROJECT TRUTH`.
 
 TRUTH holds photos/ and truth.csv, from COCO 2017 (https://cocodataset.org), and PROJECT is a labelled project
 over those photos. The annotator ticks and unticks until a photo's labels are the true ones.

@@ -1,4 +1,4 @@
-"""Whether saved means saved: `python -m benchmarks.correcting_kills [--kills 100]`.
+"""Whether saved means saved: `python -m benchmarks.correcting.kills [--kills 100]`.
 
 The real window edits the demo project with random keys, and is killed at a random moment. The project must
 then open, be sound, and hold every edit for which the window had shown "Saved". Needs a POSIX system.
@@ -25,9 +25,9 @@ from annotator.gui.app import make_window
 from annotator.store import labels, work
 from annotator.workflows.demo import demo
 from annotator.workflows.project.projects import open_project
-from benchmarks.correcting import open_as_annotator
-from benchmarks.correcting_keys import run_for, run_until
-from benchmarks.window_probe import scratch_home
+from benchmarks.correcting.keys import run_for, run_until
+from benchmarks.correcting.waiting import open_as_annotator
+from benchmarks.timing import scratch_home
 
 _KEYS = [*"123456", *["Return"] * 4, "Right", "Left", "Ctrl+D", "Ctrl+Z", "Ctrl+Y", "Ctrl+G", "Ctrl+A"]
 _LONGEST_LIFE = 0.5
@@ -71,7 +71,9 @@ def _edit_until_killed(file: Path, home: str, seed: int, report: Connection) -> 
 
 def kill_repeatedly(file: Path, kills: int) -> Outcome:
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["benchmarks.correcting", "annotator.gui.workspaces.correct", "scipy.optimize"])
+    processes.set_forkserver_preload(
+        ["benchmarks.correcting.waiting", "annotator.gui.workspaces.correct", "scipy.optimize"]
+    )
     saved: Counter[str] = Counter()
     lost: Counter[str] = Counter()
     journals = 0

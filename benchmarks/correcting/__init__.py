@@ -1,0 +1,1 @@
+"""Correcting labels: how long it takes, how much learning saves, and whether a kill loses any."""

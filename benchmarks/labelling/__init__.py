@@ -1,0 +1,1 @@
+"""The labellers: their speed, their exactness, and the quality of their labels."""
