@@ -23,6 +23,7 @@ _MOST_PARTS_IN_A_NAME = 15
 @contextmanager
 def opened(location: str, *, members: bool = False) -> Iterator["Project"]:
     """On a server, only for a lead unless `members`: from one person's part, most answers would be wrong."""
+    from annotator.store import settings
     from annotator.workflows.project.backups import back_up_in_passing
     from annotator.workflows.project.identity import require_lead
     from annotator.workflows.project.projects import open_project
@@ -31,11 +32,19 @@ def opened(location: str, *, members: bool = False) -> Iterator["Project"]:
         if not members:
             require_lead(project)
         back_up_in_passing(project, "on opening", notice)
-        yield project
         if project.file is None:
             from annotator.workflows.team.server import share_out
 
+            yield project
             share_out(project)
+        elif settings.get(project, settings.PACKET):
+            from annotator.workflows.team.packets.spare import Spare
+
+            (spare := Spare(project)).keep_in_step()
+            yield project
+            spare.keep_in_step()
+        else:
+            yield project
 
 
 def split_list(

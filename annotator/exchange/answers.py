@@ -1,6 +1,7 @@
 """The small file in which a person's work travels back to the lead: JSON, with no photos."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,28 @@ class Answers:
 
 
 def write_answers(file: Path, answers: Answers) -> None:
+    file.write_text(_as_line(answers), encoding="utf-8")
+
+
+def read_answers(file: Path) -> Answers:
+    return _from_line(read_text(file), file)
+
+
+def append_answers(file: Path, answers: Answers) -> None:
+    """On a line of its own, even after one that a crash cut short."""
+    with file.open("a", encoding="utf-8") as stream:
+        stream.write(f"\n{_as_line(answers)}")
+
+
+def read_appended(file: Path) -> list[Answers]:
+    found = []
+    for line in file.read_text(encoding="utf-8", errors="replace").split("\n"):
+        with suppress(UserError):
+            found.append(_from_line(line, file))
+    return found
+
+
+def _as_line(answers: Answers) -> str:
     document = {
         "format": FORMAT,
         "address": asdict(answers.address),
@@ -43,12 +66,12 @@ def write_answers(file: Path, answers: Answers) -> None:
         ],
         "entries": [{name: getattr(entry, name) for name in _ENTRY_TYPES} for entry in answers.entries],
     }
-    file.write_text(json.dumps(document, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
 
-def read_answers(file: Path) -> Answers:
+def _from_line(text: str, file: Path) -> Answers:
     try:
-        document = json.loads(read_text(file))
+        document = json.loads(text)
         if document["format"] > FORMAT:
             raise UserError(f"{file.name} was written by a newer Pickset. Update Pickset to merge it.")
         address = Address(**document["address"])

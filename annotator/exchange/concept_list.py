@@ -71,12 +71,20 @@ def _below_title(file: Path, rows: list[list[str]]) -> list[list[str]]:
         return top[1:] + rest
     if worded and apart:
         return rest
-    if worded or (apart and len(others) == 1 and len(top) < len(rest)):
+    if worded or (apart and len(others) == 1 and len(top) < len(rest)) or _stands_out(top + rest):
         raise UserError(
             f'"{first[:60]}", at the top of {file.name}, looks like a title. '
             "Put # before it if it is one, or else move it to the end of the list."
         )
     return top + rest
+
+
+def _stands_out(rows: list[list[str]]) -> bool:
+    """Whether the first line is unlike all the names below it: the only capital, or by far the longest."""
+    first, *names = (" ".join(cells) for cells in rows)
+    words, most = len(first.split()), max(len(name.split()) for name in names)
+    capital = first != first.lower() and all(map(str.islower, names))
+    return len(names) > 1 and ((capital and words > 1) or words > most + 1)
 
 
 def _is_known(cells: list[str]) -> bool:

@@ -9,6 +9,7 @@ from annotator.errors import UserError
 from annotator.exchange.dataset import STUDY
 from annotator.exchange.open_images import is_open_images
 from annotator.exchange.tables import read_text
+from annotator.images.decoder import SUFFIXES
 
 Kind = Literal["dataset", "embeddings", "coco", "label-studio", "open-images", "gold", "votes"]
 _BEGINNING = 20_000
@@ -36,6 +37,8 @@ def kind_of(file: Path) -> Kind:
         raise UserError(f"{file.name} is a project or a packet. Open it, or use pickset packet merge.")
     if magic.startswith(b"PK\x03\x04"):
         return _archive_kind(file)
+    if file.suffix.lower() in SUFFIXES:
+        raise UserError(f"{file.name} is a photo. To bring photos in, add their folder.")
     text = read_text(file)
     beginning = text[:_BEGINNING]
     if not text.strip():
@@ -45,6 +48,10 @@ def kind_of(file: Path) -> Kind:
             for kind, keys in _JSON_KINDS:
                 if re.search(keys, part):
                     return kind
+        if not re.search("images|photos", beginning, re.IGNORECASE):
+            raise UserError(
+                f"{file.name} is JSON, but neither gold nor labels of COCO or Label Studio. Choose another."
+            )
         return "gold"
     if file.suffix.lower() in {".json", ".jsonl"} and beginning.lstrip()[:1] in "[{":
         return "gold"

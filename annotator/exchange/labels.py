@@ -21,7 +21,7 @@ class LabelTable:
 
     @classmethod
     def from_votes_file(cls, file: Path, method: str) -> Self:
-        rows = read_votes(file, needs_concepts=False)
+        rows = read_votes(file, for_project=False)
         return cls(reach_consensus(rows.votes(), method), dict(enumerate(rows.images)))
 
     def rows(self) -> Iterator[tuple[object, ...]]:

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import compress
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,10 +46,16 @@ def read_table(
     file: Path, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
 ) -> Table:
     """Each column comes with the other names that it may have."""
-    table = find_table(read_text(file), required, optional or {})
-    if table is None:
-        raise UserError(f"{file.name} has no header row with the columns {', '.join(required)}. Add one.")
-    return table
+    text = read_text(file)
+    if (table := find_table(text, required, optional or {})) is not None:
+        return table
+    lines = list(islice(io.StringIO(text), _HEADER_WITHIN_LINES))
+    missing = [
+        name for name in required if not any(find_table(line, {name: required[name]}, {}) for line in lines)
+    ]
+    if 0 < len(missing) < len(required):
+        raise UserError(f'{file.name} has no column "{missing[0]}". Add it.')
+    raise UserError(f"{file.name} has no header row with the columns {', '.join(required)}. Add one.")
 
 
 def find_table(

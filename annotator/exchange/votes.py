@@ -79,15 +79,17 @@ class VoteRows:
         return found[codes]
 
 
-def read_votes(file: Path, *, needs_concepts: bool = True) -> VoteRows:
-    """Other tools' `task,worker,label` has no concept. Unless one is needed, it is called "label"."""
+def read_votes(file: Path, *, for_project: bool = True) -> VoteRows:
+    """A project says which photo a name means, and needs concepts. Without one, a name's Unicode forms are
+    one photo, and the concept that other tools' `task,worker,label` lacks is called "label".
+    """
     table = read_table(file, _WHO_AND_WHERE, _OTHERS)
     columns = table.columns
     if "label" in columns and "present" in columns:
         columns.setdefault("concept", columns["label"])
     elif "label" in columns:
         columns["present"] = columns["label"]
-        if not needs_concepts:
+        if not for_project:
             columns.setdefault("concept", ["label"] * len(table.lines))
     for name in ("image", "annotator", "concept", "present"):
         if name not in columns:
@@ -97,11 +99,12 @@ def read_votes(file: Path, *, needs_concepts: bool = True) -> VoteRows:
             raise _bad_row(file, line, f'Its "{name}" is empty. Fill it in, or delete the row.')
     if not table.lines:
         raise UserError(f"{file.name} has no votes below its header. Choose another file.")
-    paths, path = _coded(columns["image"], _posix)
+    spelled = _posix if for_project else lambda path: unicodedata.normalize("NFC", _posix(path))
+    paths, path = _coded(columns["image"], spelled)
     collections, collection = _coded(columns.get("collection", [""]), name_key)
     keys, image = np.unique(collection * len(paths) + path, return_inverse=True)
     images = [
-        ImageName(_posix(paths[key % len(paths)]), collections[key // len(paths)]) for key in keys.tolist()
+        ImageName(spelled(paths[key % len(paths)]), collections[key // len(paths)]) for key in keys.tolist()
     ]
     people, person = _coded(columns["annotator"], name_key)
     concepts, concept = _coded(columns["concept"], lambda name: name_key(name).rstrip("."))
@@ -146,7 +149,7 @@ def _coded(cells: list[str], key: Callable[[str], str]) -> tuple[list[str], Ints
 
 
 def _posix(path: str) -> str:
-    return unicodedata.normalize("NFC", path.replace("\\", "/"))
+    return path.replace("\\", "/")
 
 
 def _bad_row(file: Path, line: int, problem: str) -> UserError:

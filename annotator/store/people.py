@@ -10,12 +10,13 @@ from annotator.store.schema import people
 from annotator.study.people import Person, Role
 
 _GUESTS = "guests"
+taking_part = ~people.c.withdrawn & (people.c.id > 0)
+"""Negative ids stand in for the authors that a packet hides."""
 
 
 def everyone(project: Project) -> list[Person]:
     """In the order in which they joined, without those who withdrew."""
-    # Negative ids stand in for the authors that a packet hides.
-    query = select(people).where(~people.c.withdrawn, people.c.id > 0).order_by(people.c.id)
+    query = select(people).where(taking_part).order_by(people.c.id)
     with project.reading() as connection:
         rows = connection.execute(query).all()
     guests = set(settings.get(project, _GUESTS, []))

@@ -84,6 +84,13 @@ def outside_copies(project: Project, collection_id: int | None) -> dict[int, str
         return dict(connection.execute(query).all())
 
 
+def copy_ids(project: Project, photo: Photo) -> list[int]:
+    """Its own, and those of its copies in any collection, usable or not."""
+    same = images.c.hash == photo.hash if photo.hash else images.c.id == photo.id
+    with project.reading() as connection:
+        return list(connection.scalars(select(images.c.id).where(same)))
+
+
 def every_image_id(project: Project) -> set[int]:
     with project.reading() as connection:
         return set(connection.scalars(select(images.c.id)))

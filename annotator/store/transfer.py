@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Text, cast, select
 
+from annotator.store.people import taking_part
 from annotator.store.project import Project
 from annotator.store.schema import people, tasks, work
 
 _IDS_A_QUERY = 5000
-_real = ~people.c.withdrawn & ~people.c.simulated
+_real = taking_part & ~people.c.simulated
 
 
 class StoredEntry(NamedTuple):

@@ -48,13 +48,7 @@ def append(project: Project, entries: Sequence[Entry]) -> None:
 
 def _append_to_file(project: Project, rows: list[dict[str, Any]]) -> None:
     with project.transaction() as connection:
-        last = {
-            person_id: connection.scalar(
-                select(func.max(work.c.sequence)).where(work.c.person_id == person_id)
-            )
-            or 0
-            for person_id in {row["person_id"] for row in rows}
-        }
+        last = {each: last_sequence(project, each) for each in {row["person_id"] for row in rows}}
         for row in rows:
             if not row["sequence"]:
                 row["sequence"] = last[row["person_id"]] = last[row["person_id"]] + 1
@@ -71,14 +65,25 @@ def _append_on_server(project: Project, rows: list[dict[str, Any]]) -> None:
         )
 
 
-def history(project: Project, kind: str | None = None, *, person_id: int | None = None) -> list[Entry]:
-    """Matching entries, each after those that it outranks, without the people who withdrew."""
-    query = select(*(work.c[name] for name in _FIELDS)).join(people).where(~people.c.withdrawn)
+def history(
+    project: Project, kind: str | None = None, *, person_id: int | None = None, after: int = 0
+) -> list[Entry]:
+    """Matching entries, each after those that it outranks, without the people who withdrew.
+
+    `after` is a sequence number.
+    """
+    query = select(*(work.c[name] for name in _FIELDS)).join(people)
+    query = query.where(~people.c.withdrawn, work.c.sequence > after)
     wanted = {"kind": kind, "person_id": person_id}
     query = query.where(*(work.c[name] == value for name, value in wanted.items() if value is not None))
     with project.reading() as connection:
         rows = connection.execute(query.order_by(~work.c.imported, work.c.sequence, work.c.id))
         return [Entry(*row) for row in rows]
+
+
+def last_sequence(project: Project, person_id: int) -> int:
+    with project.reading() as connection:
+        return connection.scalar(select(func.max(work.c.sequence)).where(work.c.person_id == person_id)) or 0
 
 
 def entry_ids(project: Project, person_id: int) -> set[str]:

@@ -188,3 +188,27 @@ def test_another_tools_file_needs_no_concept_and_output_is_not_overwritten(picks
     assert "already exists" in pickset("consensus", file, "-o", out).err
     assert "weighted or majority" in pickset("consensus", file, "--method", "best").err
     assert 'no column "concept"' in pickset("consensus", saved("image,annotator,present\n7,a,1\n")).err
+
+
+def test_two_files_whose_names_differ_only_in_unicode_form_keep_their_own_votes(pickset, saved, tmp_path):
+    composed, decomposed = "caf\u00e9.jpg", "cafe\u0301.jpg"
+    for seed, name in enumerate((composed, decomposed)):
+        write_photo(tmp_path / "photos" / name, seed)
+    file = saved(f"{HEADER}{decomposed},one,fish,0\n{composed},one,fish,1\n")
+    with create_project(tmp_path / "twins", [tmp_path / "photos"]) as project:
+        import_votes(project, file)
+        assert exported(pickset, project, "votes") == file.read_text()
+    assert pickset("consensus", file).out.splitlines()[1:] == [f"{composed},fish,1,1.0"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("labels.csv", LABELS, 'no column "annotator"'),
+        ("other.json", '{"a": 1}', "other.json is JSON, but neither"),
+        ("1.JPG", "\xff", "is a photo"),
+    ],
+)
+def test_a_file_of_another_kind_is_called_what_it_is(pickset, small, tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text, encoding="latin-1")
+    assert cause in pickset("import", small.file, tmp_path / name).err

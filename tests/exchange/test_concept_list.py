@@ -33,11 +33,23 @@ def test_titles_and_marks_are_no_concepts(read, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Beach trip\n\ncat\ndog\n", "My concepts\ncat\ndog\n", "wine labels\ncat\n"]
+    "text",
+    [
+        "Beach trip\n\ncat\ndog\n",
+        "My concepts\ncat\ndog\n",
+        "wine labels\ncat\n",
+        "Beach trip\ncat\nkite surfer\n",
+        "Things We Saw\nCat\nDog\n",
+    ],
 )
 def test_what_might_be_a_title_is_refused(read, text):
     with pytest.raises(UserError, match="looks like a title"):
         read(text)
+
+
+@pytest.mark.parametrize("first", ["kite surfer", "Teddy bear", "Lighthousekeeper"])
+def test_a_first_name_like_the_others_is_a_concept(read, first):
+    assert read(f"{first}\ncat\ndog\n") == [first, "cat", "dog"]
 
 
 @pytest.mark.parametrize("text", ["cat\nlabel\ndog\n", "cat, label, dog"])

@@ -1,12 +1,14 @@
+import shutil
 from collections import Counter
 
 import pytest
 
-from annotator.store import photos, summaries, tasks
+from annotator.store import labels, photos, summaries, tasks, work
 from annotator.study import gold_statistics
 from annotator.study.people import Role
 from annotator.study.verification import Status
 from annotator.workflows.demo.simulated_summaries import add_demo_tasks
+from annotator.workflows.project import folders
 from annotator.workflows.project.people import withdraw_person
 from annotator.workflows.summaries import gold_decisions
 from annotator.workflows.summaries.gold import gold_lines, gold_summaries
@@ -123,3 +125,20 @@ def test_agreement_and_acceptance_match_a_count_by_hand(team):
     assert [each.alike for _, each in sorted(gold_statistics.by_verifier(assessed).items())] == [4, 3, 3]
     assert gold_progress(team.project).collections == {team.collection.id: (1, 1, 2, 1)}
     assert gold_progress(team.project).passed == {task.id: 2}
+
+
+def test_the_lead_can_overrule_a_label_on_a_copy_in_another_collection(team, tmp_path):
+    (tmp_path / "copies").mkdir()
+    shutil.copy(team.photos[7].file, tmp_path / "copies")
+    [copies] = folders.add_folders(team.project, [tmp_path / "copies"])
+    folders.refresh(team.project)
+    [team.photos["copy"]] = photos.list_photos(team.project, copies)
+    summary = team.submit(team.summarizers[0], team.task(private=["fish"]), (2, 7, 11))
+    team.judge(summary, True, True, True)
+    team.label("copy", "goldfish")
+    [question] = gold_decisions.open_questions(team.project, review(team.project, team.collection))
+    assert "Labelled “goldfish” by annotator 1" in question.account
+    gold_decisions.ruling(team.project, team.lead, question, present=False)()
+    assert team.status(summary) is Status.PASSED
+    work.append(team.project, [labels.ruling_entry(team.lead.id, team.photos["copy"], "fish", present=True)])
+    assert team.status(summary) is Status.RETURNED

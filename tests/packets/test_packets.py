@@ -10,8 +10,7 @@ import pytest
 from PIL import Image
 
 from annotator.errors import UserError
-from annotator.store import concepts, labels, photos, summaries, tasks, withdrawals, work
-from annotator.store.backups import back_up
+from annotator.store import concepts, labels, photos, settings, summaries, tasks, withdrawals, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import PAPER, Role
 from annotator.study.tasks import Task
@@ -204,10 +203,36 @@ def test_unsent_work_survives_a_later_packet_opened_by_itself_or_saved_over_the_
     said = tick(copy, 0, "cat")
     later = packet_for(study, "annotator 1", "later")
     assert continue_in_own_copy(later, [study.location, copy.location]).location == copy.location
-    back_up(copy, "on closing")
     copy.close()
     shutil.copy(later.file, copy.file)
     assert labels.current_labels(continue_in_own_copy(open_project(copy.location), [copy.location])) == [said]
+
+
+def test_work_in_a_window_that_never_closed_survives_a_later_packet_saved_over_it(study, pickset, window):
+    copy = packet_for(study, "annotator 1")
+    window.show_project(copy, identify(copy))
+    said = set()
+    for place in (0, 1):
+        window.session.writes.submit(lambda place=place: said.add(tick(copy, place, "cat")))
+        settle()
+    withdrawals.mark_photos(study, [gone := photos.list_photos(copy)[0]], withdrawn=True)
+    packet_for(study, "annotator 1", "later").file.replace(copy.file)
+    pickset("packet", "send", copy.file, answers := copy.file.with_suffix(".pickset-work"))
+    assert len(labels.current_labels(open_project(copy.location))) == 1
+    withdrawals.mark_photos(study, [gone], withdrawn=False)
+    merge(study, [answers])
+    assert set(labels.current_labels(study)) == said
+
+
+def test_a_verifiers_packet_exports_none_of_the_summaries_that_it_was_given(study, pickset, tmp_path):
+    settings.set_protocol(study, replace(settings.protocol(study), verifiers=1, rejections=1))
+    summary = submit(study, find_person(study, "summarizer 1"), add_task(study))
+    packet = packet_for(study, "verifier 1")
+    work.append(packet, [summaries.verdict_entry(1, Verdict(summary.id, identify(packet).id, True))])
+    for name in ("gold", "dataset", "report"):
+        assert pickset("export", packet.file, tmp_path / name, "--format", name).status == 0
+    assert (tmp_path / "gold").read_text() == (tmp_path / "dataset" / "work.jsonl").read_text() == ""
+    assert "no gold" in pickset("train", packet.file).err
 
 
 def test_the_command_line_takes_imported_votes_there_and_back(study, pickset, tmp_path):

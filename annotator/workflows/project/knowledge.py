@@ -1,6 +1,7 @@
 """Gathering what is known about some photos: their features, and the evidence for privacy."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -75,9 +76,19 @@ class Knowledge:
             here = {row: settled[start + row] for row in range(len(some)) if start + row in settled}
             yield rows, features.with_labels(block, self.vocabulary, here)
 
+    @cached_property
+    def peoples_word(self) -> privacy.Evidence:
+        """The evidence for privacy, without the models'."""
+        copies = photos.outside_copies(self.project, self._collection_id)
+        said, ruled = labels.said_of(self.project, list(copies))
+        said += labels.current_labels(self.project, collection_id=self._collection_id, simulated=False)
+        ruled += labels.current_rulings(self.project, collection_id=self._collection_id)
+        return privacy.Evidence(self.photos, self.vocabulary, [], said, ruled, copies)
+
     def bar(self, private: Sequence[str]) -> privacy.Barring:
         """The privacy rule's answer for these concepts."""
-        return privacy.bar(self._evidence, [self.vocabulary.resolve(name) for name in private])
+        evidence = replace(self.peoples_word, tables=self._tables)
+        return privacy.bar(evidence, [self.vocabulary.resolve(name) for name in private])
 
     @cached_property
     def _tables(self) -> list[ScoreTable]:
@@ -91,11 +102,3 @@ class Knowledge:
     def _own_tables(self) -> list[ScoreTable]:
         names = settings.labellers(self.project)
         return [table for table in self._tables if table.run.labeller in names]
-
-    @cached_property
-    def _evidence(self) -> privacy.Evidence:
-        copies = photos.outside_copies(self.project, self._collection_id)
-        said, ruled = labels.said_of(self.project, list(copies))
-        said += labels.current_labels(self.project, collection_id=self._collection_id, simulated=False)
-        ruled += labels.current_rulings(self.project, collection_id=self._collection_id)
-        return privacy.Evidence(self.photos, self.vocabulary, self._tables, said, ruled, copies)

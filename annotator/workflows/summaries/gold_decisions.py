@@ -4,17 +4,18 @@ They are ordinary rulings on labels, so every task, summary and export follows t
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from annotator.store import concepts, labels, work
+from annotator.store import concepts, labels, photos, work
 from annotator.store.project import Project
 from annotator.study.people import Person
 from annotator.study.photos import Photo
 from annotator.study.tasks import Bar
 from annotator.study.verification import Assessment, Status
 from annotator.study.wording import counted, quoted
+from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.gold_review import Review
 
 
@@ -39,41 +40,28 @@ def open_questions(project: Project, review: Review) -> list[Question]:
             for image_id in assessed.at_issue if assessed.status is Status.HELD else ():
                 for bar in each.task.bars_on(image_id):
                     held[image_id, bar].append(assessed)
-    if not held:
-        return []
-    collection_id, vocabulary = review.tasks[0].task.collection_id, concepts.vocabulary(project)
-    votes = labels.current_labels(project, collection_id=collection_id, simulated=False)
-    rulings = labels.current_rulings(project, collection_id=collection_id)
-    overruled = {(ruling.image_id, ruling.concept) for ruling in rulings if not ruling.present}
-    questions = []
-    for (image_id, bar), summaries in held.items():
-        photo = review.photos[image_id]
-        covered = vocabulary.covered(vocabulary.resolve(bar.concept))
-        names = {concept.name for concept in vocabulary.concepts if concept.model_name in covered}
-        copies = {each.id for each in review.photos.values() if photo.hash and each.hash == photo.hash}
-        said = [
-            (each, name)
-            for each in votes
-            if each.image_id in copies | {image_id}
-            for name in each.yes & names
-        ]
-        claims = frozenset(
-            {(photo, bar.concept), *((review.photos[each.image_id], name) for each, name in said)}
-        )
-        name_of = review.record.name
-        ticked: dict[str, set[str]] = defaultdict(set)
-        for vote, name in said:
-            ticked[name_of(vote.person_id)].add(name)
-        lines = [f"Labelled {quoted(sorted(ticked[who]), 'and')} by {who}." for who in sorted(ticked)]
-        lines = lines or [bar.reason]
-        disputers = {
-            name_of(each.summary.author_id) for each in summaries if image_id in each.summary.picks.disputed
-        }
-        lines += [f"Disputed by {name}." for name in sorted(disputers)]
-        lines.append(f"It holds back {counted(len(summaries), 'summary', 'summaries')}.")
-        denied = frozenset(claim for claim in claims if (claim[0].id, claim[1]) in overruled)
-        questions.append(Question(photo, bar.concept, "\n".join(lines), claims, denied))
+    asked = [(review.photos[image_id], bar, summaries) for (image_id, bar), summaries in held.items()]
+    questions = [_question(project, review.record, *each) for each in asked]
     return sorted(questions, key=lambda question: (question.photo.path, question.concept))
+
+
+def _question(
+    project: Project, record: GoldRecord, photo: Photo, bar: Bar, summaries: Sequence[Assessment]
+) -> Question:
+    vocabulary = concepts.vocabulary(project)
+    names = vocabulary.names_covered(vocabulary.resolve(bar.concept))
+    votes, rulings = labels.said_of(project, photos.copy_ids(project, photo))
+    seen = [(vote, name) for vote in votes for name in vote.yes & names]
+    claims = {(photo, bar.concept), *((photo._replace(id=vote.image_id), name) for vote, name in seen)}
+    overruled = {(photo._replace(id=each.image_id), each.concept) for each in rulings if not each.present}
+    ticked: defaultdict[str, set[str]] = defaultdict(set)
+    for vote, name in seen:
+        ticked[record.name(vote.person_id)].add(name)
+    lines = [f"Labelled {quoted(sorted(ticked[who]))} by {who}." for who in sorted(ticked)] or [bar.reason]
+    disputers = {each.summary.author_id for each in summaries if photo.id in each.summary.picks.disputed}
+    lines += [f"Disputed by {name}." for name in sorted(map(record.name, disputers))]
+    lines.append(f"It holds back {counted(len(summaries), 'summary', 'summaries')}.")
+    return Question(photo, bar.concept, "\n".join(lines), frozenset(claims), frozenset(claims & overruled))
 
 
 def ruling(project: Project, lead: Person, question: Question, *, present: bool | None) -> Callable[[], None]:

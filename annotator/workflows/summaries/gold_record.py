@@ -24,6 +24,7 @@ class GoldRecord:
             submitted = summaries.list_summaries(project, collection_id)
             verdicts = summaries.list_verdicts(project, collection_id)
         self.simulated = {person.id for person in self.people.values() if person.simulated}
+        self._real = self.people.keys() - self.simulated
         self.by_task: dict[int, list[Assessment]] = {task.id: [] for task in self.tasks}
         task_of = {task.id: task for task in self.tasks}
         verdicts_on: defaultdict[str, list[Verdict]] = defaultdict(list)
@@ -40,11 +41,11 @@ class GoldRecord:
         return (each for assessed in self.by_task.values() for each in assessed)
 
     def human(self, task: Task) -> list[Assessment]:
-        """The task's standing summaries, without the simulated ones."""
+        """The standing summaries, without the simulated ones and those whose authors a packet hides."""
         return [
             each
             for each in self.by_task[task.id]
-            if each.summary.current and each.summary.author_id not in self.simulated
+            if each.summary.current and each.summary.author_id in self._real
         ]
 
     def gold(self, task: Task) -> list[Assessment]:

@@ -1,11 +1,10 @@
 """Asking the privacy rule which photos a task bars."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from annotator.store import labels, photos, tasks
+from annotator.store import photos, tasks
 from annotator.store.project import Project
 from annotator.study import privacy
 from annotator.study.tasks import Bar, Ground, Task
@@ -28,7 +27,8 @@ class Bars:
 
     def _ask(self, name: str) -> list[Bar]:
         barring = self._knowledge.bar([name])
-        ruled = privacy.bar(self._rulings_alone, [self._knowledge.vocabulary.resolve(name)]).labelled
+        rulings_alone = replace(self._knowledge.peoples_word, labels=[])
+        ruled = privacy.bar(rulings_alone, [self._knowledge.vocabulary.resolve(name)]).labelled
         left = barring.barred.copy()
         found = []
         for ground, flags in zip(
@@ -38,13 +38,6 @@ class Bars:
                 found.append(Bar(name, ground, image_ids))
             left &= ~flags
         return found
-
-    @cached_property
-    def _rulings_alone(self) -> privacy.Evidence:
-        known = self._knowledge
-        collection_id = known.collection.id if known.collection else None
-        rulings = labels.current_rulings(known.project, collection_id=collection_id)
-        return privacy.Evidence(known.photos, known.vocabulary, [], [], rulings)
 
 
 def fresh_tasks(project: Project, collection_id: int | None = None) -> list[Task]:

@@ -16,7 +16,8 @@ from annotator.study.packets import Address, address_of
 from annotator.study.people import Person, name_key
 from annotator.workflows.summaries.task_upkeep import keep_current_if_whole
 from annotator.workflows.team.packets.absorbing import MergeReport, absorb
-from annotator.workflows.team.packets.receiving import answers_from, take_packet
+from annotator.workflows.team.packets.contents import answers_from
+from annotator.workflows.team.packets.receiving import take_packet
 
 
 class Outcome(NamedTuple):

@@ -5,43 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from annotator.errors import UserError
-from annotator.exchange.answers import Answers, read_answers, write_answers
+from annotator.exchange.answers import read_answers, write_answers
 from annotator.exchange.output import new_file
-from annotator.store import concepts, opening, packets, settings, tasks, work
-from annotator.store.backups import all_backups, back_up
+from annotator.store import opening, packets, settings, work
+from annotator.store.backups import back_up
 from annotator.store.project import Project, StoreError
-from annotator.study.packets import Address
 from annotator.workflows.team.packets.absorbing import MergeReport, absorb
-
-
-def address_of_packet(project: Project) -> Address:
-    if address := packets.address(project):
-        return address
-    raise UserError(
-        f"{project.name} is a whole project, not a packet. Choose a file that the lead made for one person."
-    )
-
-
-def answers_in(packet: Project) -> Answers:
-    """Every entry but the summaries that were given to verify, so that a merge sees any in another's name."""
-    address = address_of_packet(packet)
-    entries = [entry for entry in work.history(packet) if not packets.is_hidden_author(entry.person_id)]
-    task_ids = {entry.task_id for entry in entries}
-    answered = [task for task in tasks.list_tasks(packet) if task.id in task_ids]
-    return Answers(address, entries, concepts.additions(packet), answered)
-
-
-def answers_from(file: Path) -> Answers:
-    """From a packet, or from what Send my work wrote."""
-    if not opening.is_project(file):
-        return read_answers(file)
-    with opening.open_file(file) as packet:
-        return answers_in(packet)
+from annotator.workflows.team.packets.contents import address_of_packet, answers_from, answers_in
+from annotator.workflows.team.packets.spare import Spare, all_answers
 
 
 def send_work(packet: Project, file: Path, *, replace: bool = False) -> int:
     """Returns how many things have an answer. An earlier file of the same person's answers is replaced."""
-    answers = answers_in(packet)
+    answers = all_answers(packet)
     with suppress(UserError, OSError):
         replace = replace or read_answers(file).address.seal == answers.address.seal
     if file.resolve() == packet.file:
@@ -71,7 +47,7 @@ def take_packet(copy: Project, file: Path) -> MergeReport:
 def continue_in_own_copy(packet: Project, recent: Iterable[str]) -> Project:
     """The copy to work in: the person's earlier one, with this packet merged in, or else this one.
 
-    A packet that was saved over the earlier one gets the work in that back from its backups.
+    A packet that was saved over the earlier one gets the work in that back.
     """
     address = packets.address(packet)
     if address is None or packet.file is None:
@@ -84,11 +60,10 @@ def continue_in_own_copy(packet: Project, recent: Iterable[str]) -> Project:
                 if _is_writable(copy):
                     packet.close()
                     take_packet(copy, packet.file)
+                    Spare(copy).keep_in_step()
                     return copy
                 absorb(packet, answers_in(copy))
-    last = next((each for each in all_backups() if each.original == packet.location), None)
-    if last and _seal(last.file) == address.seal:
-        absorb(packet, answers_from(last.file))
+    Spare(packet).keep_in_step()
     return packet
 
 
