@@ -14,4 +14,8 @@ if ! command -v uv >/dev/null; then
     command -v uv >/dev/null || stop "uv could not be installed. Check the network."
 fi
 echo "Starting Pickset. The first time takes a minute or two. Leave this window open."
-uv tool run --python ">=3.11" --from "$root" pickset "$@" || stop "Pickset stopped. Send the lines above to your study's lead."
+# Editable, or the build is left in the folder. PyStemmer has no build for Python 3.15 yet.
+installed=(uv run --no-project --isolated --python ">=3.11,<3.15" --with-editable "$root")
+# Unless told to stay offline, uv needs the network at every start.
+UV_OFFLINE=1 "${installed[@]}" python -c "" 2>/dev/null && export UV_OFFLINE=1
+"${installed[@]}" pickset "$@" || stop "Pickset stopped. Send the lines above to your study's lead."
