@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import bindparam, func, select
 
 from annotator.store.project import Project
 from annotator.store.schema import embeddings
@@ -14,10 +14,14 @@ _VECTOR = np.dtype("<f4")
 _PHOTOS_A_QUERY = 1000
 
 
-def replace_all(project: Project, by_image: Mapping[int, NDArray[np.float32]]) -> None:
+def put(project: Project, by_image: Mapping[int, NDArray[np.float32]]) -> None:
+    """Other photos keep theirs, if those are of the same length."""
     rows = [{"image_id": key, "vector": vector.astype(_VECTOR).tobytes()} for key, vector in by_image.items()]
     with project.transaction() as connection:
-        connection.execute(embeddings.delete())
+        length = by_image[next(iter(by_image))].size * _VECTOR.itemsize
+        connection.execute(embeddings.delete().where(func.length(embeddings.c.vector) != length))
+        replaced = embeddings.delete().where(embeddings.c.image_id == bindparam("old"))
+        connection.execute(replaced, [{"old": key} for key in by_image])
         connection.execute(embeddings.insert(), rows)
 
 
@@ -28,12 +32,17 @@ def exist(project: Project) -> bool:
 
 def matrix(project: Project, photos: Sequence[Photo]) -> NDArray[np.float32] | None:
     """A row for each photo; None unless each has one."""
-    blobs: list[bytes] = []
+    places, found = vectors(project, photos if exist(project) else [])
+    return found if len(places) == len(photos) > 0 else None
+
+
+def vectors(project: Project, photos: Sequence[Photo]) -> tuple[list[int], NDArray[np.float32]]:
+    """The positions of the photos that have one, and a row for each of those."""
+    blobs: dict[int, bytes] = {}
     for start in range(0, len(photos), _PHOTOS_A_QUERY):
         ids = [photo.id for photo in photos[start : start + _PHOTOS_A_QUERY]]
         with project.reading() as connection:
-            rows = connection.execute(select(embeddings).where(embeddings.c.image_id.in_(ids))).all()
-        if len(rows) < len(ids):
-            return None
-        blobs += map({row.image_id: row.vector for row in rows}.__getitem__, ids)
-    return np.frombuffer(b"".join(blobs), _VECTOR).reshape(len(photos), -1) if photos else None
+            blobs.update(connection.execute(select(embeddings).where(embeddings.c.image_id.in_(ids))).all())
+    places = [place for place, photo in enumerate(photos) if photo.id in blobs]
+    flat = np.frombuffer(b"".join(blobs[photos[place].id] for place in places), _VECTOR)
+    return places, flat.reshape(len(places), -1 if places else 0)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
-from annotator.store import concepts, flags, labels, people, photos, scores, settings, tasks, work
+from annotator.store import concepts, embeddings, flags, labels, people, photos, scores, settings, tasks, work
 from annotator.study.labels import PhotoLabels
 from annotator.study.people import Role
 from annotator.study.scores import Box, ModelRun, PhotoScores
@@ -78,6 +78,27 @@ def test_a_folder_with_its_photos_makes_a_project(study, export, pickset, tmp_pa
     before, after = rows(folder / "photos.csv"), rows(again / "photos.csv")
     assert [row["file_sha256"] for row in before] == [row["sha256"] for row in after]
     assert before[0]["author"] == after[0]["author"] == "Berthold Werner"
+
+
+def test_embeddings_and_mixtures_travel_unless_gold_was_withdrawn(study, twin, export, pickset, tmp_path):
+    random = np.random.default_rng(0)
+    for collection in photos.all_collections(study):
+        names = [f"{collection.name}/{photo.path}" for photo in photos.list_photos(study, collection)]
+        np.savez(tmp_path / "own.npz", images=names, embeddings=random.random((len(names), 4)))
+        assert pickset("import", study.file, tmp_path / "own.npz").status == 0
+    np.savez(tmp_path / "own.npz", images=names, embeddings=random.random((len(names), 5)))
+    assert "other collections' have 4" in pickset("import", study.file, tmp_path / "own.npz").err
+    pickset("train", study.file, "--name", "ours", "--mode", "generic", "--epochs", 1)
+    assert pickset("import", twin, export(study, "dataset")).status == 0
+    first, second = (
+        pickset("summarize", each, "--model", "ours", "--no-marks", "--json").out
+        for each in (study.file, twin)
+    )
+    assert json.loads(first)["gains"] == json.loads(second)["gains"]
+    with open_project(str(twin)) as project:
+        assert embeddings.matrix(project, photos.list_photos(project)).shape == (15, 4)
+    pickset("withdraw", study.file, "--person", SUMMARIZERS[0])
+    assert not (export(study, "dataset") / "mixtures.jsonl").exists()
 
 
 def test_a_folder_without_its_photos_makes_no_project(study, export, pickset, tmp_path):

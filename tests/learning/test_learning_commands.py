@@ -96,7 +96,7 @@ def test_barring_can_be_left_off_as_in_the_paper(pickset, golden):
 def test_own_embeddings_replace_the_similarity_but_not_the_labels(pickset, golden):
     random = np.random.default_rng(0)
     vectors = {photo.id: random.normal(size=8).astype(np.float32) for photo in photos.list_photos(golden)}
-    embeddings.replace_all(golden, vectors)
+    embeddings.put(golden, vectors)
     own, plain = (
         scores(pickset, golden, "--mode", "generic", flag) for flag in ("--embeddings", "--no-embeddings")
     )

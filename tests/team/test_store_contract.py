@@ -147,7 +147,7 @@ def test_scores_and_embeddings(project):
     assert table.scores[:2].tolist() == [[0, 0], [0.25, 1]]
     assert scores.boxes(project, listed[1], [run_id]) == [box]
     assert scores.embeddings(project, run_id, listed).sum() == 3
-    embeddings.replace_all(project, {photo.id: np.float32([photo.id, 0.1]) for photo in listed})
+    embeddings.put(project, {photo.id: np.float32([photo.id, 0.1]) for photo in listed})
     assert embeddings.matrix(project, listed)[:, 0].tolist() == [photo.id for photo in listed]
 
 

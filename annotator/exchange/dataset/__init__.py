@@ -11,6 +11,8 @@ VOTES = "votes.csv"
 TASKS = "tasks.jsonl"
 GOLD = "gold.jsonl"
 WORK = "work.jsonl"
+EMBEDDINGS = "embeddings.npz"
+MIXTURES = "mixtures.jsonl"
 SCORE_FOLDER = "scores"
 PHOTO_FOLDER = "photos"
 
@@ -24,5 +26,10 @@ CONTENTS = {
     WORK: "Each person's answers in full, with what they were shown. Rejected summaries are here.",
     STUDY: "The protocol, the instructions, the people, the agreement and the models.",
 }
+OPTIONAL = {
+    EMBEDDINGS: "The embeddings that decide how alike photos are, by row of photos.csv.",
+    MIXTURES: "The mixtures that the project has learned or imported.",
+}
+"""These are there only if the project has any."""
 DERIVED = (LABELS, VOTES, GOLD)
 """These follow from the work, so importing the folder does not read them."""

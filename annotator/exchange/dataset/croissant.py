@@ -6,7 +6,17 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from annotator.exchange.dataset import CONTENTS, CROISSANT, GOLD, LABELS, PHOTOS, TASKS, VOCABULARY, VOTES
+from annotator.exchange.dataset import (
+    CONTENTS,
+    CROISSANT,
+    GOLD,
+    LABELS,
+    OPTIONAL,
+    PHOTOS,
+    TASKS,
+    VOCABULARY,
+    VOTES,
+)
 from annotator.exchange.json_files import write_json
 
 _TERMS = (
@@ -50,7 +60,7 @@ def write_croissant(
             "@type": "cr:FileObject",
             "@id": name,
             "name": name,
-            "description": CONTENTS.get(name, "A model's scores, with a row for each photo."),
+            "description": (CONTENTS | OPTIONAL).get(name, "A model's scores, with a row for each photo."),
             "contentUrl": name,
             "encodingFormat": _MEDIA_TYPES[Path(name).suffix],
             "sha256": digest,

@@ -47,7 +47,7 @@ def import_file(
 
         return import_dataset(project, file if file.is_dir() else file.parent, progress)
     if kind == "embeddings":
-        return ImportReport(import_embeddings(project, file))
+        return import_embeddings(project, file)
     return ImportReport(str((import_gold if kind == "gold" else import_votes)(project, file, progress)))
 
 

@@ -15,11 +15,12 @@ from annotator.exchange.gold import GoldLine, write_gold
 from annotator.exchange.pages import write_page
 from annotator.exchange.photo_copies import copy_names, write_copies
 from annotator.progress import Progress
-from annotator.store import concepts, embeddings, mixtures, scores
+from annotator.store import concepts, scores
 from annotator.store.project import Project
 from annotator.study.wording import counted
 from annotator.workflows.project.projects import previews_of
 from annotator.workflows.summaries.gold import gold_lines
+from annotator.workflows.transfer.dataset.extras import export_extras
 from annotator.workflows.transfer.dataset.leaving_work import work_lines
 from annotator.workflows.transfer.export_options import ExportOptions
 from annotator.workflows.transfer.photo_export import absent_folders
@@ -36,7 +37,9 @@ def export_dataset(project: Project, folder: Path, options: ExportOptions, progr
         facts = StudyFacts(project, names)
         export_votes(project, folder / dataset.VOTES, progress, names)
         notices = export_labels(project, folder / dataset.LABELS, progress, names)
-        write_gold(folder / dataset.GOLD, _gold(project, names, progress))
+        gold = _gold(project, names, progress)
+        write_gold(folder / dataset.GOLD, gold)
+        notices += export_extras(project, folder, list(facts.photos.values()), gold)
         files.write_tasks(folder, _tasks(facts))
         files.write_vocabulary(folder, _vocabulary(project, names))
         progress("Writing people's work", 0, 0)
@@ -50,9 +53,9 @@ def export_dataset(project: Project, folder: Path, options: ExportOptions, progr
         for credit in [facts.credits.get(key, Credit())]
     ]
     files.write_photos(folder, rows)
-    hashes = {
-        name: file_hash(folder / name) for name in [*dataset.CONTENTS, *score_files] if name != dataset.STUDY
-    }
+    extras = {name: text for name, text in dataset.OPTIONAL.items() if (folder / name).exists()}
+    contents = dataset.CONTENTS | extras
+    hashes = {name: file_hash(folder / name) for name in [*contents, *score_files] if name != dataset.STUDY}
     study = Study(
         options.licence,
         not options.names,
@@ -72,7 +75,7 @@ def export_dataset(project: Project, folder: Path, options: ExportOptions, progr
         "facts": facts,
         "options": options,
         "hashes": hashes,
-        "contents": dataset.CONTENTS,
+        "contents": contents,
         "photos": rows,
     }
     write_page(folder / dataset.CARD, "card.md", **page)
@@ -81,8 +84,6 @@ def export_dataset(project: Project, folder: Path, options: ExportOptions, progr
 
 def _omissions(project: Project, options: ExportOptions) -> list[str]:
     notices = absent_folders(project)
-    if mixtures.names(project) or embeddings.exist(project):
-        notices.append("Learned mixtures and imported embeddings are no part of a data set.")
     if not options.licence:
         notices.append("The data card says that no licence has been stated. State one before you publish.")
     return notices

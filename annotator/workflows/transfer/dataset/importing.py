@@ -25,6 +25,7 @@ from annotator.workflows.project.people import change_protocol
 from annotator.workflows.project.projects import creating_project
 from annotator.workflows.summaries.task_upkeep import keep_current_if_whole
 from annotator.workflows.transfer.dataset.arriving_work import ConceptNames, add_entries
+from annotator.workflows.transfer.dataset.extras import import_extras
 from annotator.workflows.transfer.dataset.matching import DatasetPhotos
 from annotator.workflows.transfer.import_report import ImportReport
 
@@ -58,6 +59,7 @@ def import_dataset(project: Project, folder: Path, progress: Progress = silent) 
     lines, task_lines, vocabulary = read_work(folder), files.read_tasks(folder), files.read_vocabulary(folder)
     with project.transaction():
         known = transfer.authors(project, [line.id for line in lines])
+        report.notices += import_extras(project, folder, study, found)
         if lines and len(known) == len(lines):
             report.summary = "The project has all of this work already."
             return report
