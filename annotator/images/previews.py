@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PIL.Image import Image
 
+from annotator.errors import UserError
 from annotator.folders import cache_folder
 from annotator.images.decoder import UnreadablePhotoError, decode, opened
 from annotator.study.photos import Photo
@@ -26,9 +27,15 @@ class PreviewSize(IntEnum):
 class Previews:
     """Safe to use from several threads."""
 
-    def __init__(self, stored: Callable[[str], bytes | None]) -> None:
-        """`stored` gives the JPEG that a project carries for a hash, for when the file is not here."""
+    def __init__(
+        self, stored: Callable[[str], bytes | None], stamp: Callable[[Photo], tuple[int, int] | None]
+    ) -> None:
+        """`stored` gives the JPEG that a project carries for a hash, for when the file is not here.
+
+        `stamp` gives the size and the time that a photo's file had when it was hashed.
+        """
         self._stored = stored
+        self._stamp = stamp
         self._folder = cache_folder("previews")
 
     def get(self, photo: Photo, size: PreviewSize) -> Image:
@@ -38,10 +45,11 @@ class Previews:
         if file := self._file(photo, size):
             draft = file.with_name(f"{uuid.uuid4().hex}.part")
             try:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                preview.save(draft, "JPEG", quality=88)
-                draft.replace(file)
-            except OSError:  # a full disk only makes previews slower
+                if not self._has_changed(photo):
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    preview.save(draft, "JPEG", quality=88)
+                    draft.replace(file)
+            except (OSError, UserError):  # a full disk or a lost server only makes previews slower
                 with suppress(OSError):
                     draft.unlink()
         return preview
@@ -73,6 +81,13 @@ class Previews:
         if cached := self._cached(photo, PreviewSize.LARGE, fit=fit):
             return cached
         raise UnreadablePhotoError("the file is missing; plug in its drive, or relink its folder")
+
+    def _has_changed(self, photo: Photo) -> bool:
+        """Then the file shows another picture, which would stay under this photo's hash for good."""
+        if not (photo.file and photo.file.is_file()):
+            return False
+        status = photo.file.stat()
+        return (status.st_size, status.st_mtime_ns) != self._stamp(photo)
 
     def _cached(self, photo: Photo, size: PreviewSize, *, fit: int = 0) -> Image | None:
         if file := self._file(photo, size):

@@ -168,6 +168,14 @@ def update_records(project: Project, records: Sequence[FileRecord]) -> None:
             connection.execute(update, [record._asdict() for record in records])
 
 
+def file_stamp(project: Project, photo: Photo) -> tuple[int, int] | None:
+    """The size and the time of the file that gave the photo this hash."""
+    query = select(images.c.size, images.c.modified_ns).filter_by(id=photo.id, hash=photo.hash)
+    with project.reading() as connection:
+        row = connection.execute(query).first()
+    return (row.size, row.modified_ns) if row else None
+
+
 def stored_preview(project: Project, digest: str) -> bytes | None:
     with project.reading() as connection:
         jpeg: bytes | None = connection.scalar(select(previews.c.jpeg).where(previews.c.hash == digest))

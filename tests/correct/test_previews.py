@@ -21,6 +21,10 @@ from support.window import settle
 LARGE, THUMBNAIL = PreviewSize.LARGE, PreviewSize.THUMBNAIL
 
 
+def stamp_now(photo):
+    return photo.file.stat().st_size, photo.file.stat().st_mtime_ns
+
+
 @pytest.fixture
 def photo(tmp_path):
     file = write_photo(tmp_path / "a.jpg", size=(3200, 2400))
@@ -32,7 +36,7 @@ def photo(tmp_path):
 @pytest.fixture
 def loader(themed_app):
     owner = QObject()
-    made = PhotoLoader(Previews(lambda digest: None), owner)
+    made = PhotoLoader(Previews(lambda digest: None, stamp_now), owner)
     yield made
     made.close()
 
@@ -43,7 +47,7 @@ def test_colours_survive_the_way_to_qt():
 
 
 def test_a_cached_preview_outlives_its_file_and_a_damaged_one_is_made_again(photo, pickset_home):
-    previews = Previews(lambda digest: None)
+    previews = Previews(lambda digest: None, stamp_now)
     previews.build(photo, LARGE)
     [cached] = pickset_home.rglob("*.jpg")
     cached.write_bytes(cached.read_bytes()[:700])
@@ -54,7 +58,7 @@ def test_a_cached_preview_outlives_its_file_and_a_damaged_one_is_made_again(phot
 
 def test_a_project_without_files_shows_the_previews_that_it_carries():
     Image.new("RGB", (800, 600)).save(jpeg := io.BytesIO(), "JPEG")
-    previews = Previews({"abc": jpeg.getvalue()}.get)
+    previews = Previews({"abc": jpeg.getvalue()}.get, stamp_now)
     photo = Photo(1, Collection(1, "packet", ""), "a.jpg", "abc")
     assert previews.rough(photo) is None
     assert previews.get(photo, LARGE).size == (800, 600)

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from annotator.errors import UserError
@@ -88,7 +89,7 @@ def folder_project(folder: Path) -> Path:
 
 
 def previews_of(project: Project) -> Previews:
-    return Previews(lambda digest: photos.stored_preview(project, digest))
+    return Previews(partial(photos.stored_preview, project), partial(photos.file_stamp, project))
 
 
 def find_collection(project: Project, name: str) -> Collection:

@@ -21,7 +21,7 @@ def portable_previews(
     project: Project, wanted: Sequence[Photo], stage: str, progress: Progress
 ) -> Iterator[tuple[dict[str, bytes], list[SkippedFile]]]:
     """In steps: JPEGs without metadata by content hash, and the photos that could not be read."""
-    previews = Previews(partial(photos.stored_preview, project))
+    previews = Previews(partial(photos.stored_preview, project), partial(photos.file_stamp, project))
 
     def encode(photo: Photo) -> bytes | SkippedFile:
         encoded = io.BytesIO()
