@@ -68,11 +68,14 @@ def list_photos(project: Project, collection: Collection | None = None) -> list[
     return photos
 
 
-def with_current_hashes(project: Project, some: Sequence[Photo]) -> list[Photo]:
-    query = select(images.c.id, images.c.hash).where(images.c.id.in_([photo.id for photo in some]))
+def hashes(project: Project, image_ids: Iterable[int]) -> dict[int, str | None]:
+    """As they are stored now."""
+    ids, found = list(image_ids), dict[int, str | None]()
     with project.reading() as connection:
-        hashes = {row.id: row.hash for row in connection.execute(query)}
-    return [photo._replace(hash=hashes[photo.id]) for photo in some]
+        for start in range(0, len(ids), _RECORDS_A_STEP):
+            among = images.c.id.in_(ids[start : start + _RECORDS_A_STEP])
+            found.update(connection.execute(select(images.c.id, images.c.hash).where(among)).all())
+    return found
 
 
 def outside_copies(project: Project, collection_id: int | None) -> dict[int, str]:

@@ -4,15 +4,17 @@ A verdict's subject is the id of a summary's entry, so a summary that is changed
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, func, select, text
 
+from annotator.store import photos
 from annotator.store import work as ledger
 from annotator.store.project import Project
 from annotator.store.schema import assignments, people, tasks, work
 from annotator.study.people import Role
-from annotator.study.verification import BlindSummary, Picks, Summary, Verdict
+from annotator.study.verification import BlindSummary, Picks, Summary, Verdict, contents_of
 
 DRAFT = "draft"
 SUMMARY = "summary"
@@ -26,6 +28,18 @@ def picks_entry(
     body = {"images": picks.images, "disputed": sorted(picks.disputed), "seconds": round(picks.seconds, 1)}
     subject = ",".join(map(str, sorted(picks.images))) if imported else ""
     return ledger.Entry(kind, person_id, body, task_id=task_id, subject=subject, imported=imported)
+
+
+def with_contents(project: Project, entries: Sequence[ledger.Entry]) -> list[ledger.Entry]:
+    """Each summary with what its photos are now, so that a later edit of one is noticed."""
+    picked = {image for entry in entries if entry.kind == SUMMARY for image in entry.body["images"]}
+    hashes = photos.hashes(project, picked)
+    return [
+        replace(entry, image_hash=contents_of(map(hashes.get, entry.body["images"])))
+        if entry.kind == SUMMARY
+        else entry
+        for entry in entries
+    ]
 
 
 def verdict_entry(task_id: int, verdict: Verdict, *, taken_back: bool = False) -> ledger.Entry:
@@ -49,10 +63,10 @@ def list_summaries(
 ) -> list[Summary]:
     """Every summary ever submitted, each after those that it replaced."""
     rows = _entries(project, [SUMMARY], collection_id, person_id)
-    made_here = {(task, author): id_ for id_, task, author, _, imported, _ in rows if not imported}
+    made_here = {(task, author): id_ for id_, task, author, _, imported, *_ in rows if not imported}
     return [
-        Summary(id_, task, author, _picks(body), made_here.get((task, author), id_) == id_, imported)
-        for id_, task, author, _, imported, body in rows
+        Summary(id_, task, author, _picks(body), made_here.get((task, author), id_) == id_, imported, seen)
+        for id_, task, author, _, imported, body, seen in rows
     ]
 
 
@@ -74,7 +88,7 @@ def list_verdicts(
 ) -> list[Verdict]:
     """Those that stand, each person's in the order in which they were last given."""
     standing: dict[tuple[str, int], Verdict] = {}
-    for _, _, verifier, subject, imported, body in _entries(project, [VERDICT], collection_id, person_id):
+    for _, _, verifier, subject, imported, body, _ in _entries(project, [VERDICT], collection_id, person_id):
         standing.pop((subject, verifier), None)
         if (accepted := body["accepted"]) is not None:
             verdict = Verdict(subject, verifier, accepted, body["reason"], body["seconds"], imported)
@@ -105,10 +119,11 @@ def summaries_to_verify(project: Project, collection_id: int, person_id: int) ->
 
 def _entries(
     project: Project, kinds: Sequence[str], collection_id: int | None, person_id: int | None
-) -> Sequence[Row[str, int, int, str, bool, Any]]:
+) -> Sequence[Row[str, int, int, str, bool, Any, str | None]]:
     """In the ledger's order of rank, as bare rows: a study has tens of thousands."""
+    columns = "id", "task_id", "person_id", "subject", "imported", "body", "image_hash"
     query = (
-        select(work.c.id, work.c.task_id, work.c.person_id, work.c.subject, work.c.imported, work.c.body)
+        select(*(work.c[name] for name in columns))
         .where(work.c.kind.in_(kinds))
         .where(work.c.person_id.not_in(select(people.c.id).where(people.c.withdrawn)))
         .order_by(~work.c.imported, work.c.sequence, work.c.id)

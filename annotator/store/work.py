@@ -27,7 +27,7 @@ class Entry:
     task_id: int | None = None
     subject: str = ""
     image_hash: str | None = None
-    """The content that the person saw."""
+    """The content that the person saw: of the photo, or of each of a summary's."""
     imported: bool = False
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Made with the entry, so that appending it again after a failure stores it once."""

@@ -1,6 +1,6 @@
 """Which summaries are gold."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Summary(NamedTuple):
     current: bool = True
     """False once its author has submitted another in its place."""
     imported: bool = False
+    contents: str | None = None
+    """`contents_of` its photos, when they were picked."""
 
 
 class Verdict(NamedTuple):
@@ -74,28 +76,42 @@ class Assessment(NamedTuple):
     """The photos for which it is held or returned."""
 
 
+def contents_of(hashes: Iterable[str | None]) -> str:
+    return " ".join((digest or "unread")[:12] for digest in hashes)
+
+
+def is_edited(digest: str | None, contents: str | None) -> bool:
+    """Whether a photo with this hash is no longer among what a person saw."""
+    return contents is not None and contents_of([digest]) not in contents
+
+
 def unusable_picks(task: Task, images: Sequence[int], usable: Container[int]) -> list[int]:
     """Those that the author must replace: gone from the collection, or ruled private."""
     ruled = [bar.image_ids for bar in task.bars if bar.ground is Ground.RULED]
     return [image for image in images if image not in usable or any(image in each for each in ruled)]
 
 
-def contested_picks(task: Task, picks: Picks) -> list[int]:
+def contested_picks(task: Task, picks: Picks, edited: Container[int] = ()) -> list[int]:
     """Those that wait for the lead's ruling.
 
-    A person's label holds any summary. A model's suspicion holds one whose author met it and disputed it;
-    in any other, the author and the verifiers are people checking for that very concept.
+    A person's label holds any summary. A model's suspicion holds one whose author met it and disputed it, or
+    whose photo was `edited` since. In any other, the author and the verifiers checked for that very concept.
     """
     return [
         image
         for image in picks.images
         if image in task.barred
-        and (image in picks.disputed or task.bars_on(image)[0].ground is Ground.LABELLED)
+        and (image in picks.disputed or image in edited or task.bars_on(image)[0].ground is Ground.LABELLED)
     ]
 
 
 def assess(
-    summary: Summary, verdicts: Sequence[Verdict], task: Task, usable: Container[int], protocol: Protocol
+    summary: Summary,
+    verdicts: Sequence[Verdict],
+    task: Task,
+    usable: Container[int],
+    protocol: Protocol,
+    edited: Container[int] = (),
 ) -> Assessment:
     if protocol.separate_roles:
         verdicts = [verdict for verdict in verdicts if verdict.verifier_id != summary.author_id]
@@ -105,7 +121,7 @@ def assess(
         return Assessment(summary, verdicts, Status.REPLACED)
     if unusable := unusable_picks(task, summary.picks.images, usable):
         return Assessment(summary, verdicts, Status.RETURNED, unusable)
-    if contested := contested_picks(task, summary.picks):
+    if contested := contested_picks(task, summary.picks, edited):
         return Assessment(summary, verdicts, Status.HELD, contested)
     enough = len(verdicts) >= protocol.verifiers
     return Assessment(summary, verdicts, Status.PASSED if enough else Status.WAITING)

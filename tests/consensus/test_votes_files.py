@@ -212,3 +212,10 @@ def test_two_files_whose_names_differ_only_in_unicode_form_keep_their_own_votes(
 def test_a_file_of_another_kind_is_called_what_it_is(pickset, small, tmp_path, name, text, cause):
     (tmp_path / name).write_text(text, encoding="latin-1")
     assert cause in pickset("import", small.file, tmp_path / name).err
+
+
+def test_unknown_concepts_are_added_only_when_asked(pickset, small, saved):
+    file = saved(CLEAN + "a/1.jpg,one,stripes,1\n")
+    assert "use --add-concepts" in pickset("import", small.file, file).err
+    assert "5 votes added" in pickset("import", small.file, file, "--add-concepts").out
+    assert concepts.additions(small) == {"stripes": "own"}

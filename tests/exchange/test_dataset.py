@@ -14,7 +14,11 @@ from annotator.study.scores import Box, ModelRun, PhotoScores
 from annotator.workflows.project import folders
 from annotator.workflows.project.instructions import instructions
 from annotator.workflows.project.projects import open_project
+from annotator.workflows.summaries import gold_decisions
+from annotator.workflows.summaries.gold import gold_summaries
+from annotator.workflows.summaries.gold_review import review
 from support.finished_study import ANNOTATORS, AWKWARD, NOTE, OTHER, OWN_REASON, SUMMARIZERS, TAG, VERIFIERS
+from support.gold import gold_line, json_lines
 from support.projects import write_photo
 
 TABLES = ("labels.csv", "votes.csv", "gold.jsonl", "tasks.jsonl", "vocabulary.csv", "work.jsonl")
@@ -245,3 +249,23 @@ def test_labels_of_an_edited_photo_stay_unconfirmed_and_boxes_travel(export, pic
         [after] = labels.current_labels(project)
         assert (after.yes, after.no, after.confirmed) == ({"cat"}, set(), False)
         assert scores.boxes(project, photos.list_photos(project)[0], [1]) == [box]
+
+
+def test_private_gold_waits_for_the_lead_once_a_photo_is_edited(study_file, export, pickset, tmp_path):
+    album, project = shutil.copytree(study_file.parent / "album", tmp_path / "album"), tmp_path / "p.pickset"
+    lines = [gold_line((2, 7, 11), collection="album", query=[], private=each) for each in ([], ["fish"])]
+    (tmp_path / "gold.jsonl").write_text(json_lines(*lines))
+    pickset("new", project, album)
+    pickset("import", project, tmp_path / "gold.jsonl")
+    assert export(project, "gold").read_text().count("\n") == 2
+    write_photo(album / "photo_007.jpg", 1)
+    folder = export(project, "dataset", "--photos")
+    assert json.loads((folder / "gold.jsonl").read_text())["private"] == []
+    pickset("import", tmp_path / "again.pickset", folder)
+    with open_project(str(tmp_path / "again.pickset")) as again:
+        assert [each.task.private for each in gold_summaries(again)] == [()]
+    with open_project(str(project)) as opened:
+        [question] = gold_decisions.open_questions(opened, review(opened, photos.all_collections(opened)[0]))
+        assert "edited since" in question.account
+        gold_decisions.ruling(opened, people.everyone(opened)[0], question, present=False)()
+        assert len(gold_summaries(opened)) == 2

@@ -3,11 +3,12 @@ from collections import Counter
 import pytest
 
 from annotator.errors import UserError
-from annotator.store import assignments
+from annotator.store import assignments, withdrawals
 from annotator.study.people import Role
 from annotator.workflows.project.people import drop_out
 from annotator.workflows.summaries import picking
 from annotator.workflows.summaries.gold_progress import gold_progress
+from annotator.workflows.summaries.gold_review import review
 from annotator.workflows.summaries.task_shares import reassign
 from annotator.workflows.summaries.task_upkeep import keep_current
 from annotator.workflows.summaries.tasks import remove_task
@@ -126,3 +127,15 @@ def test_progress_counts_each_persons_share(team):
     gold_progress(team.project)
     reassign(team.project, task)
     assert newcomer.id in {each.person_id for each in gold_progress(team.project).shares}
+
+
+def test_a_task_goes_to_another_when_its_summary_cannot_go_back_to_its_author(album):
+    team = Team(album, a_task=1)
+    task, (author, other) = team.task(), team.summarizers
+    team.submit(author, task, (2, 7, 11))
+    drop_out(album, author)
+    withdrawals.mark_photos(album, [team.photos[7]], withdrawn=True)
+    progress = gold_progress(album)
+    assert progress.wanted[team.collection.id, Role.SUMMARIZER] == 1
+    assert assignments.held(album, Role.SUMMARIZER) == {(task.id, other.id)}
+    assert review(album, team.collection).tasks[0].outstanding == "1 to pick"

@@ -32,7 +32,7 @@ def import_file(
         str, typer.Option("--as", metavar="NAME", help="Whose votes another tool's labels become.")
     ] = "",
     add_concepts: Annotated[
-        bool, typer.Option("--add-concepts", help="Add another tool's classes that the project lacks.")
+        bool, typer.Option("--add-concepts", help="Add the concepts of votes or labels that are new.")
     ] = False,
 ) -> None:
     """Bring labels, summaries or a data set into a project.

@@ -29,7 +29,7 @@ class WorkLine(NamedTuple):
     """A ruling's concept, a verdict's summary, or a resolution's flag."""
     imported: bool = False
     edited_since: bool = False
-    """The photo has been edited since the person saw it."""
+    """The photo, or one of a summary's, has been edited since the person saw it."""
 
 
 def write_work(folder: Path, lines: Iterable[WorkLine]) -> None:

@@ -80,7 +80,8 @@ class Exploration:
 
 def labels_so_far(project: Project, some: Sequence[Photo]) -> dict[int, str]:
     """The surest concepts of those photos that have been labelled since they were listed, by image id."""
-    current = photos.with_current_hashes(project, some)
+    hashes = photos.hashes(project, (photo.id for photo in some))
+    current = [photo._replace(hash=hashes[photo.id]) for photo in some]
     vocabulary, tables = concepts.vocabulary(project), scores.own_tables(project, current)
     merged = model_scores(vocabulary, tables, len(current))
     return {

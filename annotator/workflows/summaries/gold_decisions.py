@@ -13,7 +13,7 @@ from annotator.store.project import Project
 from annotator.study.people import Person
 from annotator.study.photos import Photo
 from annotator.study.tasks import Bar
-from annotator.study.verification import Assessment, Status
+from annotator.study.verification import Assessment, Status, is_edited
 from annotator.study.wording import counted, quoted
 from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.gold_review import Review
@@ -60,6 +60,8 @@ def _question(
     lines = [f"Labelled {quoted(sorted(ticked[who]))} by {who}." for who in sorted(ticked)] or [bar.reason]
     disputers = {each.summary.author_id for each in summaries if photo.id in each.summary.picks.disputed}
     lines += [f"Disputed by {name}." for name in sorted(map(record.name, disputers))]
+    if any(is_edited(photo.hash, each.summary.contents) for each in summaries):
+        lines.append("The photo has been edited since it was picked.")
     lines.append(f"It holds back {counted(len(summaries), 'summary', 'summaries')}.")
     return Question(photo, bar.concept, "\n".join(lines), frozenset(claims), frozenset(claims & overruled))
 

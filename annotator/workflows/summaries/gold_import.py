@@ -117,7 +117,7 @@ def _store(project: Project, lines: Sequence[tuple[Task, tuple[int, ...], GoldLi
             verdict = Verdict(summary_id, verifier_id, accepted, imported=True)
             entries.append(summaries.verdict_entry(task_id, verdict))
     report.verdicts = len(entries) - report.summaries
-    work.append(project, entries)
+    work.append(project, summaries.with_contents(project, entries))
     return report
 
 

@@ -83,7 +83,7 @@ def _count(project: Project, collection_id: int, stamp: str) -> _Tally:
     unanswered = verdicts_wanted = 0
     waiting = []
     for task in record.tasks:
-        human = record.human(task)
+        human = record.answers(task)
         statuses.update(each.status for each in human)
         unanswered += max(0, protocol.summarizers - len(human))
         for summary, verdicts, status, _ in human:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from annotator.store import people, photos, settings, summaries, tasks
 from annotator.store.project import Project
+from annotator.study.people import Role
 from annotator.study.tasks import Task
-from annotator.study.verification import Assessment, Status, Verdict, assess
+from annotator.study.verification import Assessment, Status, Verdict, assess, is_edited
 
 
 class GoldRecord:
@@ -30,12 +31,23 @@ class GoldRecord:
         verdicts_on: defaultdict[str, list[Verdict]] = defaultdict(list)
         for verdict in verdicts:
             verdicts_on[verdict.summary_id].append(verdict)
+        barred_picks = {
+            summary.id: task.barred.intersection(summary.picks.images)
+            for summary in submitted
+            if (task := task_of.get(summary.task_id)) and task.bars
+        }
+        hashes = photos.hashes(project, set().union(*barred_picks.values()))
         for summary in submitted:
             given = verdicts_on[summary.id]
             if self.simulated and summary.author_id not in self.simulated:
                 given = [verdict for verdict in given if verdict.verifier_id not in self.simulated]
             if task := task_of.get(summary.task_id):
-                self.by_task[task.id].append(assess(summary, given, task, self.usable, self.protocol))
+                edited = [
+                    each
+                    for each in barred_picks.get(summary.id, ())
+                    if is_edited(hashes[each], summary.contents)
+                ]
+                self.by_task[task.id].append(assess(summary, given, task, self.usable, self.protocol, edited))
 
     def __iter__(self) -> Iterator[Assessment]:
         return (each for assessed in self.by_task.values() for each in assessed)
@@ -46,6 +58,15 @@ class GoldRecord:
             each
             for each in self.by_task[task.id]
             if each.summary.current and each.summary.author_id in self._real
+        ]
+
+    def answers(self, task: Task) -> list[Assessment]:
+        """Those of them that count towards the task. One sent back to a guest or a dropout never returns."""
+        return [
+            each
+            for each in self.human(task)
+            if each.status is not Status.RETURNED
+            or self.people[each.summary.author_id].takes_work(Role.SUMMARIZER)
         ]
 
     def gold(self, task: Task) -> list[Assessment]:

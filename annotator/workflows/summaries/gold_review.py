@@ -48,7 +48,7 @@ def review(project: Project, collection: Collection | None) -> Review:
     for task in record.tasks:
         kept = [each for each in record.by_task[task.id] if each.summary.current or each.verdicts]
         kept.sort(key=lambda each: (order.index(each.status), each.summary.author_id))
-        human = record.human(task)
+        human = record.answers(task)
         standing = human or [each for each in kept if each.summary.current]
         members = sum(not record.people[each.summary.author_id].guest for each in human)
         picking = max(0, held[task.id] - members) + sum(each.summary.id in again for each in human)

@@ -58,7 +58,7 @@ def storing(project: Project, person: Person, tray: Tray, *, submitted: bool = F
 
     def store() -> None:
         if any(each.id == task.id for each in tasks.list_tasks(project, task.collection_id)):
-            work.append(project, [entry])
+            work.append(project, summaries.with_contents(project, [entry]))
         elif submitted:
             raise UserError(
                 f"The lead has reworded or removed this task, so it needs no answer: {task.title}"

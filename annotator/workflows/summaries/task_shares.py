@@ -34,7 +34,7 @@ class _Shares:
 
     def _picking(self) -> set[tuple[int, int]]:
         record, team = self.record, self._team(Role.SUMMARIZER)
-        human = [each for task in record.tasks for each in record.human(task)]
+        human = [each for task in record.tasks for each in record.answers(task)]
         done = {(each.summary.task_id, each.summary.author_id) for each in human}
         needed = {
             task.id: max(record.protocol.summarizers, self.reassigned.get(str(task.id), {}).get("least", 0))
@@ -127,7 +127,7 @@ def reassign(project: Project, task: Task) -> str:
             return {p for p in picking if p[0] == task.id}, {p for p in verifying if p[0][0] == task.id}
 
         picking, verifying = unfinished()
-        human = shares.record.human(task)
+        human = shares.record.answers(task)
         spent = not picking and all(each.status in {Status.EXCLUDED, Status.RETURNED} for each in human)
         state = shares.reassigned.setdefault(str(task.id), {})
         if spent:

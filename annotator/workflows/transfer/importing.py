@@ -30,12 +30,12 @@ def import_file(
     annotator: str = "",
     add_concepts: bool = False,
 ) -> ImportReport:
-    """Take the file in one step or not at all. The options are for other tools' labels."""
+    """Take the file in one step or not at all."""
     kind = kind_of(file)
-    if (annotator or add_concepts) and kind not in _OTHER_TOOLS:
+    if kind not in _OTHER_TOOLS and (annotator or (add_concepts and kind != "votes")):
         raise UserError(
-            f"--as and --add-concepts are for COCO, Open Images and Label Studio files, and {file.name} is "
-            f"read as {kind}. Leave them out."
+            f"{'--as' if annotator else '--add-concepts'} is not for {file.name}, which is read as {kind}. "
+            "Leave it out."
         )
     folders.refresh(project, progress)
     if kind in _OTHER_TOOLS:
@@ -48,7 +48,9 @@ def import_file(
         return import_dataset(project, file if file.is_dir() else file.parent, progress)
     if kind == "embeddings":
         return import_embeddings(project, file)
-    return ImportReport(str((import_gold if kind == "gold" else import_votes)(project, file, progress)))
+    if kind == "gold":
+        return ImportReport(str(import_gold(project, file, progress)))
+    return ImportReport(str(import_votes(project, file, progress, add_concepts=add_concepts)))
 
 
 def makes_project(location: str, file: Path) -> bool:

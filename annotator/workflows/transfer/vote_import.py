@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from annotator.errors import UserError
 from annotator.exchange.votes import VoteRows, read_votes
 from annotator.progress import Progress, silent
 from annotator.store import concepts, labels, photos, work
@@ -42,9 +43,15 @@ class VotesImport:
         return f"{', '.join(parts)}."
 
 
-def import_votes(project: Project, file: Path, progress: Progress = silent) -> VotesImport:
+def import_votes(
+    project: Project, file: Path, progress: Progress = silent, *, add_concepts: bool = False
+) -> VotesImport:
     progress(_STAGE, 0, 0)
-    return import_rows(project, read_votes(file), progress)
+    rows = read_votes(file)
+    with project.transaction():
+        if add_concepts:
+            concepts.add_missing(project, dict.fromkeys(rows.concepts, "own"))
+        return import_rows(project, rows, progress)
 
 
 def import_rows(project: Project, rows: VoteRows, progress: Progress = silent) -> VotesImport:
@@ -54,9 +61,12 @@ def import_rows(project: Project, rows: VoteRows, progress: Progress = silent) -
     for name in {each.collection for each in rows.images} - {""}:
         find_collection(project, name)
     image = rows.resolve(rows.images, rows.image, lambda name: finder.find(*name).id)
-    concept = rows.resolve(
-        rows.concepts, rows.concept, lambda name: vocabulary.index(vocabulary.resolve(name).name)
-    )
+    try:
+        concept = rows.resolve(
+            rows.concepts, rows.concept, lambda name: vocabulary.index(vocabulary.resolve(name).name)
+        )
+    except UserError as error:
+        raise UserError(f"{error} To add concepts, type them in Correct, or use --add-concepts.") from error
     with project.transaction():
         guests = Registrar(project, Role.ANNOTATOR)
         person = rows.resolve(rows.people, rows.person, lambda name: guests.find(name).id)

@@ -16,7 +16,7 @@ from annotator.store.labels import RULING
 from annotator.store.project import Project
 from annotator.store.summaries import DRAFT, SUMMARY, VERDICT, picks_entry
 from annotator.study.people import Role, name_key
-from annotator.study.verification import Picks
+from annotator.study.verification import Picks, contents_of
 from annotator.workflows.project.people import MAX_NAME_LENGTH, register
 from annotator.workflows.transfer.dataset.matching import DatasetPhotos
 
@@ -115,8 +115,10 @@ def _entry(
     if 0 in body["images"]:
         return None
     picks = Picks(tuple(dict.fromkeys(body["images"])), frozenset(body["disputed"]) - {0}, body["seconds"])
+    picked = (found.photo(collection, name) for name in line.body["images"])
     made = picks_entry(line.kind, 0, task_id, picks, imported=line.imported)
-    return partial(entry, body=made.body, task_id=task_id, subject=made.subject)
+    contents = _EDITED if line.edited_since else contents_of(each.hash for each in picked if each)
+    return partial(entry, body=made.body, task_id=task_id, subject=made.subject, image_hash=contents)
 
 
 def _add_people(project: Project, study: Study, names: Sequence[str]) -> dict[str, int]:

@@ -11,7 +11,7 @@ from annotator.store.labels import RULING
 from annotator.store.project import Project
 from annotator.store.summaries import DRAFT, SUMMARY, VERDICT
 from annotator.store.transfer import StoredEntry
-from annotator.study.verification import REASONS
+from annotator.study.verification import REASONS, is_edited
 from annotator.workflows.transfer.pseudonyms import Pseudonyms
 from annotator.workflows.transfer.study_facts import StudyFacts
 
@@ -20,7 +20,8 @@ def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes:
     """Without times of day, which would tell who is who. Tasks are numbered from 1, as `facts` lists them."""
     numbers = {each.task.id: number for number, each in enumerate(facts.tasks, 1)}
     for entry in _standing(transfer.human_entries(project), facts.photos):
-        body = json.loads(entry.body)
+        body, photo = json.loads(entry.body), facts.photos.get(entry.image_id or 0)
+        seen = [photo] if photo else map(facts.photos.__getitem__, body.get("images", ()))
         if names.tags or entry.task_id:
             body = renamed(entry.kind, body, names.concept, lambda image_id: facts.photos[image_id].path)
         if not notes and entry.kind == FLAG:
@@ -28,7 +29,6 @@ def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes:
         if not notes and entry.kind == VERDICT and body["reason"] not in REASONS:
             body["reason"] = ""
         subject = names.concept(entry.subject) if entry.kind == RULING else entry.subject
-        photo = facts.photos.get(entry.image_id or 0)
         yield WorkLine(
             entry.id,
             entry.kind,
@@ -40,7 +40,7 @@ def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes:
             numbers[entry.task_id] if entry.task_id else 0,
             "" if entry.kind in {DRAFT, SUMMARY} else subject,
             entry.imported,
-            photo is not None and entry.image_hash not in {None, photo.hash},
+            any(is_edited(each.hash, entry.image_hash) for each in seen),
         )
 
 
