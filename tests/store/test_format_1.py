@@ -17,6 +17,7 @@ from annotator.store import (
     embeddings,
     flags,
     labels,
+    marks,
     mixtures,
     packets,
     people,
@@ -29,7 +30,6 @@ from annotator.store import (
     withdrawals,
     work,
 )
-from annotator.store.marks import stored_marks
 from annotator.study.labels import PhotoLabels, Ruling, Settled
 from annotator.study.people import Protocol, Role
 from annotator.study.scores import Box, ModelRun
@@ -120,8 +120,8 @@ def test_the_labels_with_their_history(project):
         3: Settled({"the host"}, set(), complete=False),
     }
     assert [each[1:] for each in flags.open_flags(project)] == [(2, 2, "too dark")]
-    marks = stored_marks(project, people.everyone(project)[0], photos.list_photos(project))
-    assert {photo.id: mark for photo, mark in marks.items()} == {2: "keep"}
+    marked = marks.stored_marks(project, people.everyone(project)[0], photos.list_photos(project))
+    assert {photo.id: mark for photo, mark in marked.items()} == {2: "keep"}
     withdrawals.reinstate_person(project, "annotator 3")
     assert [each.yes for each in labels.current_labels(project, person_id=6)] == [{"piano"}]
 

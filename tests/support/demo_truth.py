@@ -7,7 +7,13 @@ ANIMALS = {
     *(3, 4, 5, 6, 8, 9, 14, 19, 20, 30, 32, 35, 36, 38, 42, 50),
     *(55, 59, 60, 65, 67, 71, 72, 73, 74, 77, 78, 80, 81, 91, 94, 97),
 }
+FOUR_FISH, FOUR_WINDMILLS, FOUR_MONUMENTS = (10, 12, 22, 27), (2, 7, 11, 15), (1, 13, 16, 18)
+SMALL_ALBUM = (*FOUR_FISH, *FOUR_WINDMILLS, *FOUR_MONUMENTS)
 
 
 def photo_name(number):
     return f"photo_{number:03}.jpg"
+
+
+def photo_number(photo):
+    return int(photo.path[6:9])

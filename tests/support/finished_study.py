@@ -14,9 +14,15 @@ from annotator.workflows.demo import demo
 from annotator.workflows.demo.simulated_votes import add_simulated_annotators
 from annotator.workflows.project.instructions import set_instructions
 from annotator.workflows.project.projects import creating_project
-from support.demo_truth import photo_name
+from support.demo_truth import (
+    FOUR_FISH,
+    FOUR_MONUMENTS,
+    FOUR_WINDMILLS,
+    SMALL_ALBUM,
+    photo_name,
+    photo_number,
+)
 
-FISH, WINDMILLS, MONUMENTS = (10, 12, 22, 27), (2, 7, 11, 15), (1, 13, 16, 18)
 ANNOTATORS = ("annotator 1", "=annotator 2", "<i>annotator 3</i>")
 SUMMARIZERS = ("summarizer 2", "summarizer 1")
 VERIFIERS = ("verifier 1", "verifier 2", "verifier 3")
@@ -29,7 +35,7 @@ OTHER = "R&D <2>"
 
 def finished_study(home):
     for folder, names in {
-        "album": {photo_name(number): number for number in (*FISH, *WINDMILLS, *MONUMENTS)},
+        "album": {photo_name(number): number for number in SMALL_ALBUM},
         OTHER: {photo_name(1): 30, "=día/a b.png": 31, "=día/c.jpeg": 32},
     }.items():
         for name, number in names.items():
@@ -43,7 +49,7 @@ def finished_study(home):
             concepts.add(project, name, kind)
         set_instructions(project, {Role.VERIFIER: "Be <em>fair</em> | firm.\n\n# Work alone."})
         listed = photos.list_photos(project)
-        by_number = {int(photo.path[6:9]): photo for photo in listed[:12]}
+        by_number = {photo_number(photo): photo for photo in listed[:12]}
         _label(project, by_number, listed[12:])
         add_simulated_annotators(project)
         _summarize(project, by_number)
@@ -52,13 +58,18 @@ def finished_study(home):
 
 def _label(project, by_number, others):
     [lead] = people.everyone(project)
-    truth = {"fish": FISH, "windmill": WINDMILLS, "sky": WINDMILLS + MONUMENTS, TAG: (18,)}
+    truth = {
+        "fish": FOUR_FISH,
+        "windmill": FOUR_WINDMILLS,
+        "sky": FOUR_WINDMILLS + FOUR_MONUMENTS,
+        TAG: (18,),
+    }
     for place, name in enumerate(ANNOTATORS):
         person = people.add(project, name, [Role.ANNOTATOR])
         shown = frozenset(truth)
         for number, photo in by_number.items():
             yes = frozenset(each for each, numbers in truth.items() if number in numbers)
-            slip = {"castle"} if number in MONUMENTS[: place + 1] else set()
+            slip = {"castle"} if number in FOUR_MONUMENTS[: place + 1] else set()
             for said in (frozenset(["piano"]), yes | slip):
                 entry = PhotoLabels(photo.id, person.id, said, shown - said, shown, yes, True, 2.5)
                 work.append(project, [labels.labels_entry(entry, photo)])

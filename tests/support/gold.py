@@ -12,7 +12,10 @@ from annotator.workflows.project.people import add_person
 from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.task_upkeep import keep_current
 from annotator.workflows.summaries.tasks import add_tasks
-from support.demo_truth import photo_name
+from support.demo_truth import (
+    photo_name,
+    photo_number,
+)
 from support.window import go_to, settle
 
 
@@ -22,7 +25,7 @@ class Team:
     def __init__(self, project, *, summarizers=2, verifiers=3, a_task=2):
         self.project = project
         self.collection = photos.all_collections(project)[0]
-        self.photos = {int(photo.path[6:9]): photo for photo in photos.list_photos(project)}
+        self.photos = {photo_number(photo): photo for photo in photos.list_photos(project)}
         self.lead = replace(people.everyone(project)[0], roles=frozenset([Role.LEAD]))
         people.update(project, self.lead)
         settings.set_protocol(project, replace(PAPER, summarizers=a_task))

@@ -17,10 +17,13 @@ from annotator.workflows.project import identity
 from annotator.workflows.project.projects import creating_project, open_project
 from annotator.workflows.transfer.exporting import FORMATS
 from support.correcting import press_seeing
-from support.demo_truth import photo_name
+from support.demo_truth import (
+    SMALL_ALBUM,
+    photo_name,
+    photo_number,
+)
 from support.window import answer_file_dialog, click, click_photo, go_to, press, settle, type_text
 
-FISH, WINDMILLS, MONUMENTS = (10, 12, 22, 27), (2, 7, 11, 15), (1, 13, 16, 18)
 PEOPLE = {
     Role.ANNOTATOR: ["annotator 1", "annotator 2", "annotator 3"],
     Role.SUMMARIZER: ["summarizer 1", "summarizer 2"],
@@ -64,7 +67,7 @@ def create_study(folder):
     """The lead's project file: twelve labelled photos, and nobody else yet."""
     album = folder / "album"
     album.mkdir()
-    for number in (*FISH, *WINDMILLS, *MONUMENTS):
+    for number in SMALL_ALBUM:
         shutil.copy(demo_album.photo_folder() / photo_name(number), album)
     file = folder / "study.pickset"
     with creating_project(file, [album], replace(PAPER, annotators=3, summarizers=2)) as project:
@@ -199,7 +202,7 @@ def verify_summaries(window, name):
     assert workspace.queue.left == 2 * len(TASKS)
     while workspace.queue.left:
         query = workspace.work.tasks[workspace.queue.current.task_id].query
-        picks = tuple(int(photo.path[6:9]) for photo in workspace.picks.photos)
+        picks = tuple(photo_number(photo) for photo in workspace.picks.photos)
         press(*(["A"] if _accepts(name, query, picks) else ["R", "1"]))
 
 
