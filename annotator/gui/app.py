@@ -27,7 +27,9 @@ def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
     window = make_window()
     sys.excepthook = lambda kind, error, trace: window.activity.fail(explain(error))
     # A handler runs in the middle of whatever Python is doing, so the closing waits for the event loop.
-    signal.signal(signal.SIGINT, lambda number, frame: QTimer.singleShot(0, window, window.close))
+    signal.signal(
+        signal.SIGINT, lambda number, frame: QTimer.singleShot(0, window, QApplication.closeAllWindows)
+    )
     if start:
         start(window)
     QApplication.exec()

@@ -114,7 +114,7 @@ def test_a_refused_form_stays_open_and_says_why(window, album):
     open_screen(window, album, "Overview")
     press("P", "Up", "Down", "Return")
     dialog = QApplication.activeModalWidget()
-    assert "distinct" in dialog.problem.text()
+    assert "distinct" in dialog.status.error.text()
     click(dialog.separate, QPoint(8, dialog.separate.height() // 2))
     press("Return")
     assert QApplication.activeModalWidget() is None

@@ -28,7 +28,7 @@ def state(dialog):
 def test_it_downloads_without_a_project(window, monkeypatch):
     dialog = open_at_tiny()
     assert [dialog.table.topLevelItem(row).text(0) for row in (0, 1)] == ["yolov3", "places365"]
-    assert not dialog.label_button.isVisible()
+    assert not dialog.action_button.isVisible()
     with serving(monkeypatch, TINY.name, b"", status=503):
         press("D")
     assert "error 503" in dialog.status.error.text()
@@ -47,7 +47,7 @@ def test_a_download_ends_with_cancel_or_with_the_dialog(window, monkeypatch, qtb
         (running,) = dialog.status.job_rows.values()
         qtbot.waitUntil(running.cancel.isVisible)
         if how == "cancel":
-            press("Esc")
+            press("Ctrl+.")
             assert dialog.download_button.isEnabled()
         else:
             dialog.close()
@@ -71,7 +71,7 @@ def test_ticking_a_model_downloads_it_and_labels_with_the_combination(window, al
     weights.home(MODELS["siglip2"]).mkdir()
     dialog = open_at_tiny()
     press("Space")
-    assert dialog.label_button.text() == "Download and label"
+    assert dialog.action_button.text() == "Download and label"
     with serving(monkeypatch, TINY.name, blank_tiny()):
         press("Ctrl+Return")
     assert asked == ["siglip2+yolov3-tiny"]

@@ -101,7 +101,7 @@ def test_connecting_asks_until_the_password_is_right_and_never_keeps_it(team, wi
     press("Tab")
     type_text("wrong")
     press("Return")
-    assert "password authentication failed" in dialog.problem.text()
+    assert "password authentication failed" in dialog.status.error.text()
     type_text(PASSWORD)
     press("Return")
     assert (list(window.rail.buttons), recent_projects()) == (["Correct"], {url: "annotator 1"})

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from annotator.gui.dialogs.outcome import OutcomeDialog
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
-from annotator.gui.widgets.dialogs import Dialog, choose_new_file
+from annotator.gui.widgets.dialog import Dialog
+from annotator.gui.widgets.files import choose_new_file
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.workflows.transfer.export_options import ExportOptions
 from annotator.workflows.transfer.exporting import FORMATS, export
@@ -71,13 +72,7 @@ def _export(session: Session, window: QWidget, name: str, options: ExportOptions
         else:
             session.activity.notify(f"Exported {target}")
 
-    if not session.writes.flush():
-        session.activity.fail(
-            "Some edits are not saved yet, and the export would lack them. Try again later."
-        )
-        return
-    session.activity.run_job(
-        session,
+    session.run_job(
         "Exporting",
         lambda progress: export(session.project, name, target, options, replace=True, progress=progress),
         tell,

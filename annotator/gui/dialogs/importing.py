@@ -1,37 +1,37 @@
 """Importing a file or a data set from the window."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
 
 from annotator.gui.dialogs.outcome import OutcomeDialog
-from annotator.gui.widgets.dialogs import choose_file, choose_folder, choose_new_file
+from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.dialog import activity_of
+from annotator.gui.widgets.files import choose_file, choose_folder, choose_new_file
 from annotator.progress import Progress
 from annotator.store.opening import SUFFIX
 from annotator.workflows.transfer.import_report import ImportReport
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.main_window import MainWindow
-
 _KINDS = "Votes, gold, embeddings, COCO, Open Images, Label Studio, or a data set's study.json (*)"
 
 
-def choose_import(window: "MainWindow") -> None:
-    choose_file(window, "Import", _KINDS, partial(_import, window))
+def choose_import(session: Session, window: QWidget) -> None:
+    choose_file(window, "Import", _KINDS, partial(_import, session, window))
 
 
-def choose_dataset(window: "MainWindow") -> None:
+def choose_dataset(window: QWidget, open_location: Callable[[str], object]) -> None:
     """For a new project."""
 
     def choose_place(folder: Path) -> None:
-        choose_new_file(window, "New project file", f"{folder}{SUFFIX}", partial(_create, window, folder))
+        create = partial(_create, window, open_location, folder)
+        choose_new_file(window, "New project file", f"{folder}{SUFFIX}", create)
 
     choose_folder(window, "Choose a data set that has its photos", choose_place)
 
 
-def _import(window: "MainWindow", file: Path, *, add_concepts: bool = False) -> None:
-    session = window.open_session
-
+def _import(session: Session, window: QWidget, file: Path, *, add_concepts: bool = False) -> None:
     def work(progress: Progress) -> tuple[ImportReport, str]:
         from annotator.workflows.transfer.importing import import_file
 
@@ -46,13 +46,13 @@ def _import(window: "MainWindow", file: Path, *, add_concepts: bool = False) -> 
             return
         action = "Add these concepts too" if report.can_add_concepts else ""
         dialog = OutcomeDialog(window, f"Imported {file.name}", report.summary, details, action=action)
-        dialog.accepted.connect(lambda: _import(window, file, add_concepts=True))
+        dialog.accepted.connect(lambda: _import(session, window, file, add_concepts=True))
         dialog.open()
 
-    session.activity.run_job(session, "Importing", work, tell)
+    session.run_job("Importing", work, tell)
 
 
-def _create(window: "MainWindow", folder: Path, file: Path) -> None:
+def _create(window: QWidget, open_location: Callable[[str], object], folder: Path, file: Path) -> None:
     def work(progress: Progress) -> tuple[str, str]:
         from annotator.workflows.transfer.dataset.importing import create_from_dataset
 
@@ -60,8 +60,8 @@ def _create(window: "MainWindow", folder: Path, file: Path) -> None:
         return report.summary, report.details()
 
     def show(outcome: tuple[str, str]) -> None:
-        window.open_location(str(file))
+        open_location(str(file))
         if outcome[1]:
             OutcomeDialog(window, f"Imported {folder.name}", *outcome).open()
 
-    window.activity.run_job(window, "Importing", work, show)
+    activity_of(window).run_job(window, "Importing", work, show)

@@ -2,90 +2,74 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
-    QDialog,
     QHeaderView,
     QPushButton,
     QTreeWidgetItem,
     QWidget,
 )
 
-from annotator.gui.runtime.activity import Activity, Job
 from annotator.gui.runtime.background import in_background
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.activity_panel import ActivityPanel
-from annotator.gui.widgets.basics import STRETCH, button, column, label, row
-from annotator.gui.widgets.dialogs import choose_file, text_table
+from annotator.gui.widgets.basics import button, label, row
+from annotator.gui.widgets.dialog import Form
+from annotator.gui.widgets.files import choose_file
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.theme import GAP
+from annotator.gui.widgets.text_table import text_table
 from annotator.progress import Progress
 from annotator.workflows.scoring import models
 
-
-def _cancel(jobs: list[Job]) -> None:
-    for job in jobs:
-        job.cancel()
+_IN_A_PROJECT = "Tick the models that label this project. What people have labelled is never changed."
+_WITHOUT_ONE = "New projects use YOLOv3 with Places365 once both are installed, and SigLIP 2 until then."
 
 
-class ModelsDialog(QDialog):
-    def __init__(self, session: Session | None, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Models")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+class ModelsDialog(Form):
+    def __init__(self, session: Session | None, parent: QWidget) -> None:
         self._session = session
         self._states: list[models.ModelState] = []
-        self._activity = Activity(self)
-        # Not a method, since it must still work when the dialog is gone.
-        self._cancel = partial(_cancel, self._activity.jobs)
-
         self.table = text_table("Models", models.COLUMNS, [])
         self.table.header().setStretchLastSection(False)
         self.table.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.status = ActivityPanel(self._activity)
+        advice, installing = label(_IN_A_PROJECT if session else _WITHOUT_ONE, "faint", wrap=True), row()
+        action = "Label the photos" if session else ""
+        super().__init__(parent, "Models", advice, (self.table, 1), installing, action=action)
         self.download_button = self._button("Download", "D", self._download)
         self.file_button = self._button("Install from a file…", "F", self._install_from_file)
         self.own_button = self._button("Add your own .pt…", "O", self._add_own)
-        self.label_button = self._button("Label the photos", "Ctrl+Return", self._label, primary=True)
-        self.label_button.setVisible(session is not None)
+        for each in (self.download_button, self.file_button, self.own_button):
+            installing.addWidget(each)
+        installing.addStretch()
+        self.resize(760, 560)
+        self.table.setFocus()
+        self.table.currentItemChanged.connect(self.show_state)
+        self.table.itemChanged.connect(self.show_state)
+        add_key(self, "Ctrl+Return", "Label the photos", self.accept)
+        self.show_state()
+        in_background(self, self._read, lambda answer: self._fill(*answer), self.activity.fail)
 
-        advice = "Tick the models that label this project. What people have labelled is never changed."
-        intro = "New projects use YOLOv3 with Places365 once both are installed, and SigLIP 2 until then."
-        installing = self.download_button, self.file_button, self.own_button
-        self.setLayout(
-            column(
-                label("Models", "heading"),
-                label(advice if session else intro, "faint", wrap=True),
-                (self.table, 1),
-                self.status,
-                row(*installing, STRETCH, button("Close", self.close), self.label_button),
-                margin=2 * GAP,
-            )
+    def show_state(self) -> None:
+        ready = self.job is None and self.table.currentItem() is not None
+        self.download_button.setEnabled(ready and not self._current().location)
+        self.file_button.setEnabled(ready)
+        self.own_button.setEnabled(ready)
+        self.action_button.setEnabled(ready and bool(self._ticked()))
+        lacking = any(not state.location for state in self._ticked())
+        self.action_button.setText("Download and label" if lacking else "Label the photos")
+
+    def submit(self) -> None:
+        session, labeller = self._session, "+".join(state.model.name for state in self._ticked())
+        assert session
+        self.run_and_close(
+            "Installing",
+            lambda progress: models.get(labeller, progress=progress),
+            lambda _: session.label_photos(labeller),
         )
-        self.resize(760, 520)
 
-        self._activity.jobs_changed.connect(self._show_state)
-        self.table.currentItemChanged.connect(self._show_state)
-        self.table.itemChanged.connect(self._show_state)
-        self.destroyed.connect(self._cancel)
-        add_key(self, "Ctrl+.", "Cancel or dismiss", self.status.stop)
-        self._show_state()
-        in_background(self, self._read, lambda answer: self._fill(*answer), self._activity.fail)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._activity.jobs:
-            self._cancel()
-        else:
-            super().keyPressEvent(event)
-
-    def _button(
-        self, text: str, keys: str, call: Callable[[], None], *, primary: bool = False
-    ) -> QPushButton:
-        made = button(text, call, primary=primary, tip=keys)
-        add_key(self, keys, text, made.click)
+    def _button(self, text: str, key: str, call: Callable[[], None]) -> QPushButton:
+        made = button(f"{text} ({key})", call)
+        add_key(self, key, text, made.click)
         return made
 
     def _read(self) -> tuple[list[models.ModelState], list[str]]:
@@ -115,57 +99,24 @@ class ModelsDialog(QDialog):
             if item and item.checkState(0) == Qt.CheckState.Checked
         ]
 
-    def _labeller(self) -> str:
-        return "+".join(state.model.name for state in self._ticked())
+    def _install(self, install: Callable[..., object], *arguments: object) -> None:
+        def work(progress: Progress) -> list[models.ModelState]:
+            install(*arguments, progress=progress)
+            return models.list_models()
 
-    def _show_state(self) -> None:
-        busy = bool(self._activity.jobs)
-        ready = not busy and self.table.currentItem() is not None
-        self.download_button.setEnabled(ready and not self._current().location)
-        self.file_button.setEnabled(ready)
-        self.own_button.setEnabled(ready)
-        self.label_button.setEnabled(ready and bool(self._ticked()))
-        lacking = any(not state.location for state in self._ticked())
-        self.label_button.setText("Download and label" if lacking else "Label the photos")
-
-    def _run(self, work: Callable[[Progress], object], then: Callable[[], object] = lambda: None) -> None:
-        def list_again() -> None:
-            def show(states: list[models.ModelState]) -> None:
-                self._fill(states, [state.model.name for state in self._ticked()])
-
-            in_background(self, models.list_models, show, self._activity.fail)
-
-        self.status.dismiss()
         self.table.setFocus()
-        self._activity.run_job(self, "Installing", work, lambda _: then(), on_end=list_again)
+        self.run(
+            "Installing", work, lambda states: self._fill(states, [s.model.name for s in self._ticked()])
+        )
 
     def _download(self) -> None:
-        name = self._current().model.name
-        self._run(lambda progress: models.get(name, progress=progress))
+        self._install(models.get, self._current().model.name)
 
     def _install_from_file(self) -> None:
         name = self._current().model.name
-
-        def install(file: Path) -> None:
-            self._run(lambda progress: models.add(name, file, progress=progress))
-
-        choose_file(self, f"Choose the weights of {name}", "", install)
+        choose_file(self, f"Choose the weights of {name}", "", partial(self._install, models.add, name))
 
     def _add_own(self) -> None:
-        def install(file: Path) -> None:
-            self._run(lambda progress: models.add_own(file, progress=progress))
-
-        choose_file(self, "Choose your model", "Ultralytics models (*.pt)", install)
-
-    def _label(self) -> None:
-        session, labeller = self._session, self._labeller()
-        assert session
-        if session.labelling:
-            self._activity.fail("Photos are being labelled. Cancel that in the window, or wait for it.")
-            return
-
-        def start() -> None:
-            session.label_photos(labeller)
-            self.accept()
-
-        self._run(lambda progress: models.get(labeller, progress=progress), start)
+        choose_file(
+            self, "Choose your model", "Ultralytics models (*.pt)", partial(self._install, models.add_own)
+        )

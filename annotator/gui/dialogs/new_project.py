@@ -7,18 +7,19 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QListWidget, QWidget
 
 from annotator.gui.widgets.basics import STRETCH, button, column, row
-from annotator.gui.widgets.dialogs import Dialog, choose_file, choose_folder, choose_new_file
+from annotator.gui.widgets.dialog import Form
+from annotator.gui.widgets.files import choose_file, choose_folder, choose_new_file
 from annotator.store.opening import SUFFIX
 from annotator.store.project import Project
 from annotator.study.people import PAPER, PROTOCOLS, SOLO
 from annotator.workflows.project.projects import create_project
 
 
-class NewProjectDialog(Dialog):
-    def __init__(self, parent: QWidget, create: Callable[[Callable[[], Project]], object]) -> None:
-        """`create` gets the work that makes the project."""
+class NewProjectDialog(Form):
+    def __init__(self, parent: QWidget, then: Callable[[Project], object]) -> None:
         form = QFormLayout()
         super().__init__(parent, "New project", form, action="Create")
+        self._then = then
         self.folders = QListWidget()
         self.folders.setAccessibleName("Folders")
         self.folders.setMaximumHeight(120)
@@ -46,31 +47,33 @@ class NewProjectDialog(Dialog):
         form.addRow("Project file", row((self.file, 1), button("Choose…", save_as)))
         form.addRow("Protocol", self.protocol)
         form.addRow("Concepts", row((self.concepts, 1), button("Choose…", pick_list)))
-        self.file.textChanged.connect(self._check)
-        self.accepted.connect(lambda: create(self._work()))
+        self.file.textChanged.connect(self.show_state)
         self.setMinimumWidth(620)
         add.setFocus()
-        self._check()
+        self.show_state()
 
     def add_folder(self, folder: Path) -> None:
         self.folders.addItem(str(folder))
         if not self.file.text():
             self.file.setText(f"{folder}{SUFFIX}")
-        self._check()
+        self.show_state()
 
-    def _remove_folder(self) -> None:
-        self.folders.takeItem(max(0, self.folders.currentRow()))
-        self._check()
+    def show_state(self) -> None:
+        self.action_button.setEnabled(
+            bool(self.folders.count() and self.file.text().strip() and not self.job)
+        )
 
-    def _check(self) -> None:
-        self.action_button.setEnabled(self.folders.count() > 0 and bool(self.file.text().strip()))
-
-    def _work(self) -> Callable[[], Project]:
+    def submit(self) -> None:
         listed = self.concepts.text().strip()
-        return partial(
+        create = partial(
             create_project,
             Path(self.file.text().strip()).expanduser(),
             [Path(self.folders.item(place).text()) for place in range(self.folders.count())],
             concept_list=Path(listed).expanduser() if listed else None,
             protocol=PROTOCOLS[self.protocol.currentData()],
         )
+        self.run_and_close("Creating", lambda progress: create(progress=progress), self._then)
+
+    def _remove_folder(self) -> None:
+        self.folders.takeItem(max(0, self.folders.currentRow()))
+        self.show_state()

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from annotator.exchange.answers import SUFFIX
 from annotator.gui.runtime.background import in_background
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, button, label, row
-from annotator.gui.widgets.dialogs import Dialog, choose_files, choose_new_file
+from annotator.gui.widgets.basics import STRETCH, button, label, row, text_box
+from annotator.gui.widgets.dialog import Dialog
+from annotator.gui.widgets.files import choose_files, choose_new_file
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.progress import Progress
@@ -25,9 +26,8 @@ _KINDS = f"Packets and answers (*.pickset *{SUFFIX})"
 class PacketsDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         table = RowTable("Packets", [Column("Name"), Column("Roles"), Column("Packet")])
-        report = QPlainTextEdit(readOnly=True, placeholderText="What was made or merged shows here.")
-        report.setAccessibleName("Report")
-        report.setTabChangesFocus(True)
+        report = text_box("Report")
+        report.setPlaceholderText("What was made or merged shows here.")
         hint = "A packet holds one person's assignments and previews. They send back a small file of answers."
         commands = (
             ("P", "Make this packet…", self._make),
@@ -97,4 +97,4 @@ class PacketsDialog(Dialog):
 
         self.report.clear()
         self.status.dismiss()
-        session.activity.run_job(session, title, work, tell, on_end=session.reload)
+        session.run_job(title, work, tell, on_end=session.reload)

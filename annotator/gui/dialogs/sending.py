@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.dialogs import choose_new_file
+from annotator.gui.widgets.files import choose_new_file
 from annotator.study.wording import counted
 
 
@@ -19,16 +19,8 @@ def send_work(session: Session, parent: QWidget) -> None:
                 f"Send {file} to the lead. It holds {counted(answers, 'answer')}, and no photos."
             )
 
-        def write() -> None:
-            activity = session.activity
-            activity.run_job(
-                session,
-                "Writing your work",
-                lambda progress: receiving.send_work(session.project, file, replace=True),
-                tell,
-            )
-
-        # In line behind the edits that are still being stored.
-        session.writes.submit(lambda: None, write)
+        session.run_job(
+            "Writing your work", lambda _: receiving.send_work(session.project, file, replace=True), tell
+        )
 
     choose_new_file(parent, "Send my work", str(Path(session.project.location).with_suffix(SUFFIX)), send)

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row
-from annotator.gui.widgets.dialogs import Dialog
+from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.row_table import Column, RowTable
@@ -124,7 +124,7 @@ class WithdrawalDialog(Dialog):
         if session.person.name in names:
             self.outcome.setText("You are working as this person. Have another lead do that.")
         elif photos or names:
-            session.activity.run_job(session, "Reinstating" if gone else "Withdrawing", change, tell)
+            session.run_job("Reinstating" if gone else "Withdrawing", change, tell)
 
 
 def _path(photo: Photo) -> str:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
@@ -24,6 +24,8 @@ class Job:
         self.cancelled = False
         self.abandoned = False
         """Nobody is left to take its result."""
+        self.overtaken = False
+        """A newer job follows, so how this one ends is no news."""
         self.started = time.monotonic()
         self.future: Future[Any] = Future()
         self._first_step: tuple[float, int] | None = None
@@ -75,7 +77,7 @@ class Activity(QObject):
         *,
         on_end: Callable[[], object] | None = None,
     ) -> Job:
-        """Run `work` with a progress bar and Cancel. `on_end` follows however it ends."""
+        """Run `work` with a progress bar and Cancel. `on_end` follows, even a failure or a cancel."""
         job = Job(title)
 
         def attempt() -> list[T]:
@@ -87,14 +89,15 @@ class Activity(QObject):
         def end(answers: list[T], failure: str = "") -> None:
             self.jobs.remove(job)
             self.jobs_changed.emit()
-            if failure:
+            if failure and not job.overtaken:
                 self.fail(failure)
-            elif not answers:
+            elif not answers and not job.overtaken:
                 self.notify(f"{title}: cancelled.")
-            elif on_done and isValid(owner) and not job.abandoned:
-                on_done(answers[0])
-            if on_end and isValid(owner):
-                on_end()
+            if isValid(owner) and not job.abandoned:
+                if on_done and answers:
+                    on_done(answers[0])
+                if on_end:
+                    on_end()
 
         job.future = in_background(self, attempt, end, lambda failure: end([], failure))
         self.jobs.append(job)
@@ -106,3 +109,43 @@ class Activity(QObject):
         for job in self.jobs:
             job.cancelled = job.abandoned = True
         wait([job.future for job in self.jobs])
+
+
+class LatestJob(QObject, Generic[T]):
+    """Runs one job at a time. A request cancels the one that runs, and takes its place."""
+
+    def __init__(
+        self,
+        owner: QObject,
+        activity: Activity,
+        title: str,
+        on_done: Callable[[T], object],
+        on_stopped: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`on_stopped` follows a failure, or the user's Cancel."""
+        super().__init__(owner)
+        self._activity, self._title, self._on_done, self._on_stopped = activity, title, on_done, on_stopped
+        self._job: Job | None = None
+        self._waiting: Callable[[Progress], T] | None = None
+
+    def request(self, work: Callable[[Progress], T] | None) -> None:
+        """None only cancels."""
+        if self._job:
+            self._job.cancelled = self._job.overtaken = True
+            self._waiting = work
+        elif work:
+            self._start(work)
+
+    def _start(self, work: Callable[[Progress], T]) -> None:
+        answers: list[T] = []
+
+        def end() -> None:
+            waiting, self._job, self._waiting = self._waiting, None, None
+            if job.overtaken:
+                self.request(waiting)
+            elif answers:
+                self._on_done(answers[0])
+            else:
+                self._on_stopped()
+
+        job = self._job = self._activity.run_job(self, self._title, work, answers.append, on_end=end)

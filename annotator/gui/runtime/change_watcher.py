@@ -80,10 +80,8 @@ class ChangeWatcher(QObject):
             return
         edited_here, self._edited_here, self._told = self._edited_here, False, news.look
         if before.rest != news.look.rest or (before.own_work != news.look.own_work and not edited_here):
-            session = self._session
-            session.vocabulary, session.collections = news.vocabulary, news.collections
-            session.collection = next(each for each in news.collections if each.id == session.collection.id)
-            session.changed_elsewhere.emit()
+            self._session.adopt(news.vocabulary, news.collections)
+            self._session.changed_elsewhere.emit()
 
     def _failed(self, message: str) -> None:
         if self._stopped:

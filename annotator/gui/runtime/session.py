@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -23,7 +24,9 @@ from annotator.workflows.project import folders
 from annotator.workflows.project.backups import back_up_in_passing
 from annotator.workflows.project.projects import previews_of
 
+T = TypeVar("T")
 _LEAST_HEAD_START_SECONDS, _MOST_HEAD_START_SECONDS = 0.2, 2.0
+_SECONDS_BETWEEN_CHECKS = 0.02
 
 
 class Session(QObject):
@@ -49,7 +52,7 @@ class Session(QObject):
         self.collection: Collection = self.collections[0]
         self.labelling: Job | None = None
         self._labelling_next: Callable[[], None] | None = None
-        self.watcher = ChangeWatcher(self)
+        self._watcher = ChangeWatcher(self)
 
     def choose_collection(self, collection: Collection) -> None:
         if collection != self.collection:
@@ -65,11 +68,31 @@ class Session(QObject):
 
     def reload(self) -> None:
         """After a change to the collections, the photos or the vocabulary."""
-        self.vocabulary = concepts.vocabulary(self.project)
-        self.collections = photos.all_collections(self.project)
-        self.collection = next(each for each in self.collections if each.id == self.collection.id)
+        self.adopt(concepts.vocabulary(self.project), photos.all_collections(self.project))
         self.loader.forget_problems()
         self.announce_change()
+
+    def adopt(self, vocabulary: Vocabulary, collections: list[Collection]) -> None:
+        self.vocabulary, self.collections = vocabulary, collections
+        self.collection = next(each for each in collections if each.id == self.collection.id)
+
+    def run_job(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object] | None = None,
+        *,
+        on_end: Callable[[], object] | None = None,
+    ) -> Job:
+        """A job on the project. It begins once the edits that were made before it are stored."""
+
+        def after_edits(progress: Progress) -> T:
+            while self.writes.unsaved:
+                progress(f"{title}, once your edits are saved", 0, 0)
+                time.sleep(_SECONDS_BETWEEN_CHECKS)
+            return work(progress)
+
+        return self.activity.run_job(self, title, after_edits, on_done, on_end=on_end)
 
     def check_folders(self) -> None:
         """Pick up photos that were added, renamed or edited while the project was closed."""
@@ -79,9 +102,7 @@ class Session(QObject):
             back_up_in_passing(self.project, "on opening", self.activity.fail)
             return folders.refresh(self.project, progress)
 
-        self.activity.run_job(
-            self, "Checking photos", check, lambda changed: self.reload() if changed else None
-        )
+        self.run_job("Checking photos", check, lambda changed: self.reload() if changed else None)
 
     def add_folders(self, paths: Sequence[Path]) -> None:
         def show_and_label(added: list[Collection]) -> None:
@@ -89,12 +110,7 @@ class Session(QObject):
             self.reload()
             self.label_photos()
 
-        self.activity.run_job(
-            self,
-            "Adding photos",
-            lambda progress: folders.add_folders(self.project, paths, progress),
-            show_and_label,
-        )
+        self.run_job("Adding photos", partial(folders.add_folders, self.project, paths), show_and_label)
 
     def label_photos(self, labeller: str | None = None) -> None:
         """Read the folders, then label what is new."""
@@ -121,15 +137,14 @@ class Session(QObject):
             self.labelling = self._labelling_next = None
             self.reload()
 
-        self.labelling = self.activity.run_job(self, "Labelling", work, report, on_end=end)
+        self.labelling = self.run_job("Labelling", work, report, on_end=end)
         self.announce_change()
 
     def screen_with_siglip(self) -> None:
         """Add scores that only the privacy rule reads."""
         from annotator.workflows.scoring.labelling import screen_with_siglip
 
-        self.activity.run_job(
-            self,
+        self.run_job(
             "Screening",
             lambda progress: screen_with_siglip(self.project, progress=progress, notify=self.activity.notify),
             on_end=self.reload,
@@ -142,10 +157,10 @@ class Session(QObject):
             if waited > _LEAST_HEAD_START_SECONDS and not self.loader.busy:
                 return
             progress("Opening", 0, 0)
-            time.sleep(0.02)
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
 
     def close(self) -> None:
-        self.watcher.stop()
+        self._watcher.stop()
         self.blockSignals(True)
         self.loader.close()
         self.project.close()

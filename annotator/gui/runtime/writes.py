@@ -34,6 +34,7 @@ class WriteQueue(QObject):
         self._queue: deque[_Write] = deque()
         self._running: Future[None] | None = None
         self._outcomes: deque[tuple[_Write, str]] = deque()
+        self._when_stored: list[_Call] = []
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         self._retry.timeout.connect(self.retry)
 
@@ -47,6 +48,13 @@ class WriteQueue(QObject):
         if not self.failure:
             self.retry()
         self.changed.emit()
+
+    def when_stored(self, call: _Call) -> None:
+        """Make the call once no edit is waiting."""
+        if self._queue:
+            self._when_stored.append(call)
+        else:
+            call()
 
     def retry(self) -> None:
         if self._running is None and self._queue:
@@ -91,6 +99,8 @@ class WriteQueue(QObject):
                 self.refused.emit(refusal)
             if follow := write.on_refused if refusal else write.on_stored:
                 follow()
+        while self._when_stored and not self._queue:
+            self._when_stored.pop(0)()
         if failure:
             self._retry.start()
         self.changed.emit()

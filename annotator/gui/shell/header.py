@@ -1,19 +1,23 @@
 """Above the workspace: which project, which collection, and who is working."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy
 
-from annotator.gui.runtime.background import in_background
+from annotator.gui.runtime.activity import Activity
+from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, button, label, row
-from annotator.gui.widgets.dialogs import choose_folder
+from annotator.gui.widgets.files import choose_folder
 from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.theme import GAP, icon
 from annotator.study.people import Person, Role
 from annotator.study.photos import Collection
 from annotator.workflows.project import folders, identity
+
+_Found = tuple[Session, list[Person], list[Collection]]
 
 
 def _chooser(name: str) -> QComboBox:
@@ -31,11 +35,12 @@ class Header(QFrame):
     person_chosen = Signal(object)
     sending = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, activity: Activity) -> None:
         super().__init__()
         self.setObjectName("header")
         self._session: Session | None = None
         self._people: list[Person] = []
+        self._reading: Latest[_Found] = Latest(self, lambda found: self._show(*found), activity.fail)
         self.menu_bar = QMenuBar()
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.name = label(role="section")
@@ -76,12 +81,8 @@ class Header(QFrame):
         collection = session.collection
 
         def point_at(folder: Path) -> None:
-            session.activity.run_job(
-                session,
-                "Relinking",
-                lambda progress: folders.relink(session.project, collection, folder, progress),
-                on_end=session.reload,
-            )
+            relink = partial(folders.relink, session.project, collection, folder)
+            session.run_job("Relinking", relink, on_end=session.reload)
 
         choose_folder(self, f"Where is {collection.name} now?", point_at)
 
@@ -97,11 +98,9 @@ class Header(QFrame):
         for collection in session.collections:
             self.collections.addItem(icon("folder-image"), collection.name)
         self.collections.setCurrentIndex(session.collections.index(session.collection))
-        in_background(
-            session,
-            lambda: (identity.selectable_people(session.project), folders.unreachable(session.project)),
-            lambda found: self._show(session, *found),
-            session.activity.fail,
+        project = session.project
+        self._reading.request(
+            lambda: (session, identity.selectable_people(project), folders.unreachable(project))
         )
 
     def _show(self, session: Session, people: list[Person], unreachable: list[Collection]) -> None:

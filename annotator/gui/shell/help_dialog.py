@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from annotator.gui.widgets.dialogs import Dialog, text_table
+from annotator.gui.widgets.basics import text_box
+from annotator.gui.widgets.dialog import Dialog
+from annotator.gui.widgets.text_table import text_table
 from annotator.gui.workspaces.base import Workspace
 
 
@@ -23,9 +25,7 @@ class HelpDialog(Dialog):
             if action.text() and not action.shortcut().isEmpty()
         )
         self.keys = text_table("Keys", ["Key", "Does"], [*rows, ("Ctrl+1 … 9", "Go to a workspace")])
-        self.instructions = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.instructions.setAccessibleName("Instructions")
-        self.instructions.setPlainText(workspace.instructions())
+        self.instructions = text_box("Instructions", workspace.instructions())
         super().__init__(parent, name, (self.instructions, 1), (self.keys, 2))
         self.instructions.setVisible(bool(workspace.instructions()))
         self.resize(640, 640)

@@ -18,7 +18,9 @@ from annotator.gui.shell.help_dialog import HelpDialog
 from annotator.gui.shell.rail import Rail
 from annotator.gui.shell.start_screen import StartScreen
 from annotator.gui.shell.stops import STOPS
-from annotator.gui.widgets.basics import ask, column, label, panel, row
+from annotator.gui.widgets.basics import column, panel, row
+from annotator.gui.widgets.dialog import ask
+from annotator.gui.widgets.files import dropped_paths
 from annotator.gui.widgets.keys import tab_onward
 from annotator.gui.workspaces.base import Workspace
 from annotator.store import packets
@@ -38,17 +40,12 @@ class MainWindow(QMainWindow):
         self.session: Session | None = None
         self.activity = Activity(self)
         self.rail = Rail()
-        self.header: Header = Header()
+        self.header: Header = Header(self.activity)
         self.footer: Footer = Footer(self.activity)
-        self.footer.status.addWidget(label("F1 for keys", "faint"))
         self._stack = QStackedWidget()
         self._workspaces: dict[str, Workspace] = {}
         self.current_name = START
-        middle = row(
-            self.rail,
-            (column(self.header.moved, (self._stack, 1), spacing=0), 1),
-            spacing=0,
-        )
+        middle = row(self.rail, (column(self.header.moved, (self._stack, 1), spacing=0), 1), spacing=0)
         self.setCentralWidget(panel(column(self.header, (middle, 1), self.footer, spacing=0)))
         self.menus = menus.Menus(self)
         self.rail.chosen.connect(self.show_workspace)
@@ -109,9 +106,7 @@ class MainWindow(QMainWindow):
         self._end_session(begin)
 
     def work_as(self, person: Person) -> None:
-        before = self.open_session
-
-        shown = self.current_name
+        before, shown = self.open_session, self.current_name
 
         def begin() -> None:
             session = Session(before.project, person, self.activity, self)
@@ -122,7 +117,7 @@ class MainWindow(QMainWindow):
             self._end_session(begin)
 
     def close_project(self) -> None:
-        self._end_session(lambda: self._begin(None))
+        self._end_session(lambda: None)
 
     def show_workspace(self, name: str) -> None:
         if name not in self.rail.buttons:
@@ -143,11 +138,11 @@ class MainWindow(QMainWindow):
         return tab_onward(self, forward=forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = dropped_paths(event)
         dropped = [path for path in paths if path.is_dir()]
         session = self.session
         if dropped and session and Role.LEAD in session.person.roles:
@@ -163,7 +158,7 @@ class MainWindow(QMainWindow):
         elif len(dropped) > 1:
             self.activity.fail("Drop one folder, or choose New project to bring several together.")
         else:
-            self.open_location(str(paths[0]))
+            self.open_location(str((dropped or paths)[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session:
@@ -215,16 +210,14 @@ class MainWindow(QMainWindow):
         self.show_workspace(shown if shown in self.rail.buttons else first)
 
     def _end_session(self, then: Callable[[], object]) -> None:
-        """Store what is waiting and let go of the project. If that fails, the user decides."""
+        """Store what is waiting and go back to the start screen. If storing fails, the user decides."""
         session = self.session
 
         def let_go() -> None:
             if session:
                 self.activity.stop_jobs()
-                self._discard_workspaces()
-                self.header.follow(None)
+                self._begin(None)
                 session.close()
-                self.session = None
             then()
 
         for workspace in self._workspaces.values():

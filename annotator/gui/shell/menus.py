@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from PySide6.QtGui import QAction
 
-from annotator.gui.dialogs import sending
-from annotator.gui.widgets.dialogs import Dialog, choose_file, choose_folder, text_table
+from annotator.gui.widgets.dialog import QUIT_KEY
+from annotator.gui.widgets.files import choose_file, choose_folder
 from annotator.gui.widgets.keys import key_sequences
-from annotator.store import photos
 from annotator.study.people import Role
 
 if TYPE_CHECKING:
@@ -37,13 +36,13 @@ def open_project(window: "MainWindow") -> None:
 def connect(window: "MainWindow", url: str = "") -> None:
     from annotator.gui.dialogs.connecting import ConnectDialog
 
-    ConnectDialog(window.session, window, url).open()
+    ConnectDialog(window, window.show_project, url).open()
 
 
 def new_project(window: "MainWindow") -> None:
     from annotator.gui.dialogs.new_project import NewProjectDialog
 
-    NewProjectDialog(window, lambda create: window.open_in_background(create, label=True)).open()
+    NewProjectDialog(window, partial(window.show_project, label=True)).open()
 
 
 def open_demo(window: "MainWindow") -> None:
@@ -52,8 +51,10 @@ def open_demo(window: "MainWindow") -> None:
     window.open_in_background(demo.open_demo)
 
 
-def send_work(window: "MainWindow") -> None:
-    sending.send_work(window.open_session, window)
+def _new_from_dataset(window: "MainWindow") -> None:
+    from annotator.gui.dialogs.importing import choose_dataset
+
+    choose_dataset(window, window.open_location)
 
 
 def _restore_backup(window: "MainWindow") -> None:
@@ -66,23 +67,17 @@ def _add_folder(window: "MainWindow") -> None:
     choose_folder(window, "Add a folder of photos", lambda folder: window.open_session.add_folders([folder]))
 
 
-def _show_skipped(window: "MainWindow") -> None:
-    skipped = photos.skipped_files(window.open_session.project)
-    rows = [(each.collection, each.file, each.reason) for each in skipped]
-    table = text_table("Skipped files", ["Collection", "File", "Reason"], rows)
-    dialog = Dialog(window, "Skipped files" if rows else "No file was skipped", (table, 1))
-    dialog.resize(800, 400)
-    dialog.open()
+def _dialog(name: str) -> Callable[["MainWindow"], None]:
+    """Opens what takes the session and a parent: a dialog, or a function that opens its own."""
+
+    def open_it(window: "MainWindow") -> None:
+        if dialog := pkgutil.resolve_name(f"annotator.gui.dialogs.{name}")(window.session, window):
+            dialog.open()
+
+    return open_it
 
 
-def _dialog(name: str) -> Callable[["MainWindow"], object]:
-    """Opens a dialog that takes the session and its parent."""
-    return lambda window: pkgutil.resolve_name(f"annotator.gui.dialogs.{name}")(window.session, window).open()
-
-
-def _action(name: str) -> Callable[["MainWindow"], object]:
-    """Calls a function that takes the window, importing it only then."""
-    return lambda window: pkgutil.resolve_name(f"annotator.gui.dialogs.{name}")(window)
+send_work = _dialog("sending:send_work")
 
 
 MENUS = {
@@ -91,29 +86,24 @@ MENUS = {
         Command("Open a project or packet…", "Ctrl+O", open_project),
         Command("Connect to a server…", "Ctrl+Shift+T", connect),
         Command("New project…", "Ctrl+N", new_project),
-        Command("New project from a data set…", "Ctrl+Shift+N", _action("importing:choose_dataset")),
+        Command("New project from a data set…", "Ctrl+Shift+N", _new_from_dataset),
         Command("Open the demo", "Ctrl+Shift+D", open_demo),
         Command("Restore a backup…", "Ctrl+Shift+B", _restore_backup),
         None,
-        Command("Import…", "Ctrl+Shift+G", _action("importing:choose_import"), "project"),
+        Command("Import…", "Ctrl+Shift+G", _dialog("importing:choose_import"), "project"),
         Command("Export…", "Ctrl+Shift+E", _dialog("exporting:ExportDialog"), "lead"),
         None,
         Command("Models…", "Ctrl+M", _dialog("models:ModelsDialog")),
         None,
         Command("Close the project", "Ctrl+W", lambda window: window.close_project(), "project"),
-        Command("Quit", "Ctrl+Q", lambda window: window.close()),
+        Command("Quit", QUIT_KEY, lambda window: window.close()),
     ),
     "&Project": (
         Command("Add a folder…", "Ctrl+Shift+A", _add_folder, "lead"),
         Command("Label new photos", "Ctrl+L", lambda window: window.open_session.label_photos(), "lead"),
         Command("Relink this collection…", "Ctrl+Shift+L", lambda window: window.header.relink(), "project"),
-        Command("Skipped files", "Ctrl+Shift+K", _show_skipped, "project"),
-        Command(
-            "Withdraw or reinstate…",
-            "Ctrl+Shift+X",
-            _dialog("withdrawing:WithdrawalDialog"),
-            "lead",
-        ),
+        Command("Skipped files", "Ctrl+Shift+K", _dialog("skipped_files:show_skipped_files"), "project"),
+        Command("Withdraw or reinstate…", "Ctrl+Shift+X", _dialog("withdrawing:WithdrawalDialog"), "lead"),
         None,
         Command("Packets…", "Ctrl+Shift+P", _dialog("packets:PacketsDialog"), "lead"),
         Command("Send my work…", "Ctrl+Shift+W", send_work, "packet"),

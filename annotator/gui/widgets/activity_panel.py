@@ -56,7 +56,7 @@ class ActivityPanel(QFrame):
         activity.jobs_changed.connect(self._follow_jobs)
 
     def dismiss(self) -> None:
-        self._show_error("")
+        self._activity.fail("")
 
     def stop(self) -> None:
         """Dismiss the error and cancel the jobs."""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -24,7 +24,16 @@ from annotator.gui.widgets.theme import GAP, icon
 STRETCH = None
 """In `row` and `column`, room that grows."""
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+_Margin = int | tuple[int, int, int, int]
+"""All round; or left, top, right and bottom."""
 _Box = TypeVar("_Box", bound=QBoxLayout)
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+def named(widget: _Widget, name: str) -> _Widget:
+    """With the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(
@@ -71,17 +80,24 @@ def icon_button(icon_name: str, name: str, call: Callable[[], object]) -> QToolB
     return made
 
 
-def row(*items: Item, margin: int = 0, spacing: int = GAP) -> QHBoxLayout:
+def text_box(name: str, text: str = "") -> QPlainTextEdit:
+    """Several lines that are only read."""
+    return named(QPlainTextEdit(text, readOnly=True, tabChangesFocus=True), name)
+
+
+def row(*items: Item, margin: _Margin = 0, spacing: int = GAP) -> QHBoxLayout:
     """An item may be `(widget, stretch)`."""
     return _fill(QHBoxLayout(), items, margin, spacing)
 
 
-def column(*items: Item, margin: int = 0, spacing: int = GAP) -> QVBoxLayout:
+def column(*items: Item, margin: _Margin = 0, spacing: int = GAP) -> QVBoxLayout:
     return _fill(QVBoxLayout(), items, margin, spacing)
 
 
-def panel(layout: QLayout, role: Literal["", "card", "banner"] = "") -> QFrame:
+def panel(layout: QLayout, role: Literal["", "card", "banner"] = "", *, width: int = 0) -> QFrame:
     made = QFrame()
+    if width:
+        made.setFixedWidth(width)
     made.setProperty("role", role)
     made.setLayout(layout)
     return made
@@ -95,20 +111,8 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def ask(parent: QWidget, question: str, detail: str, action: str, then: Callable[[], object]) -> QMessageBox:
-    """Call `then` if the user chooses `action` over Cancel."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Pickset", f"{question}\n\n{detail}", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.addButton(literal(action), QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.accepted.connect(then)
-    box.open()
-    return box
-
-
-def _fill(layout: _Box, items: tuple[Item, ...], margin: int, spacing: int) -> _Box:
-    layout.setContentsMargins(margin, margin, margin, margin)
+def _fill(layout: _Box, items: tuple[Item, ...], margin: _Margin, spacing: int) -> _Box:
+    layout.setContentsMargins(*(margin if isinstance(margin, tuple) else (margin, margin, margin, margin)))
     layout.setSpacing(spacing)
     for item in items:
         child, stretch = item if isinstance(item, tuple) else (item, 0)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.photo_loader import PhotoLoader, to_qimage
 from annotator.gui.widgets.basics import STRETCH, column, label, row
+from annotator.gui.widgets.dialog import make_transient
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.theme import GAP, colours
 from annotator.gui.widgets.tiles import CENTRED_TEXT
@@ -162,7 +163,7 @@ class PhotoDialog(QDialog):
         self._name = label()
         hint = label("← → other photos     + − zoom     Space closes", "faint")
         self.setLayout(column((self.view, 1), row(self._name, STRETCH, hint, margin=GAP), spacing=0))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        make_transient(self)
         self.resize(parent.window().size() * 0.92)
         self.view.add_zoom_keys(self)
         add_key(self, "Space", "Close", self.accept)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QStackedLayout
 
-from annotator.gui.runtime.activity import Job
+from annotator.gui.runtime.activity import LatestJob
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import button, column, label, row, shrinkable
 from annotator.gui.widgets.guidance import EmptyState
@@ -35,7 +35,7 @@ class ConceptPane(Pane):
         super().__init__(session, "Concept to check", "Type a concept or a new tag")
         self.ranking: suggesting.Ranking | None = None
         self._concept = ""
-        self._job: Job | None = None
+        self._ranking = LatestJob(self, session.activity, "Ranking photos", self._show_ranking, self._invite)
         self._stale = False
         self._anchor, self._tile_size = 0, 1
         self._checked: set[int] = set()
@@ -151,23 +151,14 @@ class ConceptPane(Pane):
         self.grid.set_tile_width(_TILE_WIDTHS[self._tile_size])
 
     def _rank(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job, self._stale = None, not self.isVisible()
+        self._stale = not self.isVisible()
         self._show_ranking(None)
         # A concept that has just been added waits for the desk that knows it.
         if self._stale or not (desk := self.desk) or self._concept not in desk.ticking.vocabulary.names:
-            return
-
-        def show(ranking: suggesting.Ranking) -> None:
-            if job is self._job:
-                self._show_ranking(ranking)
-
-        self.empty.say(f"Ranking the photos for “{self._concept}”…")
-        work = partial(suggesting.rank, desk, desk.snapshot(), self._concept)
-        job = self._job = self.session.activity.run_job(
-            self, "Ranking photos", work, show, on_end=lambda: self._invite() if job is self._job else None
-        )
+            self._ranking.request(None)
+        else:
+            self.empty.say(f"Ranking the photos for “{self._concept}”…")
+            self._ranking.request(partial(suggesting.rank, desk, desk.snapshot(), self._concept))
 
     def _invite(self) -> None:
         self.empty.say(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
 from annotator.gui.widgets.basics import column, label
-from annotator.gui.widgets.dialogs import Dialog
+from annotator.gui.widgets.dialog import Dialog
 from annotator.store.concepts import AddedKind
 
 _LONGEST_NOTE = 500

@@ -91,7 +91,7 @@ class CorrectWorkspace(ProjectWorkspace):
             announce = partial(self.session.announce_change, self)
             announce()
             if self.session.writes.unsaved:
-                self.session.writes.submit(lambda: None, announce)
+                self.session.writes.when_stored(announce)
 
     def _place_key(self, desk: Desk) -> str:
         return f"place/{quote(desk.project.location, safe='')}/{desk.person.id}/{desk.collection.id}"
@@ -179,4 +179,4 @@ class CorrectWorkspace(ProjectWorkspace):
         """An edit was turned down for good, so the screen must go back to what is stored."""
         if self._desks:
             self._desks.clear()
-            self.session.writes.submit(lambda: None, self.refresh)
+            self.session.writes.when_stored(self.refresh)

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QSizePolicy, QStackedLayout, QTabWidget
+from PySide6.QtWidgets import QStackedLayout, QTabWidget
 
 from annotator.errors import UserError
-from annotator.gui.runtime.activity import Activity
-from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row
-from annotator.gui.widgets.dialogs import choose_file, choose_folder, choose_new_file
+from annotator.gui.runtime.activity import Activity, LatestJob
+from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.files import choose_files, choose_folder, dropped_paths, save_as
 from annotator.gui.widgets.guidance import Banner, EmptyState
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.theme import GAP
@@ -18,12 +19,26 @@ from annotator.gui.workspaces.base import Workspace
 from annotator.gui.workspaces.documents.controls import Controls
 from annotator.gui.workspaces.documents.shelf import Shelf
 from annotator.gui.workspaces.documents.views import SourceView, SummaryView
-from annotator.progress import CancelledError, Progress
+from annotator.progress import Progress
 from annotator.study.wording import counted
-from annotator.workflows.documents.reading import SUFFIXES, Reading, read_documents
-from annotator.workflows.documents.summarizing import Passage, Result, save_summary, summarize_documents
+from annotator.workflows.documents.reading import SUFFIXES, Document, Reading, read_documents
+from annotator.workflows.documents.summarizing import (
+    Passage,
+    Request,
+    Result,
+    save_summary,
+    summarize_documents,
+)
 
 _FILTER = f"Text and Markdown ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
+
+
+def _summarize(sources: Sequence[Document], request: Request, progress: Progress) -> Result | str:
+    """The summary, or why there is none."""
+    try:
+        return summarize_documents(sources, request, progress)
+    except UserError as error:
+        return str(error)
 
 
 class DocumentsWorkspace(Workspace):
@@ -32,8 +47,9 @@ class DocumentsWorkspace(Workspace):
         self._activity = activity
         self.result: Result | None = None
         """None while it would not match the settings, so that nothing stale is copied or saved."""
-        self._edition = 0
-        self._is_busy = False
+        self._summarizing = LatestJob(
+            self, activity, "Summarizing", self._show, lambda: self._show("It was stopped.")
+        )
 
         self.sources, self.seen, self.references = shelves = [
             Shelf(n) for n in ("Sources", "Seen", "References")
@@ -45,15 +61,11 @@ class DocumentsWorkspace(Workspace):
             add_key(shelf, "Delete | Backspace", "Remove the selected files", shelf.remove_selected)
         self.controls = Controls()
         self.controls.changed.connect(self._changed)
-        self.summary, self.source, self.empty, self.notices = (
-            SummaryView(),
-            SourceView(),
-            EmptyState(),
-            Banner(),
-        )
+        self.summary, self.source = SummaryView(), SourceView()
+        self.empty, self.notices = EmptyState(), Banner()
         self.summary.chosen.connect(self._show_source)
-        self.status, self.place, self.scores = label(role="faint"), label(role="faint"), label(wrap=True)
-        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status, self.scores = label(role="faint"), label(wrap=True)
+        self.place = shrinkable(label(role="faint"))
         self.copy_button = button("Copy", self.copy, tip="Ctrl+C")
         self.save_button = button("Save…", self._choose_destination, primary=True, tip="Ctrl+S")
         self._pages = QStackedLayout()
@@ -88,12 +100,11 @@ class DocumentsWorkspace(Workspace):
             self._activity.notify("Copied the summary.")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        self.add_paths(paths, self._open_shelf())
+        self.add_paths(dropped_paths(event), self._open_shelf())
 
     def _lay_out(self) -> None:
         adding = row(
@@ -117,53 +128,20 @@ class DocumentsWorkspace(Workspace):
         return (self.sources, self.seen, self.references)[self.tabs.currentIndex()]
 
     def _changed(self) -> None:
-        self._edition += 1
         self._set_result(None)
         if self.sources.documents:
             self.status.setText("Summarizing…")
-            if not self._is_busy:  # or it starts again when it has noticed the change
-                self._summarize()
+            request = replace(
+                self.controls.request(), seen=self.seen.documents, references=self.references.documents
+            )
+            self._summarizing.request(partial(_summarize, self.sources.documents, request))
         else:
+            self._summarizing.request(None)
             detail = "Drop text or Markdown files here, or a folder of them. They stay on this computer."
             self.empty.say(
                 "Summarize documents", detail, ("Add files…", lambda: self._choose_files(self.sources))
             )
             self._turn_page(0)
-
-    def _summarize(self) -> None:
-        edition, sources = self._edition, self.sources.documents
-        request = replace(
-            self.controls.request(), seen=self.seen.documents, references=self.references.documents
-        )
-
-        def work(progress: Progress) -> Result | str:
-            def unless_overtaken(stage: str, done: int, total: int) -> None:
-                progress(stage, done, total)
-                if edition != self._edition:
-                    raise CancelledError
-
-            try:
-                return summarize_documents(sources, request, unless_overtaken)
-            except (UserError, CancelledError) as error:
-                return str(error) or "Cancelled."
-
-        def done(outcome: Result | str) -> None:
-            if edition == self._edition:
-                self._show(outcome)
-
-        def end() -> None:
-            self._is_busy = False
-            if edition != self._edition:
-                self._changed()
-
-        self._is_busy = True
-        self._activity.run_job(
-            self,
-            "Summarizing",
-            work,
-            done,
-            on_end=end,
-        )
 
     def _show(self, outcome: Result | str) -> None:
         if isinstance(outcome, str):
@@ -194,9 +172,9 @@ class DocumentsWorkspace(Workspace):
         self.source.show_place(passage.document, passage.sentence.start, passage.sentence.end)
 
     def _choose_files(self, shelf: Shelf) -> None:
-        dialog = choose_file(self, f"Add to {shelf.accessibleName()}", _FILTER, lambda _: None)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.filesSelected.connect(lambda names: self.add_paths([Path(name) for name in names], shelf))
+        choose_files(
+            self, f"Add to {shelf.accessibleName()}", _FILTER, lambda paths: self.add_paths(paths, shelf)
+        )
 
     def _choose_folder(self) -> None:
         choose_folder(self, "Add a folder", lambda folder: self.add_paths([folder], self._open_shelf()))
@@ -206,12 +184,9 @@ class DocumentsWorkspace(Workspace):
             return
         inputs = (*self.sources.documents, *self.seen.documents, *self.references.documents)
 
-        def save(path: Path) -> None:
-            self._activity.run_job(
-                self,
-                "Saving",
-                lambda _: save_summary(result, path, inputs),
-                lambda _: self._activity.notify(f"Saved {path}."),
-            )
-
-        choose_new_file(self, "Save the summary", "summary.txt", save)
+        save_as(
+            self,
+            "Save the summary",
+            "summary.txt",
+            lambda path, _: save_summary(result, path, inputs),
+        )

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
-from annotator.gui.widgets.dialogs import Dialog
+from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.theme import GAP, colours
 from annotator.gui.workspaces.explore.plane import Layer, Plane, Points, Shape
 from annotator.gui.workspaces.explore.sliders import CountSlider, parameter_sliders

@@ -1,13 +1,15 @@
 """Saving the summary on screen. Picks that only a model has cleared are checked by a person first."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import label
-from annotator.gui.widgets.dialogs import Dialog, choose_new_file
+from annotator.gui.widgets.dialog import Dialog
+from annotator.gui.widgets.files import save_as
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
 from annotator.gui.widgets.tiles import Tile
@@ -74,14 +76,14 @@ def save_sheet(parent: QWidget, session: Session, result: Result) -> None:
     def write(file: Path, progress: Progress) -> None:
         saving.save_sheet(session.project, result, file, replace=True)
 
-    _save(parent, session, result, "Save the contact sheet", "summary.png", write)
+    check_picks(
+        parent, session, result, lambda: save_as(parent, "Save the contact sheet", "summary.png", write)
+    )
 
 
 def save_copies(parent: QWidget, session: Session, result: Result) -> None:
-    def write(folder: Path, progress: Progress) -> None:
-        saving.save_copies(session.project, result, folder, progress)
-
-    _save(parent, session, result, "Name a new folder for the photos", "summary", write)
+    write, title = partial(saving.save_copies, session.project, result), "Name a new folder for the photos"
+    check_picks(parent, session, result, lambda: save_as(parent, title, "summary", write))
 
 
 def copy_command(parent: QWidget, session: Session, result: Result) -> None:
@@ -89,23 +91,3 @@ def copy_command(parent: QWidget, session: Session, result: Result) -> None:
         saving.repeat_command(session.project, session.collection, result.request)
     )
     session.activity.notify("The command that repeats this summary is on the clipboard.")
-
-
-def _save(
-    parent: QWidget,
-    session: Session,
-    result: Result,
-    title: str,
-    suggestion: str,
-    write: Callable[[Path, Progress], None],
-) -> None:
-    def start(target: Path) -> None:
-        activity = session.activity
-        activity.run_job(
-            parent,
-            "Saving",
-            lambda progress: write(target, progress),
-            lambda _: activity.notify(f"Saved {target}"),
-        )
-
-    check_picks(parent, session, result, lambda: choose_new_file(parent, title, suggestion, start))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, button, column, label, row, shrinkable
-from annotator.gui.widgets.dialogs import Dialog
+from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.row_table import Column, RowTable

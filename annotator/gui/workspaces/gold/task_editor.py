@@ -9,7 +9,7 @@ from annotator.gui.runtime.background import Latest, in_background
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
 from annotator.gui.widgets.concept_box import ConceptField
-from annotator.gui.widgets.dialogs import Dialog
+from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.theme import GAP

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from annotator.errors import UserError
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, ask, button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.dialog import ask
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid

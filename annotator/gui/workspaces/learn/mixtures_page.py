@@ -1,18 +1,21 @@
 """The project's mixtures: their components side by side, their scores and their loss curves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractItemView, QTabBar, QWidget
 
-from annotator.gui.runtime.background import in_background
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, ask, button, column, label, row, shrinkable
-from annotator.gui.widgets.dialogs import choose_file, choose_new_file, fill, text_table
-from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.basics import STRETCH, button, column, label, row, shrinkable
+from annotator.gui.widgets.dialog import ask
+from annotator.gui.widgets.files import choose_file, save_as
+from annotator.gui.widgets.keys import add_key, cycle
+from annotator.gui.widgets.text_table import fill, text_table
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.learn.charts import LossChart
+from annotator.store.mixtures import KeptMixture
 from annotator.workflows.learning import mixtures
 from annotator.workflows.learning.mixtures_view import MixtureView, component_rows
 from summarizer_core import MODES, Mode
@@ -60,12 +63,7 @@ class MixturesPage(QWidget):
         add_key(self, "Ctrl+Shift+M", "Import a mixture", self._import)
         add_key(self, "Ctrl+S", "Export the mixture", self.export_button.click)
         add_key(self.list, "Del", "Delete the mixture", self.delete_button.click)
-        add_key(
-            self,
-            "M",
-            "Next mode",
-            lambda: self.modes.setCurrentIndex((self.modes.currentIndex() + 1) % len(MODES)),
-        )
+        add_key(self, "M", "Next mode", lambda: cycle(self.modes))
 
     @property
     def chosen(self) -> list[MixtureView]:
@@ -116,35 +114,27 @@ class MixturesPage(QWidget):
                 self.chart.show_losses(alone.losses, max(map(len, alone.losses.values())))
 
     def _import(self) -> None:
-        def bring(file: Path) -> None:
-            self._wanted = mixtures.import_mixture(self._session.project, file).name
+        session = self._session
 
-        choose_file(
-            self, "Import a mixture", "Mixtures (*.json)", lambda file: self._change(lambda: bring(file))
-        )
+        def show(kept: KeptMixture) -> None:
+            self._wanted = kept.name
+            session.announce_change()
+
+        def bring(file: Path) -> None:
+            session.run_job("Importing", lambda _: mixtures.import_mixture(session.project, file), show)
+
+        choose_file(self, "Import a mixture", "Mixtures (*.json)", bring)
 
     def _export(self) -> None:
-        kept, activity = self.chosen[0].as_kept(), self._session.activity
-
-        def write(file: Path) -> None:
-            in_background(
-                self,
-                lambda: mixtures.export_mixture(kept, file, overwrite=True),
-                lambda _: activity.notify(f"Wrote {file}"),
-                activity.fail,
-            )
-
-        choose_new_file(self, "Export the mixture", "mixture.json", write)
+        write = partial(mixtures.export_mixture, self.chosen[0].as_kept(), overwrite=True)
+        save_as(self, "Export the mixture", "mixture.json", lambda file, _: write(file))
 
     def _delete(self) -> None:
-        name = self.chosen[0].name
-        ask(
-            self,
-            f"Delete “{name}”?",
-            "The gold that it was learned from stays.",
-            "Delete",
-            lambda: self._change(lambda: mixtures.delete_mixture(self._session.project, name)),
-        )
+        session, name = self._session, self.chosen[0].name
 
-    def _change(self, work: Callable[[], None]) -> None:
-        in_background(self, work, lambda _: self._session.announce_change(), self._session.activity.fail)
+        def delete() -> None:
+            session.writes.submit(
+                lambda: mixtures.delete_mixture(session.project, name), session.announce_change
+            )
+
+        ask(self, f"Delete “{name}”?", "The gold that it was learned from stays.", "Delete", delete)

@@ -7,21 +7,20 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from annotator.errors import UserError
 from annotator.exchange.output import new_file
-from annotator.gui.runtime.activity import Activity
-from annotator.gui.runtime.background import in_background
 from annotator.gui.widgets.basics import button, column, label, panel, row, shrinkable
-from annotator.gui.widgets.dialogs import choose_new_file, fill, text_table
+from annotator.gui.widgets.files import save_as
 from annotator.gui.widgets.guidance import EmptyState
-from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.keys import add_key, cycle
+from annotator.gui.widgets.text_table import fill, text_table
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.learn.charts import ScoreChart
+from annotator.progress import Progress
 from annotator.workflows.learning.evaluating import HEADER, Report, Table
 
 
 class ResultsPage(QStackedWidget):
-    def __init__(self, activity: Activity) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._activity = activity
         self.report: Report | None = None
         self._tables: list[Table] = []
         self.empty = EmptyState()
@@ -45,7 +44,7 @@ class ResultsPage(QStackedWidget):
         self.addWidget(self.empty)
         self.addWidget(self._content)
         self.setFocusProxy(self.empty)
-        add_key(self._content, "M", "Next table", self._next_table)
+        add_key(self._content, "M", "Next table", lambda: cycle(self.titles))
         add_key(self._content, "N", "Chart or numbers", self.numbers_button.click)
         add_key(self._content, "Ctrl+S", "Save the tables as CSV", self._save_csv)
         add_key(self._content, "Ctrl+P", "Save the chart as a picture", self.picture_button.click)
@@ -59,9 +58,6 @@ class ResultsPage(QStackedWidget):
             self.titles.addTab(table.title)
         self.setCurrentWidget(self._content)
         self.setFocusProxy(self.titles)
-
-    def _next_table(self) -> None:
-        self.titles.setCurrentIndex((self.titles.currentIndex() + 1) % self.titles.count())
 
     def _show_table(self, place: int) -> None:
         if self._tables:
@@ -92,14 +88,8 @@ class ResultsPage(QStackedWidget):
         self._save("Save the chart", "evaluation.png", write)
 
     def _save(self, title: str, suggestion: str, write: Callable[[Path], None]) -> None:
-        def work(file: Path) -> str:
+        def write_whole(file: Path, progress: Progress) -> None:
             with new_file(file, replace=True) as draft:
                 write(draft)
-            return f"Wrote {file}"
 
-        choose_new_file(
-            self,
-            title,
-            suggestion,
-            lambda file: in_background(self, lambda: work(file), self._activity.notify, self._activity.fail),
-        )
+        save_as(self, title, suggestion, write_whole)

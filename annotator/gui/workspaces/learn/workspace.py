@@ -48,7 +48,7 @@ class LearnWorkspace(ProjectWorkspace):
         self.evaluate_button = button("Evaluate", self._evaluate, tip="Ctrl+Return")
         self.cancel_button = button("Cancel", lambda: self.job.cancel() if self.job else None, tip="Esc")
         self.mixtures = MixturesPage(session)
-        self.results = ResultsPage(session.activity)
+        self.results = ResultsPage()
         self.pages = QTabWidget()
         self.pages.setAccessibleName("Pages")
         self.pages.addTab(self.mixtures, "Mixtures")
@@ -155,5 +155,5 @@ class LearnWorkspace(ProjectWorkspace):
             self.mixtures.end_training()
             self._enable()
 
-        self.job = self.session.activity.run_job(self, title, work, finish, on_end=end)
+        self.job = self.session.run_job(title, work, finish, on_end=end)
         self._enable()

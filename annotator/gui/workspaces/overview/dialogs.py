@@ -15,10 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annotator.gui.runtime.background import in_background
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import Item, column, label
-from annotator.gui.widgets.dialogs import Dialog
+from annotator.gui.widgets.dialog import Form
 from annotator.gui.widgets.keys import add_key
 from annotator.study.consensus import METHODS
 from annotator.study.people import MOST_PEOPLE_AN_ITEM, NUMBERS, PROTOCOLS, Person, Protocol, Role
@@ -32,38 +31,19 @@ _DUTIES = {
 }
 
 
-class _Form(Dialog):
-    """Stays open, with the reason, when its change is refused."""
-
+class _Form(Form):
     def __init__(self, session: Session, parent: QWidget, title: str, *content: Item, action: str) -> None:
-        self.problem = label(role="danger", wrap=True)
-        super().__init__(parent, title, *content, self.problem, action=action)
+        super().__init__(parent, title, *content, action=action)
         self._session = session
-        self.problem.hide()
         self.setMinimumWidth(440)
 
     def change(self) -> Callable[[], object]:
         """What stores the form as it is now, on another thread."""
         raise NotImplementedError
 
-    def accept(self) -> None:
-        if self.action_button.isEnabled():
-            self.action_button.setEnabled(False)
-            in_background(self._session, self.change(), self._stored, self._refused)
-
-    def reject(self) -> None:
-        if self.action_button.isEnabled():
-            super().reject()
-
-    def _stored(self, outcome: object) -> None:
-        super().accept()
-        self._session.announce_change()
-
-    def _refused(self, reason: str) -> None:
-        self.action_button.setEnabled(True)
-        self.problem.setText(reason)
-        self.problem.show()
-        self.adjustSize()
+    def submit(self) -> None:
+        change = self.change()
+        self.run_and_close("Saving", lambda _: change(), lambda _: self._session.announce_change())
 
 
 class PersonDialog(_Form):

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import ask, button, column, label, row, shrinkable
+from annotator.gui.widgets.basics import button, column, label, row, shrinkable
+from annotator.gui.widgets.dialog import ask
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.row_table import Cell, Column, Row, RowTable
 from annotator.gui.workspaces.overview.dialogs import PersonDialog

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from annotator.gui.widgets.basics import label
-from annotator.gui.widgets.dialogs import Dialog, text_table
+from annotator.gui.widgets.dialog import Dialog
+from annotator.gui.widgets.text_table import text_table
 from annotator.study.verification import REASONS
 from annotator.workflows.summaries.verifying import Verifying
 
