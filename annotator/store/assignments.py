@@ -13,7 +13,6 @@ from annotator.store.project import Project
 from annotator.store.schema import assignments, images, tasks
 from annotator.study.people import Role
 
-_ROWS_A_STEP = 1000
 _ITEM_COLUMNS = {
     Role.ANNOTATOR: ("image_id",),
     Role.SUMMARIZER: ("task_id",),
@@ -56,6 +55,4 @@ def _row_ids(
         owner = images if role == Role.ANNOTATOR else tasks
         query = query.join(owner, owner.c.id == columns[0]).where(owner.c.collection_id == collection_id)
     item = itemgetter(*range(2, 2 + len(columns)))
-    with project.reading() as connection:
-        steps = connection.execute(query).partitions(_ROWS_A_STEP)
-        return {(item(row), row[1]): row[0] for rows in steps for row in rows}
+    return {(item(row), row[1]): row[0] for row in project.rows(query)}

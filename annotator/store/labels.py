@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -58,9 +59,16 @@ def current_labels(
     return list(map(_as_labels, _rows(project, collection_id, [*conditions, _ledger.person_id == person_id])))
 
 
-def current_sheet(project: Project, *, simulated: bool) -> LabelSheet:
-    """`current_labels` of the whole project, as columns."""
-    return LabelSheet.of(_rows_in_steps(project, None, [] if simulated else [~people.c.simulated]))
+def current_sheet(
+    project: Project,
+    *,
+    simulated: bool,
+    collection_id: int | None = None,
+    besides: Iterable[PhotoLabels] = (),
+) -> LabelSheet:
+    """`current_labels` as columns."""
+    rows = _rows_in_steps(project, collection_id, [] if simulated else [~people.c.simulated])
+    return LabelSheet.of(chain(rows, (each.row for each in besides)))
 
 
 def labels_by_origin(project: Project, image_ids: Sequence[int], *, imported: bool) -> list[PhotoLabels]:

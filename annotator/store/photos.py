@@ -61,8 +61,7 @@ def list_photos(project: Project, collection: Collection | None = None) -> list[
         query = select(images.c.path, images.c.id, images.c.hash).where(
             images.c.collection_id == owner.id, usable
         )
-        with project.reading() as connection:
-            rows = [tuple(row) for row in connection.execute(query).all()]
+        rows = [tuple(row) for row in project.rows(query)]
         # Sorted here, because databases differ in their collation.
         photos += [Photo(image_id, owner, path, digest) for path, image_id, digest in sorted(rows)]
     return photos
@@ -100,8 +99,7 @@ def every_image_id(project: Project) -> set[int]:
 
 
 def usable_ids(project: Project, collection_id: int | None = None) -> frozenset[int]:
-    with project.reading() as connection:
-        return frozenset(connection.scalars(select(images.c.id).where(usable_in(collection_id))).all())
+    return frozenset(key for (key,) in project.rows(select(images.c.id).where(usable_in(collection_id))))
 
 
 def counts(project: Project, collection_id: int | None = None) -> dict[int, int]:

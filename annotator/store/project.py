@@ -4,14 +4,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from sqlalchemy import Connection, Engine, Insert, Table
+from sqlalchemy import Connection, Engine, Insert, Row, Select, Table
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from annotator.errors import UserError
 
+_ROWS_A_STEP = 1000
 _CAUSES = {
     "SQLITE_FULL": "the disk is full. Free some space and try again",
     "SQLITE_READONLY": "it is read-only. Copy it to a folder where you may write",
@@ -66,6 +67,12 @@ class Project:
             raise
         except DBAPIError as error:
             raise self._explained(error.orig) from error
+
+    def rows(self, query: Select[*tuple[Any, ...]]) -> Iterator[Row[*tuple[Any, ...]]]:
+        """Fetched a few at a time, since one call for very many would keep the window's thread waiting."""
+        with self.reading() as connection:
+            for step in connection.execute(query).partitions(_ROWS_A_STEP):
+                yield from step
 
     def insert_new(self, table: Table) -> Insert:
         """An INSERT that passes over rows whose key is already there."""

@@ -72,8 +72,7 @@ def add(project: Project, run_id: int, by_hash: Mapping[str, PhotoScores]) -> No
 
 
 def scored_hashes(project: Project, run_id: int) -> set[str]:
-    with project.reading() as connection:
-        return set(connection.scalars(select(scores.c.hash).where(scores.c.run_id == run_id)).all())
+    return {digest for (digest,) in project.rows(select(scores.c.hash).where(scores.c.run_id == run_id))}
 
 
 def labelled_hashes(project: Project) -> set[str]:

@@ -1,6 +1,6 @@
 """Reading a whole study out of a project, and adding one to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Text, cast, select
@@ -27,13 +27,11 @@ class StoredEntry(NamedTuple):
     """Still JSON, since most entries have been replaced and need no decoding."""
 
 
-def human_entries(project: Project) -> list[StoredEntry]:
-    """Of the real people who have not withdrawn, each after those that it outranks."""
+def human_entries(project: Project) -> Iterator[StoredEntry]:
+    """Of the real people who have not withdrawn, by person and sequence."""
     columns = (*(work.c[name] for name in StoredEntry._fields[:-1]), cast(work.c.body, Text))
-    query = select(*columns).join(people).where(_real)
-    with project.reading() as connection:
-        rows = connection.execute(query).all()
-    return sorted(map(StoredEntry._make, rows), key=lambda each: (not each.imported, each.sequence, each.id))
+    query = select(*columns).join(people).where(_real).order_by(work.c.person_id, work.c.sequence, work.c.id)
+    return map(StoredEntry._make, project.rows(query))
 
 
 def working_people(project: Project) -> set[int]:

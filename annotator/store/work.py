@@ -76,9 +76,7 @@ def history(
     query = query.where(~people.c.withdrawn, work.c.sequence > after)
     wanted = {"kind": kind, "person_id": person_id}
     query = query.where(*(work.c[name] == value for name, value in wanted.items() if value is not None))
-    with project.reading() as connection:
-        rows = connection.execute(query.order_by(~work.c.imported, work.c.sequence, work.c.id))
-        return [Entry(*row) for row in rows]
+    return [Entry(*row) for row in project.rows(query.order_by(~work.c.imported, work.c.sequence, work.c.id))]
 
 
 def last_sequence(project: Project, person_id: int) -> int:

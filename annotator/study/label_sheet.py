@@ -1,7 +1,7 @@
 """Everyone's labels as columns. A study has too many to keep an object for each."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import NamedTuple, Self, TypeAlias
@@ -60,3 +60,18 @@ class LabelSheet:
         )
         ids = image.astype(np.int64), person.astype(np.int64)
         return cls(list(codes), *ids, finished > 0, spent, unedited > 0, *mentions)
+
+    def naming(self, mentions: Mentions, concept: str) -> Flags:
+        """Which rows have the concept among these mentions."""
+        found = np.zeros(len(self.image), bool)
+        found[mentions.row[self._among(mentions, {concept})]] = True
+        return found
+
+    def yeses(self, concepts: Container[str]) -> Iterator[tuple[int, str]]:
+        """The image id and the concept of each "yes" on one of these."""
+        chosen = self._among(self.yes, concepts)
+        names = map(self.concepts.__getitem__, self.yes.concept[chosen].tolist())
+        return zip(self.image[self.yes.row[chosen]].tolist(), names, strict=True)
+
+    def _among(self, mentions: Mentions, concepts: Container[str]) -> Flags:
+        return np.array([name in concepts for name in self.concepts], bool)[mentions.concept]

@@ -1,13 +1,13 @@
 """Which photos a private set bars. Every screen, command and export asks here."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.study.labels import PhotoLabels, Ruling
+from annotator.study.label_sheet import LabelSheet
+from annotator.study.labels import Ruling
 from annotator.study.photos import Photo
 from annotator.study.scores import ScoreTable
 from annotator.study.suspicion import screen
@@ -24,7 +24,7 @@ class Evidence:
     photos: Sequence[Photo]
     vocabulary: Vocabulary
     tables: Sequence[ScoreTable]
-    labels: Sequence[PhotoLabels]
+    labels: LabelSheet
     rulings: Sequence[Ruling]
     copies: Mapping[int, str] = field(default_factory=dict)
     """Hashes by image id, of copies that are not among `photos`. The labels and rulings cover them too."""
@@ -74,17 +74,14 @@ def _peoples_word(evidence: Evidence, concept: Concept) -> tuple[NDArray[np.bool
     overruled = {(ruling.image_id, ruling.concept) for ruling in evidence.rulings if not ruling.present}
     seen = {ruling.image_id for ruling in evidence.rulings if ruling.present and ruling.concept in names}
     denied = {image_id for image_id, name in overruled if name == concept.name}
-    # A user's concept may be newer than a confirmation, which then says nothing about it.
-    must_be_shown = concept.kind in {"own", "tag"}
-    confirmations: Counter[int] = Counter()
-    for labels in evidence.labels:
-        if any((labels.image_id, name) not in overruled for name in labels.yes & names):
-            seen.add(labels.image_id)
-        if concept.name in labels.no:
-            denied.add(labels.image_id)
-        elif labels.confirmed and (concept.name in labels.shown or not must_be_shown):
-            confirmations[labels.image_id] += 1
-    denied.update(image_id for image_id, count in confirmations.items() if count >= SEVERAL_PEOPLE)
+    sheet = evidence.labels
+    seen.update(image_id for image_id, name in sheet.yeses(names) if (image_id, name) not in overruled)
+    said_no = sheet.naming(sheet.no, concept.name)
+    passed_over = sheet.confirmed & ~said_no
+    if concept.kind in {"own", "tag"}:  # it may be newer than a confirmation, which then says nothing of it
+        passed_over &= sheet.naming(sheet.shown, concept.name)
+    image_ids, confirmations = np.unique(sheet.image[passed_over], return_counts=True)
+    denied.update(sheet.image[said_no].tolist(), image_ids[confirmations >= SEVERAL_PEOPLE].tolist())
     # What someone saw in a photo is in every copy of it.
     contents = {photo.hash for photo in evidence.photos if photo.id in seen and photo.hash}
     contents.update(digest for image_id, digest in evidence.copies.items() if image_id in seen)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from annotator.labellers import demo_album
+from annotator.study.label_sheet import LabelSheet
 from annotator.study.labels import PhotoLabels, Ruling
 from annotator.study.photos import Collection, Photo
 from annotator.study.privacy import Evidence, bar
@@ -24,12 +25,13 @@ def says(person=1, yes=(), no=(), shown=(), confirmed=False):
 
 def verdict(private, tables, labels=(), rulings=(), photos=(PHOTO,)):
     return bar(
-        Evidence(photos, VOCABULARY, tables, labels, rulings), [VOCABULARY.resolve(each) for each in private]
+        Evidence(photos, VOCABULARY, tables, LabelSheet.of(each.row for each in labels), rulings),
+        [VOCABULARY.resolve(each) for each in private],
     )
 
 
 def barred(concept, tables, labels=(), rulings=()):
-    return bool(verdict([concept], tables, labels, rulings).barred[0])
+    return bool(verdict([concept], tables, LabelSheet.of(each.row for each in labels), rulings).barred[0])
 
 
 @pytest.mark.parametrize(

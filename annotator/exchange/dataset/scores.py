@@ -1,6 +1,6 @@
 """A model's scores in a data set: one NumPy archive a run, with a row for each row of photos.csv."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +39,8 @@ def write_scores(
     np.savez(file, **arrays)
 
 
-def read_scores(file: Path, run: ModelRun, photo_count: int) -> dict[int, PhotoScores]:
-    """By row, for the photos that the run scored."""
+def read_scores(file: Path, run: ModelRun, photo_count: int) -> Iterator[tuple[int, PhotoScores]]:
+    """The row and the scores of each photo that the run scored."""
     arrays = load_arrays(file)
     box_count = arrays["box_rows"].size if "box_rows" in arrays else 0
     wanted = {
@@ -62,9 +62,6 @@ def read_scores(file: Path, run: ModelRun, photo_count: int) -> dict[int, PhotoS
         *(arrays[key].tolist() for key in ("box_rows", "box_concepts", "boxes")), strict=True
     ):
         boxes.setdefault(row, []).append(Box(concept, *edges))
-    return {
-        row: PhotoScores(
-            arrays["scores"][row], tuple(boxes.get(row, ())), None if embeddings is None else embeddings[row]
-        )
-        for row in np.flatnonzero(arrays["scored"]).tolist()
-    }
+    for row in np.flatnonzero(arrays["scored"]).tolist():
+        embedding = None if embeddings is None else embeddings[row]
+        yield row, PhotoScores(arrays["scores"][row], tuple(boxes.get(row, ())), embedding)

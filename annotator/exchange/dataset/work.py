@@ -1,5 +1,6 @@
 """The ledger of a data set: one entry a line, with names where a project has ids."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,6 +56,8 @@ def _line(value: object) -> WorkLine:
         # Photos go by name here, as concepts do.
         if key not in given or not HOLDS[Field.CONCEPTS if holds is Field.IMAGE_IDS else holds](given[key]):
             raise UserError(f'"{key}" is missing from its body, or is not what a {kind} entry holds')
+        if holds is Field.CONCEPTS:
+            given[key] = list(map(sys.intern, given[key]))  # a few names, millions of times
     if not 0 < (sequence := field(value, "sequence", int)) < _LARGEST_NUMBER:
         raise UserError("its sequence is out of range")
     about_task = kind in _ABOUT_TASKS

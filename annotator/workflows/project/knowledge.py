@@ -81,9 +81,11 @@ class Knowledge:
         """The evidence for privacy, without the models'."""
         copies = photos.outside_copies(self.project, self._collection_id)
         said, ruled = labels.said_of(self.project, list(copies))
-        said += labels.current_labels(self.project, collection_id=self._collection_id, simulated=False)
+        sheet = labels.current_sheet(
+            self.project, simulated=False, collection_id=self._collection_id, besides=said
+        )
         ruled += labels.current_rulings(self.project, collection_id=self._collection_id)
-        return privacy.Evidence(self.photos, self.vocabulary, [], said, ruled, copies)
+        return privacy.Evidence(self.photos, self.vocabulary, [], sheet, ruled, copies)
 
     def bar(self, private: Sequence[str]) -> privacy.Barring:
         """The privacy rule's answer for these concepts."""

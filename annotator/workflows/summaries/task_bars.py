@@ -7,6 +7,7 @@ import numpy as np
 from annotator.store import photos, tasks
 from annotator.store.project import Project
 from annotator.study import privacy
+from annotator.study.label_sheet import LabelSheet
 from annotator.study.tasks import Bar, Ground, Task
 from annotator.workflows.project.knowledge import Knowledge
 
@@ -27,7 +28,7 @@ class Bars:
 
     def _ask(self, name: str) -> list[Bar]:
         barring = self._knowledge.bar([name])
-        rulings_alone = replace(self._knowledge.peoples_word, labels=[])
+        rulings_alone = replace(self._knowledge.peoples_word, labels=LabelSheet.of([]))
         ruled = privacy.bar(rulings_alone, [self._knowledge.vocabulary.resolve(name)]).labelled
         left = barring.barred.copy()
         found = []

@@ -20,7 +20,7 @@ from annotator.study.verification import Picks, contents_of
 from annotator.workflows.project.people import MAX_NAME_LENGTH, register
 from annotator.workflows.transfer.dataset.matching import DatasetPhotos
 
-_ENTRIES_A_STEP = 5000
+_ENTRIES_A_STEP = 1000
 _EDITED = "an earlier version"
 """In place of a hash: no photo has it."""
 
@@ -52,14 +52,17 @@ class ConceptNames:
 def add_entries(
     project: Project,
     study: Study,
-    lines: Sequence[WorkLine],
+    lines: list[WorkLine],
     known: Mapping[str, int],
     found: DatasetPhotos,
     tasks: Mapping[int, tuple[int, str]],
     names: ConceptNames,
     progress: Progress,
 ) -> int:
-    """Add those whose photos are here, and count them. `known` has the author of each entry that is there."""
+    """Add those whose photos are here, and count them. This uses `lines` up.
+
+    `known` has the author of each entry that is there.
+    """
     new = [
         (line, entry)
         for line in lines
@@ -84,11 +87,15 @@ def add_entries(
     if unlisted := wanted - study.people.keys():
         raise UserError(f'{WORK} names "{min(unlisted)[:100]}", who is not in {STUDY}. {CURE}')
     person_ids |= _add_people(project, study, [name for name in study.people if name in wanted])
-    for start in range(0, len(new), _ENTRIES_A_STEP):
-        progress("Importing people's work", start, len(new))
-        step = new[start : start + _ENTRIES_A_STEP]
-        work.append(project, [entry(person_id=person_ids[line.person]) for line, entry in step])
-    return len(new)
+    count = len(new)
+    lines.clear()
+    while new:
+        progress("Importing people's work", count - len(new), count)
+        work.append(
+            project, [entry(person_id=person_ids[line.person]) for line, entry in new[:_ENTRIES_A_STEP]]
+        )
+        del new[:_ENTRIES_A_STEP]  # freeing them all at once would hold the window
+    return count
 
 
 def _entry(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from annotator.errors import UserError
@@ -28,6 +29,8 @@ from annotator.workflows.transfer.dataset.arriving_work import ConceptNames, add
 from annotator.workflows.transfer.dataset.extras import import_extras
 from annotator.workflows.transfer.dataset.matching import DatasetPhotos
 from annotator.workflows.transfer.import_report import ImportReport
+
+_PHOTOS_A_STEP = 1000
 
 
 def create_from_dataset(file: Path, folder: Path, progress: Progress = silent) -> ImportReport:
@@ -60,7 +63,7 @@ def import_dataset(project: Project, folder: Path, progress: Progress = silent) 
     with project.transaction():
         known = transfer.authors(project, [line.id for line in lines])
         report.notices += import_extras(project, folder, study, found)
-        if lines and len(known) == len(lines):
+        if not (unknown := len(lines) - len(known)) and lines:
             report.summary = "The project has all of this work already."
             return report
         untouched = transfer.is_untouched(project)
@@ -76,7 +79,7 @@ def import_dataset(project: Project, folder: Path, progress: Progress = silent) 
         f"Added {counted(added, 'answer')} and {counted(task_count, 'task')} "
         f"about {counted(len(found.by_row), 'photo')}."
     )
-    if left_out := len(lines) - len(known) - added:
+    if left_out := unknown - added:
         report.notices.append(f"Left out {counted(left_out, 'answer')} about photos that are not here.")
     return report
 
@@ -148,13 +151,15 @@ def _add_scores(
     """The project's own run of a model stays, since a second would take its place."""
     own, notices = {run.labeller: run for run in scores.latest_runs(project).values()}, []
     for place, run in enumerate(study.runs):
-        progress("Reading scores", place, len(study.runs))
         if own.get(run.labeller, run) != run:
             notices.append(f"The project keeps its own scores by {run.labeller}, whose settings differ.")
             continue
-        by_row = read_scores(folder / scores_name(place), run, len(found.rows))
-        by_hash = {photo.hash or "": by_row[row] for row, photo in found.by_row.items() if row in by_row}
-        scores.add(project, scores.start_run(project, run), by_hash)
+        run_id = scores.start_run(project, run)
+        scored = read_scores(folder / scores_name(place), run, len(found.rows))
+        here = ((photo.hash or "", each) for row, each in scored if (photo := found.by_row.get(row)))
+        while step := dict(islice(here, _PHOTOS_A_STEP)):
+            progress("Reading scores", place, len(study.runs))
+            scores.add(project, run_id, step)
     if not settings.labellers(project):
         settings.set_labellers(project, study.labellers)
     return notices

@@ -1,11 +1,11 @@
 """Which entries of the ledger may leave in a data set, and in what words."""
 
 import json
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 
 from annotator.exchange.dataset.work import WorkLine
 from annotator.store import transfer
-from annotator.store.entry_kinds import KINDS, renamed
+from annotator.store.entry_kinds import renamed
 from annotator.store.flags import FLAG, RESOLUTION
 from annotator.store.labels import RULING
 from annotator.store.project import Project
@@ -44,28 +44,28 @@ def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes:
         )
 
 
-def _standing(history: list[StoredEntry], usable: Container[int]) -> list[StoredEntry]:
+def _standing(history: Iterable[StoredEntry], usable: Container[int]) -> list[StoredEntry]:
     """The entries that count, and earlier summaries for their verdicts. None names a photo that is gone."""
-    last = {
-        _about(each): each
-        for each in history
-        if each.kind in KINDS and (each.image_id is None or each.image_id in usable)
-    }
+    last: dict[Hashable, StoredEntry] = {}
+    for each in history:
+        if each.image_id is None or each.image_id in usable:
+            last.pop(about := _about(each), None)  # so that they stay in order
+            last[about] = each
     picks = [each for each in last.values() if each.kind in {DRAFT, SUMMARY}]
     broken = {each.id for each in picks if any(key not in usable for key in json.loads(each.body)["images"])}
     # Without an author's last summary, the one that it replaced would count again.
-    answers = {(each.person_id, each.task_id): each for each in picks if each.kind == SUMMARY}
-    for each in picks:
-        answer = answers.get((each.person_id, each.task_id))
-        if answer and answer.id in broken and not answer.imported:
-            broken.add(each.id)
-    ids = {each.id for each in last.values()} - broken
-    kept = (
+    answers = {
+        (each.person_id, each.task_id): each.id
+        for each in picks
+        if each.kind == SUMMARY and not each.imported
+    }
+    broken |= {each.id for each in picks if answers.get((each.person_id, each.task_id)) in broken}
+    ids = {each.id for each in last.values() if each.id not in broken}
+    return [
         each
         for each in last.values()
         if each.id in ids and (each.kind not in {VERDICT, RESOLUTION} or each.subject in ids)
-    )
-    return sorted(kept, key=lambda each: (each.person_id, each.sequence, each.id))
+    ]
 
 
 def _about(entry: StoredEntry) -> Hashable:
