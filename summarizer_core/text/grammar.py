@@ -108,9 +108,8 @@ def _neighbours(branch: Node, sentence: list[Node]) -> tuple[str, str]:
     """The tokens on either side of the branch's words; empty at the ends of the sentence."""
     words = [node for node in branch.subtree() if not node.is_punctuation]
     first, last = words[0].index, words[-1].index
-    return sentence[first - 1].word if first else "", sentence[last + 1].word if last + 1 < len(
-        sentence
-    ) else ""
+    before = sentence[first - 1].word if first else ""
+    return before, sentence[last + 1].word if last + 1 < len(sentence) else ""
 
 
 def _is_separable(branch: Node, sentence: list[Node]) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from summarizer_core import MEASURES
+from summarizer_core.models import SPARSE_SELECTION
 from summarizer_core.text.measures import Steering, pick_by_coverage, pick_by_measure
 from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.reconstruction import pick_by_reconstruction
 
-COVERAGE, SPARSE, SPARSE_DELTA = "coverage", "SpOpt", "SpOpt-delta"
+COVERAGE, SPARSE, SPARSE_DELTA = "coverage", SPARSE_SELECTION, "SpOpt-delta"
 METHODS = (COVERAGE, SPARSE, SPARSE_DELTA, *MEASURES)
 
 
@@ -42,7 +43,8 @@ def method_name(asked: str | None, steering: Steering, *, has_seen: bool) -> str
         if steering.query:
             return "FLCMI" if steering.avoid or steering.private or has_seen else "FL1MI"
         return "FLCG" if steering.avoid else COVERAGE
-    name = {name.lower(): name for name in METHODS}.get(asked.lower())
+    # A measure may have been registered since METHODS was made.
+    name = {name.lower(): name for name in (*METHODS, *MEASURES)}.get(asked.lower())
     if name is None:
         raise ValueError(f"There is no method {asked!r}. Choose from {', '.join(METHODS)}.")
     traits = MEASURES.get(name)

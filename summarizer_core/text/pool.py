@@ -1,5 +1,6 @@
 """The sentences that a method chooses among, and the methods' settings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -42,6 +43,10 @@ class Pool:
         return cls(
             texts, Terms(texts), np.array([count_words(text) for text in texts], float), candidates, seen
         )
+
+    def touching(self, phrases: Sequence[str]) -> Self:
+        """Without the candidates that have no telling word of the phrases."""
+        return replace(self, candidates=np.intersect1d(self.candidates, self.terms.touching(phrases)))
 
     def within(self, words: int) -> Self:
         """Without the candidates that are longer than `words`."""

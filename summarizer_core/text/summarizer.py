@@ -75,8 +75,8 @@ def summarize_sentences(
     shortened: dict[int, Compression] = {}
     if not len(pool.candidates):
         notices.append("No sentence is left to summarize. Give more text.")
-    elif query and set(unknown).issuperset(query):
-        notices.append("Try another query.")
+    elif query and not len((pool := pool.touching(query)).candidates):
+        notices.append("Try another query." if set(unknown) >= set(query) else "All that matches was seen.")
     elif pool.costs[pool.candidates].sum() <= words and not (query or avoid):
         rows = pool.candidates.tolist()
         notices.append(f"The text fits in {words:,} words, so nothing had to go.")
@@ -132,12 +132,11 @@ def _compressed(pool: Pool, words: int, method: Method) -> tuple[Pool, dict[int,
         return pool, {}
     scores = word_scores(pool, rows, method.settings, method.mu, method.tick)
     asked = pool.terms.indicators(method.steering.query).indices.tolist()
+    # A cut may join a private phrase.
     shortened = {
         row: compression
         for row, compression in shorten(pool, rows, scores, asked, method.tick).items()
-        if not barred_sentences(
-            [compression.text], method.steering.private
-        )  # a cut may join a private phrase
+        if not barred_sentences([compression.text], method.steering.private)
     }
     texts = tuple(shortened[row].text if row in shortened else text for row, text in enumerate(pool.texts))
     distinct = {texts[row]: row for row in rows[::-1].tolist()}

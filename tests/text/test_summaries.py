@@ -59,6 +59,19 @@ def test_a_query_chooses_the_subject_in_any_inflection():
     assert summary(25, query=["zebra"]).notices[0] == "No sentence mentions “zebra”."
 
 
+def test_a_query_never_gets_sentences_that_lack_it():
+    too_long, read = summary(9, query=["2031"]), summary(30, query=["2031"], seen=REPORT[1:2])
+    assert too_long.picks == read.picks == ()
+    assert too_long.notices == ("No sentence fits in 9 words. Ask for at least 13.",)
+    assert read.notices == ("All that matches was seen.",)
+    assert summarize_sentences([*REPORT, "Great tunnel!"], 30, query=["tunnel"]).text == "Great tunnel!"
+
+
+def test_a_measure_registered_later_is_a_method(monkeypatch):
+    monkeypatch.setitem(MEASURES, "Mine", MEASURES["FL"])
+    assert summary(24, method="Mine").picks == summary(24, method="FL").picks
+
+
 def test_avoiding_is_soft():
     assert "bridge" not in summary(40, avoid=["bridge"]).text
     assert "bridge" in summary(40, avoid=["bridge"], nu=0).text
