@@ -1,5 +1,6 @@
 """Query and conditioning rows, seen from the collection."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,9 @@ import numpy as np
 
 from summarizer_core.checks import Floats, Indices
 from summarizer_core.collection import Collection
+
+Blend = tuple[Indices, float]
+"""A row as the sum of some items, times a factor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +21,8 @@ class Anchors:
     """m × n, to each item."""
     features: Floats
     """m × d."""
-    blends: Floats
-    """m × n: each row as a combination of items; zero for an outside row."""
+    blends: tuple[Blend | None, ...]
+    """None for an outside row."""
     shares: Floats
     """Weights that give each kind of row (avoided, private, barred, seen) one vote in all."""
 
@@ -40,23 +44,22 @@ class Anchors:
         return self.shares @ self.similarities
 
 
-def _one_kind(similarities: Floats, features: Floats, blends: Floats) -> Anchors:
-    return Anchors(similarities, features, blends, np.ones(len(features)) / max(1, len(features)))
+def _one_kind(similarities: Floats, features: Floats, blends: Iterable[Blend | None]) -> Anchors:
+    shares = np.full(len(features), 1 / max(1, len(features)))
+    return Anchors(similarities, features, tuple(blends), shares)
 
 
 def from_rows(collection: Collection, name: str, rows: Floats) -> Anchors:
-    nothing = np.zeros((len(rows), collection.size))
     if not len(rows):
-        return _one_kind(nothing, rows, nothing)
+        return _one_kind(np.empty((0, collection.size)), rows, ())
     similarities = collection.row_similarity.against(rows).astype(float)
     if similarities.min() < 0:
         raise ValueError(f"{name} holds negative numbers, but the features hold none")
-    return _one_kind(similarities, rows, nothing)
+    return _one_kind(similarities, rows, [None] * len(rows))
 
 
 def from_items(collection: Collection, items: Indices) -> Anchors:
-    blends = np.zeros((len(items), collection.size))
-    blends[np.arange(len(items)), items] = 1
+    blends = ((item, 1.0) for item in items[:, None])
     return _one_kind(collection.rows(items), collection.features.take(items), blends)
 
 
@@ -65,16 +68,18 @@ def from_group(collection: Collection, items: Indices) -> Anchors:
     blend = np.zeros(collection.size)
     blend[items] = 1 / len(items)
     similarities = collection.sums(blend)
-    length = np.sqrt(similarities @ blend) or 1.0
+    length = float(np.sqrt(similarities @ blend)) or 1.0
     features = np.clip(collection.features.sum_of(blend), collection.features.low, collection.features.high)
-    return _one_kind(similarities[None] / length, features[None], blend[None] / length)
+    return _one_kind(similarities[None] / length, features[None], [(items, 1 / len(items) / length)])
 
 
 def joined(*parts: Anchors) -> Anchors:
+    if len(parts) == 1:
+        return parts[0]
     return Anchors(
         np.concatenate([part.similarities for part in parts]),
         np.concatenate([part.features for part in parts]),
-        np.concatenate([part.blends for part in parts]),
+        tuple(blend for part in parts for blend in part.blends),
         np.concatenate([part.shares for part in parts]),
     )
 
@@ -85,14 +90,17 @@ def in_one_space(collection: Collection, anchors: Anchors) -> tuple[Floats, Floa
     With embeddings or a precomputed matrix, an outside row has no place among the items, so the item
     most like it stands in.
     """
-    similarities, blends = anchors.similarities.copy(), anchors.blends.copy()
-    outside = np.flatnonzero(~blends.any(axis=1))
+    similarities, blends = anchors.similarities.copy(), list(anchors.blends)
+    outside = np.flatnonzero([blend is None for blend in blends])
     if collection.row_similarity is not collection.similarity or not collection.has_features:
-        matched = outside[similarities[outside].any(axis=1)]
-        stand_ins = from_items(collection, similarities[matched].argmax(axis=1))
-        similarities[matched], blends[matched] = stand_ins.similarities, stand_ins.blends
-        return similarities, similarities @ blends.T
-    among = similarities @ blends.T
+        for row in outside[similarities[outside].any(axis=1)]:
+            stand_in = from_items(collection, similarities[row].argmax(keepdims=True))
+            [similarities[row]], [blends[row]] = stand_in.similarities, stand_in.blends
+        outside = outside[:0]
+    among = np.zeros((len(blends), len(blends)))
+    for row, blend in enumerate(blends):
+        if blend is not None:
+            among[:, row] = blend[1] * similarities[:, blend[0]].sum(axis=1)
     if len(outside):
         rows = anchors.features[outside]
         among[:, outside] = among[outside].T

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from summarizer_core import sampling
-from summarizer_core.checks import Floats, Indices, Matrix, Table, checked_count
+from summarizer_core.checks import Floats, Indices, Matrix, checked_count
 from summarizer_core.sampling import Sample
 from summarizer_core.similarity import Cosine, Precomputed, SimilarityFunction, similarity_for
+from summarizer_core.table import Table
 
 PRESENT = 0.5
 """An item has a concept from this score."""
@@ -55,11 +56,18 @@ class Collection:
         return row
 
     def rows(self, items: Indices) -> Floats:
-        """The similarity of each of `items` to every item."""
+        """The similarity of each of `items`, an array of any shape, to every item."""
         if self._whole is None and self.size**2 <= 2**16:
             self.sample(self.size)
-        found = self.similarity.rows(items) if self._whole is None else self._whole.matrix[items]
-        return found.astype(float, copy=False)
+        if self._whole is not None:
+            return self._whole.matrix[items].astype(float, copy=False)
+        return self.similarity.rows(items.ravel()).astype(float, copy=False).reshape(*items.shape, self.size)
+
+    def among(self, sets: Indices) -> Floats:
+        """The k × k similarities within a set of k items, or within each of several."""
+        if self._whole is not None:
+            return self._whole.matrix[sets[..., None], sets[..., None, :]].astype(float, copy=False)
+        return np.take_along_axis(self.rows(sets), sets[..., None, :], axis=-1)
 
     @cached_property
     def diagonal(self) -> Floats:

@@ -10,7 +10,6 @@ import numpy as np
 from summarizer_core.learning import STANDARD, Example, Recipe, train
 from summarizer_core.learning.training import mode_of_examples
 from summarizer_core.measures import MEASURES
-from summarizer_core.measures.cover import ConceptObjective
 from summarizer_core.metrics import Score
 from summarizer_core.mixture import Mixture
 from summarizer_core.models import SPARSE_SELECTION, Model
@@ -136,7 +135,7 @@ def single_measures(mode: Mode, *, concepts: bool) -> list[str]:
         name
         for name, traits in MEASURES.items()
         if mode_of(query=traits.query, conditioning=traits.conditioning) in (mode, "generic")
-        and (concepts or not issubclass(traits.objective, ConceptObjective))
+        and (concepts or not traits.objective.on_concepts)
     ]
     return [*names, SPARSE_SELECTION]
 

@@ -17,9 +17,9 @@ class Limits:
         self,
         task: Task,
         k: int | None,
-        keep: Iterable[int] | None,
-        exclude: Iterable[int] | None,
-        budget: Budget | None,
+        keep: Iterable[int] | None = None,
+        exclude: Iterable[int] | None = None,
+        budget: Budget | None = None,
     ) -> None:
         size = task.collection.size
         if k is None and budget is None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from summarizer_core.checks import Floats, Mask, Matrix, Table, checked_items, dense
+from summarizer_core.checks import Floats, Mask, Matrix, checked_items, checked_matrix, dense
 from summarizer_core.collection import PRESENT
 
 
@@ -22,8 +22,8 @@ class Labels:
     """Which concepts each item has, from an n × concepts matrix in which 0.5 or more means present."""
 
     def __init__(self, labels: ArrayLike | Matrix) -> None:
-        present = Table("labels", labels).matrix >= PRESENT
-        used = np.unique(present.nonzero()[1])
+        present = checked_matrix("labels", labels)[0] >= PRESENT
+        used = np.flatnonzero(present.sum(axis=0))
         self.present: Mask = dense(present[:, used]).astype(bool)
         self.totals: Floats = self.present.sum(axis=1, dtype=float)
 
@@ -42,6 +42,7 @@ class VRouge:
         counts = np.array([self.labels.present[items].sum(axis=0) for items in self.references], float)
         self._concepts = np.flatnonzero(counts.any(axis=0))
         self._counts = counts[:, self._concepts]
+        self._total = counts.sum()
 
     def score(self, summary: Sequence[int], *, without: int | None = None) -> Score:
         """Against all the references, or all but the one at place `without`."""
@@ -56,11 +57,11 @@ class VRouge:
     def recall_gains(self, picks: Sequence[int]) -> Floats:
         """What each item would add to the recall of `picks`."""
         unmet = (self._counts > self._counted(picks)).sum(axis=0, dtype=np.float32)
-        return np.asarray(self._present @ unmet / (self._counts.sum() or 1.0))
+        return np.asarray(self._present @ unmet / (self._total or 1.0))
 
     @property
     def concepts_a_reference(self) -> float:
-        return float(self._counts.sum()) / len(self._counts)
+        return float(self._total) / len(self._counts)
 
     def _counted(self, items: ArrayLike) -> Floats:
         return np.asarray(self._present[np.asarray(items, np.intp)].sum(axis=0))

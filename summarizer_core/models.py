@@ -92,13 +92,3 @@ class BoundModel:
             for place, objective in self.objectives.items():
                 values[place] = objective.value(chosen)
         return values
-
-    def gradients(self, items: Iterable[int]) -> Floats:
-        """Components × (λ, η, ν): the derivatives of `values`."""
-        chosen = np.fromiter(items, np.intp)
-        slopes = np.zeros((len(self.measures), len(PARAMETERS)))
-        if len(chosen):
-            for place, objective in self.objectives.items():
-                for name, slope in objective.gradient(chosen).items():
-                    slopes[place, PARAMETERS.index(name)] = slope
-        return slopes

@@ -27,6 +27,10 @@ class Sample:
     def peaks(self) -> Floats:
         return np.asarray(self.matrix.max(axis=1))
 
+    @cached_property
+    def troughs(self) -> Floats:
+        return np.asarray(self.matrix.min(axis=1))
+
 
 def sample_size(count: int, picks: int, *, alone: bool) -> int:
     """A measure on its own gets as many rows as fit. In a mixture the other terms are exact, so few will do.

@@ -10,23 +10,19 @@ from summarizer_core.checks import (
     Floats,
     Indices,
     Matrix,
-    Table,
     checked_amount,
     dense,
     finite_range,
     is_sparse,
-    products,
     real_array,
 )
+from summarizer_core.table import Table, inverse_lengths, products, squared_lengths
 
 SimilarityFunction = Callable[[Matrix, Matrix], ArrayLike]
 """Takes m × d and n × d rows, and gives their m × n similarities."""
 
-BLOCK_CELLS = 2**23
-
-
-def squared_lengths(rows: Matrix) -> Floats:
-    return np.asarray(rows.multiply(rows).sum(axis=1) if is_sparse(rows) else np.vecdot(rows, rows))
+BLOCK_CELLS = 2**21
+MOST_DENSIFIED_CELLS = 2**23
 
 
 class Similarity(ABC):
@@ -67,7 +63,8 @@ class Similarity(ABC):
         return total
 
     def _blocks(self, count: int) -> Iterator[slice]:
-        step = max(128, BLOCK_CELLS // self.size)
+        # BLAS wants tall blocks. A sparse product comes out transposed, which is slow to undo past the cache.
+        step = max(32 if is_sparse(self.points) else 128, BLOCK_CELLS // self.size)
         return (slice(start, start + step) for start in range(0, count, step))
 
 
@@ -79,22 +76,25 @@ class Cosine(Similarity):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._signed = table.low < 0
-        self._scales = self._inverse_lengths(self.points)
+        self._scales = inverse_lengths(self.points)
 
     def between(self, left: Matrix, right: Matrix) -> Floats:
-        if left.shape[0] * left.shape[1] <= BLOCK_CELLS:
+        if left.shape[0] * left.shape[1] <= MOST_DENSIFIED_CELLS:
             left = dense(left)  # similarities are mostly not zero, which makes a sparse product the slower
-        left_scales = self._inverse_lengths(left)
-        right_scales = self._scales if right is self.points else self._inverse_lengths(right)
+        left_scales = inverse_lengths(left)
+        right_scales = self._scales if right is self.points else inverse_lengths(right)
         cosines = products((left * left_scales[:, None]).astype(right.dtype, copy=False), right)
         cosines *= right_scales
         return self._shifted(cosines, left_scales, right_scales)
+
+    def rows(self, items: Indices) -> Floats:
+        return super().rows(items) if is_sparse(self.points) else self.against(self.points[items])
 
     def matrix(self) -> Floats:
         if is_sparse(self.points):
             return super().matrix()
         units = self.points * self._scales[:, None]
-        return self._shifted(products(units, units), self._scales, self._scales)  # BLAS computes one half
+        return self._shifted(units @ units.T, self._scales, self._scales)  # BLAS computes one half
 
     def diagonal(self) -> Floats:
         return (self._scales > 0).astype(float)
@@ -114,11 +114,6 @@ class Cosine(Similarity):
             cosines[left_scales == 0] = 0
             cosines[:, right_scales == 0] = 0
         return cosines
-
-    @staticmethod
-    def _inverse_lengths(rows: Matrix) -> Floats:
-        lengths = np.sqrt(squared_lengths(rows))
-        return np.asarray(np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0))
 
 
 class Radial(Similarity):

@@ -1,21 +1,19 @@
 """The library's front door."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Unpack
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from summarizer_core.checks import Matrix, checked_items
 from summarizer_core.collection import Collection
-from summarizer_core.greedy import Selection, greedy
+from summarizer_core.greedy import Selection
 from summarizer_core.limits import Limits, checked_budget
 from summarizer_core.measures import Measure
-from summarizer_core.measures.cover import ConceptObjective
 from summarizer_core.mixture import Mixture
 from summarizer_core.models import SPARSE_SELECTION, BoundModel, Model, measures_of, resolve_model
-from summarizer_core.similarity import Precomputed, SimilarityFunction
+from summarizer_core.selection import select, select_sparsely
+from summarizer_core.similarity import SimilarityFunction
 from summarizer_core.summary import Summary
 from summarizer_core.task import Request, Task, TaskArguments
 
@@ -74,11 +72,11 @@ class Summarizer:
         task = self.task(**arguments)
         limits = Limits(task, k, keep, exclude, checked_budget(costs, budget, cost_exponent, len(self)))
         if model == SPARSE_SELECTION:
-            selection, labels = _select_sparsely(task, limits), [SPARSE_SELECTION]
+            selection, labels = select_sparsely(task, limits), [SPARSE_SELECTION]
             notes = _notes(SPARSE_SELECTION, (), task, selection)
         else:
-            chosen = self._runnable(model, task, lam, eta, nu)
-            selection = _select(chosen, task, limits)
+            chosen = resolve_model(model, task.mode, lam=lam, eta=eta, nu=nu)
+            selection = select(chosen, task, limits)
             labels = chosen.labels if isinstance(chosen, Mixture) else [chosen.name]
             notes = _notes(chosen.name, measures_of(chosen), task, selection)
         return Summary(
@@ -107,49 +105,8 @@ class Summarizer:
         if model == SPARSE_SELECTION:
             raise ValueError(f"model {SPARSE_SELECTION} ranks items and gives no value to a set")
         task = self.task(**arguments)
-        bound = BoundModel(self._runnable(model, task, lam, eta, nu), task, len(items))
+        bound = BoundModel(resolve_model(model, task.mode, lam=lam, eta=eta, nu=nu), task, len(items))
         return float(bound.weights @ bound.values(items))
-
-    def _runnable(
-        self, model: Model, task: Task, lam: float | None, eta: float | None, nu: float | None
-    ) -> Measure | Mixture:
-        chosen = resolve_model(model, task.mode, lam=lam, eta=eta, nu=nu)
-        if isinstance(chosen, Mixture) and model in (None, "qfvs") and not task.has_concepts:
-            # The shipped mixtures serve any features, so they shed what needs concept scores.
-            usable = [
-                part for part in chosen.components if not issubclass(part.traits.objective, ConceptObjective)
-            ]
-            return replace(chosen, components=usable)
-        return chosen
-
-
-def _select(model: Measure | Mixture, task: Task, limits: Limits) -> Selection:
-    bound = BoundModel(model, task, limits.likely_length)
-    if limits.budget is None:
-        return greedy(bound, limits.k, allowed=limits.allowed, keep=limits.keep)
-    # Gain for cost can fill up on small items and miss one that is worth them all; plain gain cannot.
-    runs = [
-        greedy(bound, limits.k, allowed=limits.allowed, keep=limits.keep, budget=budget)
-        for budget in (limits.budget, replace(limits.budget, exponent=0))
-    ]
-    best = max(runs, key=lambda run: run.gains.sum())
-    rescaled = greedy(BoundModel(model, task, len(best.picks)), len(best.picks), keep=best.picks)
-    return replace(rescaled, sampled=best.sampled)
-
-
-def _select_sparsely(task: Task, limits: Limits) -> Selection:
-    from summarizer_core.sparse_selection import ranking
-
-    if limits.budget is not None or isinstance(task.collection.similarity, Precomputed):
-        raise ValueError(f"model {SPARSE_SELECTION} takes neither costs nor a precomputed similarity")
-    seen = task.seen[~limits.allowed[task.seen]]
-    ruled_out = np.union1d(task.barred, np.setdiff1d(np.flatnonzero(~limits.allowed), seen))
-    rows = task.collection.similarity.table.matrix
-    ranked = ranking.rank_rows(
-        rows, limits.k, exclude=ruled_out.tolist(), keep=limits.keep, seen=seen.tolist()
-    )
-    sampled = task.collection.size > ranking.MOST_TARGETS
-    return Selection(list(ranked.indices), np.array(ranked.strengths).reshape(-1, 1), sampled)
 
 
 def _notes(name: str, measures: Iterable[Measure], task: Task, selection: Selection) -> list[str]:

@@ -90,15 +90,16 @@ class Request:
 
     def task(self) -> Task:
         collection = self._collection
-        barred = np.union1d(self._barred, self._over_threshold())
+        is_barred = self._over_threshold()
+        is_barred[self._barred] = True
+        barred = np.flatnonzero(is_barred)
         query = anchors.from_rows(collection, "query", self._query)
         if len(self._query_items):
             query = anchors.joined(query, anchors.from_items(collection, self._query_items))
             query = replace(query, shares=np.full(len(query), 1 / len(query)))
-        conditioning = [
-            anchors.from_rows(collection, "avoid", self._avoid),
-            anchors.from_rows(collection, "private", self._private),
-        ]
+        conditioning = [anchors.from_rows(collection, "avoid", self._avoid)]
+        if len(self._private):
+            conditioning.append(anchors.from_rows(collection, "private", self._private))
         if len(barred):  # no candidate has a private concept, so only this gives ν something to act on
             conditioning.append(anchors.from_group(collection, barred))
         if len(self._seen):
@@ -116,11 +117,11 @@ class Request:
             )
         return PRESENT
 
-    def _over_threshold(self) -> Indices:
+    def _over_threshold(self) -> Mask:
         if self._threshold is None or not len(self._private):
-            return np.empty(0, np.intp)
+            return np.zeros(self._collection.size, bool)
         collection = self._collection
         scores = [collection.features.times(row) if collection.has_features else row for row in self._private]
         # Rounding must never clear an item that sits exactly on the threshold.
-        slack = 1 - 16 * float(np.finfo(collection.features.dtype).eps)
-        return np.flatnonzero(np.max(scores, axis=0) >= self._threshold * slack)
+        slack = 1 - 16 * collection.features.epsilon
+        return np.asarray(np.max(scores, axis=0) >= self._threshold * slack)

@@ -6,8 +6,10 @@ from typing import Unpack
 from numpy.typing import ArrayLike
 
 from summarizer_core.checks import Matrix
+from summarizer_core.limits import Limits
 from summarizer_core.metrics import Labels, VRouge
-from summarizer_core.models import Model
+from summarizer_core.models import SPARSE_SELECTION, Model, resolve_model
+from summarizer_core.selection import select, select_sparsely
 from summarizer_core.summarizer import Summarizer
 from summarizer_core.task import TaskArguments
 
@@ -32,7 +34,6 @@ class Example:
                 raise ValueError("labels is missing, and the features are not concept scores in 0–1")
             labels = summarizer.collection.features.matrix
         self.summarizer = summarizer
-        self.arguments = arguments
         self.task = summarizer.task(**arguments)
         self.metric = VRouge(labels, references)
         self.references = self.metric.references
@@ -42,4 +43,7 @@ class Example:
             raise ValueError("references holds an empty summary")
 
     def summarize(self, k: int, model: Model) -> list[int]:
-        return self.summarizer.summarize(k, model=model, **self.arguments).indices
+        limits = Limits(self.task, k)
+        if model == SPARSE_SELECTION:
+            return select_sparsely(self.task, limits).picks
+        return select(resolve_model(model, self.task.mode), self.task, limits).picks

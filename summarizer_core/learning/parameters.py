@@ -9,7 +9,6 @@ from summarizer_core.checks import Floats, Mask
 from summarizer_core.learning.example import Example
 from summarizer_core.learning.recipe import Recipe
 from summarizer_core.measures import PARAMETERS, Measure
-from summarizer_core.measures.cover import ConceptObjective
 from summarizer_core.mixture import Mixture
 from summarizer_core.shipped import default_mixture
 
@@ -24,9 +23,7 @@ def as_matrix(mixture: Mixture) -> Floats:
 
 def with_matrix(mixture: Mixture, theta: Floats) -> Mixture:
     rows = zip(mixture.components, theta.tolist(), strict=True)
-    return Mixture(
-        [replace(part, weight=w, lam=lam, eta=eta, nu=nu) for part, (w, lam, eta, nu) in rows], mixture.name
-    )
+    return Mixture([part.at(*row) for part, row in rows], mixture.name)
 
 
 def learnable(mixture: Mixture, recipe: Recipe) -> Mask:
@@ -53,7 +50,7 @@ def starting_mixture(
         if name not in taken:
             parts.append(Measure(name, 0.0 if given else EVEN_WEIGHT if parts else 1.0))
     if not all(example.task.has_concepts for example in examples):
-        parts = [part for part in parts if not issubclass(part.traits.objective, ConceptObjective)]
+        parts = [part for part in parts if not part.traits.objective.on_concepts]
     if not recipe.eta_and_nu:
         parts = [replace(part, eta=1.0, nu=1.0) for part in parts]
     mixture = Mixture(parts, mode)

@@ -1,18 +1,20 @@
 """The components' values and slopes on an example's references, which every step needs again."""
 
-from collections.abc import Sequence
 from itertools import product
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from summarizer_core.checks import Floats, Indices
-from summarizer_core.learning.parameters import with_matrix
+from summarizer_core.checks import Floats
+from summarizer_core.learning.example import Example
 from summarizer_core.measures import PARAMETERS, Measure, Objective
 from summarizer_core.mixture import Mixture
-from summarizer_core.task import Task
 
 AFFINE = frozenset({"GC", "GCCG", "GCMI", "GCQ", "GCP", "FL2MI", "COM"})
 """Affine in each of λ, η and ν, so their values where these are 0 or 1 give them everywhere."""
+
+_CORNERS: WeakKeyDictionary[Example, dict[tuple[Measure, int], Floats]] = WeakKeyDictionary()
+"""An evaluation trains on the same example once for every other fold."""
 
 
 def is_tabulated(measure: Measure) -> bool:
@@ -21,21 +23,25 @@ def is_tabulated(measure: Measure) -> bool:
 
 def interpolation(mixture: Mixture) -> Floats:
     """Components × 8 corners × (value, slope in λ, in η, in ν): what each corner counts for."""
-    at = np.array([[getattr(part, name) for name in PARAMETERS] for part in mixture.components])
-    factors = np.stack([1 - at, at], axis=-1)[:, None].repeat(4, axis=1)
-    factors[:, [1, 2, 3], [0, 1, 2]] = (-1, 1)
-    return np.asarray(np.einsum("moa,mob,moc->mabco", *factors.transpose(2, 0, 1, 3)).reshape(-1, 8, 4))
+    at = np.array([(part.lam, part.eta, part.nu) for part in mixture.components])
+    factors = np.stack([1 - at, at], axis=-1)[..., None].repeat(4, axis=-1)
+    factors[:, [0, 1, 2], :, [1, 2, 3]] = (-1, 1)
+    lam, eta, nu = factors.swapaxes(0, 1)
+    return np.asarray(lam[:, :, None, None] * eta[:, None, :, None] * nu[:, None, None]).reshape(-1, 8, 4)
 
 
 class References:
-    """Summaries of one length for one task, under mixtures that differ only in Θ."""
+    """An example's summaries of one length, under mixtures that differ only in Θ."""
 
-    def __init__(self, task: Task, summaries: Sequence[Indices], mixture: Mixture) -> None:
-        self.summaries = summaries
-        self.length = len(summaries[0])
+    def __init__(self, example: Example, length: int, mixture: Mixture) -> None:
+        self._task, self._length = example.task, length
+        self._summaries = np.array([items for items in example.references if len(items) == length])
         self._direct = [place for place, part in enumerate(mixture.components) if not is_tabulated(part)]
-        self._latest: dict[int, tuple[object, list[list[float]]]] = {}
-        self._corners = np.stack([self._at_corners(task, part) for part in mixture.components])
+        self._latest: dict[int, tuple[object, Floats]] = {}
+        known = _CORNERS.setdefault(example, {})
+        keys = [(part.at(1.0, 1.0, 1.0, 1.0), length) for part in mixture.components]
+        known |= {key: self._at_corners(key[0]) for key in keys if key not in known}
+        self._corners = np.stack([known[key] for key in keys])
 
     def measured(self, corner_shares: Floats, objectives: dict[int, Objective]) -> Floats:
         """Components × summaries × (value, slope in λ, in η, in ν)."""
@@ -45,29 +51,22 @@ class References:
                 found[place] = self._measured_directly(place, objective)
         return found
 
-    def _measured_directly(self, place: int, objective: Objective) -> list[list[float]]:
+    def _measured_directly(self, place: int, objective: Objective) -> Floats:
         part = objective.measure
-        key = (part.weight > 0, part.lam, part.eta, part.nu)
+        key = (part.lam, part.eta, part.nu)
         if place not in self._latest or self._latest[place][0] != key:
-            self._latest[place] = key, [measured(objective, items) for items in self.summaries]
+            self._latest[place] = key, objective.measured(self._summaries)
         return self._latest[place][1]
 
-    def _at_corners(self, task: Task, part: Measure) -> Floats:
-        values = np.zeros((len(self.summaries), 2, 2, 2))
-        if is_tabulated(part) and (len(task.query) or not part.traits.query):
+    def _at_corners(self, part: Measure) -> Floats:
+        values = np.zeros((len(self._summaries), 2, 2, 2))
+        if is_tabulated(part) and (len(self._task.query) or not part.traits.query):
             sides: list[tuple[int | slice, ...]] = [
                 (0, 1) if name in part.traits.parameters else (slice(None),) for name in PARAMETERS
             ]
             for corner in product(*sides):
-                theta = np.array([[1.0, *(side != 0 for side in corner)]])
-                [there] = with_matrix(Mixture([part]), theta).components
-                objective = part.traits.objective(there, task, self.length, scaled=True)
-                for row, items in zip(values, self.summaries, strict=True):
+                there = part.at(1.0, *(float(side != 0) for side in corner))
+                objective = part.traits.objective(there, self._task, self._length, scaled=True)
+                for row, items in zip(values, self._summaries, strict=True):
                     row[corner] = objective.value(items)
         return values.reshape(-1, 8)
-
-
-def measured(objective: Objective, items: Indices) -> list[float]:
-    """The value and its three slopes. Slopes move nothing while the weight is 0, and are then left at 0."""
-    slopes = objective.gradient(items) if objective.measure.weight else {}
-    return [objective.value(items), *(slopes.get(name, 0.0) for name in PARAMETERS)]

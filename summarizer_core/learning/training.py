@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from summarizer_core.greedy import greedy
 from summarizer_core.learning.descent import AnchoredAdam, Nesterov
 from summarizer_core.learning.example import Example
 from summarizer_core.learning.hinge import Hinge, Point
 from summarizer_core.learning.parameters import as_matrix, learnable, starting_mixture, with_matrix
 from summarizer_core.learning.recipe import STANDARD, Recipe
 from summarizer_core.mixture import Mixture
-from summarizer_core.models import BoundModel
 from summarizer_core.task import Mode
 
 DECIMALS = 4
@@ -116,7 +114,7 @@ class _Run:
         for example, share in zip(self._examples, self._shares.tolist(), strict=True):
             self._report()
             k = median_low(map(len, example.references))
-            total += share * example.metric.score(greedy(BoundModel(mixture, example.task, k), k).picks).f
+            total += share * example.metric.score(example.summarize(k, mixture)).f
         return total
 
     def _report(self) -> None:

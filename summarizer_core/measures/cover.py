@@ -9,6 +9,8 @@ from summarizer_core.measures.objective import Objective
 
 
 class ConceptObjective(Objective):
+    on_concepts = True
+
     def concept_weights(self) -> Floats:
         """The weights, after checking that the features are concept scores."""
         measure, width = self.measure, self.collection.width
@@ -39,16 +41,21 @@ class ProbabilisticCover(ConceptObjective):
         if self.measure.traits.conditioning:
             weights = weights * self._missed(self.task.conditioning.features)
         self._weights = self._uncovered = weights
+        self._gains: Floats | None = None
 
     def value(self, items: Indices) -> float:
         return float(self._weights @ (1 - self._missed(self.collection.features.take(items))))
 
     def gains(self) -> Floats:
-        return self._expected(self._uncovered)
+        if self._gains is None:
+            self._gains = self._expected(self._uncovered)
+        return self._gains
 
     def add(self, item: int) -> float:
+        if self._gains is not None and not self._gains[item]:
+            return 0.0
         covered = self._uncovered * self._chances(self.collection.features.take(np.array([item]))[0])
-        self._uncovered = self._uncovered - covered
+        self._uncovered, self._gains = self._uncovered - covered, None
         return float(covered.sum())
 
     def _missed(self, scores: Floats) -> Floats:

@@ -9,8 +9,7 @@ from summarizer_core.measures.objective import Objective
 
 
 def pair_distances(collection: Collection, items: Indices) -> Floats:
-    among = collection.rows(items)[:, items]
-    return np.asarray(1 - among[~np.tri(len(items), dtype=bool)])
+    return np.asarray(1 - collection.among(items)[~np.tri(len(items), dtype=bool)])
 
 
 @register("DisparitySum")

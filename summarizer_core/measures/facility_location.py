@@ -1,6 +1,8 @@
 """Facility location: every item is credited with the pick most like it."""
 
+import math
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -10,7 +12,9 @@ from summarizer_core.measures.objective import Objective
 from summarizer_core.sampling import Sample
 
 CACHE_CELLS = 2**17
-"""A block of this size stays in the processor's cache between the steps applied to it."""
+"""A tile of this size stays in the processor's cache between the steps applied to it."""
+WIDEST_TILE = 2**13
+"""A tile needs many rows, or adding it to the total costs more than all the rest."""
 
 
 @register("FLCMI", "eta", "nu", query=True, conditioning=True)
@@ -34,44 +38,50 @@ class FacilityLocation(Objective):
         self._sample_size = self.collection.sample_size(self.k, alone=not self.scaled)
         self.sampled = self._sample_size < size
         self._counted: Floats | None = None
-        self._gains: Floats = np.zeros(size)
+        self._sums: Floats = np.zeros(size)
 
     def value(self, items: Indices) -> float:
-        covered = self.collection.rows(items).max(axis=0)
-        return self._scale * float((self._raised(self._floor, covered) - self._floor).sum())
+        return float(self.measured(items[None])[0, 0])
 
-    def gradient(self, items: Indices) -> dict[Parameter, float]:
-        covered = self.collection.rows(items).max(axis=0)
-        counts = np.minimum(covered, self._cap) > self._floor
-        slopes: dict[Parameter, float] = {}
+    def measured(self, sets: Indices) -> Floats:
+        covered = self.collection.rows(sets).max(axis=1)
+        credit = self._raised(self._floor, covered) - self._floor
+        found = np.zeros((len(sets), 4))
+        value, _, by_eta, by_nu = found.T
+        value += credit.sum(axis=1)
         if self._relevance is not None:
             # At η = 0 the cap rests on the floor, and the slope to the right is the useful one.
-            capped = (self._cap < covered) & (counts | (self._floor == 0))
-            slopes["eta"] = self._scale * float(self._relevance @ capped)
+            by_eta += ((self._cap < covered) & ((credit > 0) | (self._floor == 0))) @ self._relevance
         if self.measure.traits.conditioning:
-            slopes["nu"] = -self._scale * float(self.task.conditioning.nearest @ counts)
-        return slopes
+            by_nu -= (credit > 0) @ self.task.conditioning.nearest
+        return self._scale * found
 
     def gains(self) -> Floats:
-        """Updated from the rows whose coverage rose, or summed anew from those with room left if fewer."""
-        level = self._in_sample(self._level)
-        with_room = np.flatnonzero(level < self._sample_cap)
-        risen = with_room if self._counted is None else np.flatnonzero(level > self._counted)
-        if self._counted is None or len(with_room) <= len(risen):
-            self._gains = clipped_sums(self._sample, with_room, level, self._sample_cap)
-        else:
-            self._gains -= clipped_sums(self._sample, risen, self._counted, level)
-        self._counted = level
-        if not self.sampled:
-            # Rounding leaves crumbs where nothing is left to gain, and they must not decide ties.
-            crumb = 8 * np.finfo(level.dtype).eps * level.sum()
-            return np.where(self._gains > crumb, self._scale * self._gains, 0)
-        own_coverage = self._raised(self._level, self.collection.diagonal) - self._level
-        return self._scale * (self._gains + own_coverage)
+        if self.sampled:
+            own_coverage = self._raised(self._level, self.collection.diagonal) - self._level
+            return self._scale * (self._sums_above(self._in_sample(self._level)) + own_coverage)
+        # Whatever is picked first, a row rises to its least similarity, and many a cap is lower still.
+        level = self._level if self.picks else self._raised(self._level, self._sample.troughs)
+        held = self._in_sample(level)
+        sums = self._sums_above(held)
+        # Rounding leaves crumbs where nothing is left to gain, and they must not decide ties.
+        gains = np.where(sums > 8 * self.collection.similarity.table.epsilon * held.sum(), sums, 0)
+        return self._scale * (gains if self.picks else gains + (level - self._level).sum())
 
     def add(self, item: int) -> float:
         before, self._level = self._level, self._raised(self._level, self.collection.row(item))
         return self._scale * float((self._level - before).sum())
+
+    def _sums_above(self, level: Floats) -> Floats:
+        """Updated from the rows whose coverage rose, or summed anew from those with room left if fewer."""
+        with_room = (level < self._sample_cap).nonzero()[0]
+        risen = with_room if self._counted is None else (level > self._counted).nonzero()[0]
+        if self._counted is None or len(with_room) <= len(risen):
+            self._sums = clipped_sums(self._sample, with_room, level, self._sample_cap)
+        elif len(risen):
+            self._sums -= clipped_sums(self._sample, risen, self._counted, level)
+        self._counted = level
+        return self._sums
 
     def _raised(self, level: Floats, similarities: Floats) -> Floats:
         return np.minimum(np.maximum(level, similarities), self._cap)
@@ -87,22 +97,25 @@ class FacilityLocation(Objective):
     def _in_sample(self, levels: Floats) -> Floats:
         """No similarity passes its row's peak, so neither need a level."""
         sample = self._sample
-        return np.minimum(levels[sample.items], sample.peaks).astype(sample.matrix.dtype)
+        levels = levels[sample.items] if self.sampled else levels
+        return np.minimum(levels, sample.peaks).astype(sample.matrix.dtype, copy=False)
 
 
 def clipped_sums(sample: Sample, rows: Indices, low: Floats, high: Floats) -> Floats:
     """Σ over the rows i of weightᵢ × (the part of sᵢⱼ between lowᵢ and highᵢ), for every item j."""
     matrix = sample.matrix
     low, high, weights = low[rows], high[rows], sample.weights[rows]
-    total = np.full(matrix.shape[1], -float(weights.astype(float) @ low))
-    step = max(1, CACHE_CELLS // matrix.shape[1])
+    size = matrix.shape[1]
+    total = np.full(size, -float(weights.astype(float) @ low))
+    width = math.ceil(size / math.ceil(size / WIDEST_TILE))
+    height = CACHE_CELLS // width
     with np.errstate():
         np.setbufsize(128)  # NumPy would copy short rows into its buffer, and lose its fast clip
-        for start in range(0, len(rows), step):
-            part = slice(start, start + step)
-            block = matrix[rows[part]]
-            block.clip(low[part, None], high[part, None], out=block)
-            total += weights[part] @ block
+        for top, left in product(range(0, len(rows), height), range(0, size, width)):
+            down, across = slice(top, top + height), slice(left, left + width)
+            tile = matrix[rows[down], across]
+            tile.clip(low[down, None], high[down, None], out=tile)
+            total[across] += weights[down] @ tile
     return total
 
 

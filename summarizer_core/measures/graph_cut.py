@@ -1,5 +1,7 @@
 """Graph cut: sums of similarities, so it needs one total an item and one row a pick."""
 
+import numpy as np
+
 from summarizer_core.checks import Floats, Indices
 from summarizer_core.measures.measure import Parameter, register
 from summarizer_core.measures.objective import Objective
@@ -19,6 +21,7 @@ class GraphCut(Objective):
         self._closeness = per_pick * (conditioning.mean if self.scaled else conditioning.total)
         alone = self._per_pair * collection.diagonal + self.measure.nu * self._closeness
         self._gains: Floats = self._typical - lam * alone
+        self._price = np.float64(2 * lam * self._per_pair)  # a plain float would leave a row single
         self._counted = 0
 
     def value(self, items: Indices) -> float:
@@ -32,7 +35,7 @@ class GraphCut(Objective):
 
     def gains(self) -> Floats:
         for pick in self.picks[self._counted :]:
-            self._gains -= 2 * self.measure.lam * self._per_pair * self.collection.row(pick).astype(float)
+            self._gains -= self._price * self.collection.row(pick)
         self._counted = len(self.picks)
         return self._gains
 
@@ -40,7 +43,7 @@ class GraphCut(Objective):
         return float(self.gains()[item])
 
     def _penalty(self, items: Indices) -> float:
-        within = self.collection.rows(items)[:, items].sum()
+        within = self.collection.among(items).sum()
         return float(self._per_pair * within + self.measure.nu * self._closeness[items].sum())
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from summarizer_core.checks import Floats, Indices
-from summarizer_core.measures.measure import Parameter, register
+from summarizer_core.measures.measure import PARAMETERS, Parameter, register
 from summarizer_core.measures.objective import Objective
 
 SLACK = 0.99
@@ -34,32 +34,34 @@ class LogDet(Objective):
         self._factors = [(1, self._factor(["nu"] if traits.conditioning else []))]
         if traits.query:
             self._factors.append((-1, self._factor(list(self._groups))))
+        self._gains: Floats | None = None
 
     def value(self, items: Indices) -> float:
-        among = self.collection.rows(items)[:, items]
-        return self._scale * sum(sign * factor.log_det(items, among) for sign, factor in self._factors)
+        return float(self.measured(items[None])[0, 0])
 
-    def gradient(self, items: Indices) -> dict[Parameter, float]:
-        among = self.collection.rows(items)[:, items]
-        slopes = dict.fromkeys(self._groups, 0.0)
+    def measured(self, sets: Indices) -> Floats:
+        among = self.collection.among(sets)
+        found = np.zeros((len(sets), 4))
         for sign, factor in self._factors:
-            for name, slope in factor.slopes(items, among).items():
+            log_dets, slopes = factor.log_dets(sets, among)
+            found[:, 0] += sign * log_dets
+            for name, slope in slopes.items():
                 if self._held[name] == getattr(self.measure, name):
-                    slopes[name] += sign * self._scale * slope
-        return slopes
+                    found[:, 1 + PARAMETERS.index(name)] += sign * slope
+        return self._scale * found
 
     def gains(self) -> Floats:
-        return self._scale * np.log(self._volumes(slice(None)))
+        if self._gains is None:
+            for _, factor in self._factors:
+                for pick in self.picks[factor.picked :]:
+                    factor.extend(pick, self.collection.row(pick))
+            first, *second = [factor.pivots for _, factor in self._factors]
+            self._gains = self._scale * np.log(first / second[0] if second else first)
+        return self._gains
 
     def add(self, item: int) -> float:
-        return self._scale * math.log(self._volumes(slice(item, item + 1))[0])
-
-    def _volumes(self, items: slice) -> Floats:
-        for _, factor in self._factors:
-            for pick in self.picks[factor.picked :]:
-                factor.extend(pick, self.collection.row(pick))
-        first, *second = (factor.pivots[items] for _, factor in self._factors)
-        return first / second[0] if second else first
+        gain, self._gains = float(self.gains()[item]), None
+        return gain
 
     def _held_value(self, name: Parameter) -> float:
         """K stays positive definite while the square is under 1 + ε / λmax of the rows' own similarity."""
@@ -91,14 +93,12 @@ class Factor:
         if not given:
             return
         rows = np.concatenate(list(given.values()))
-        self._kinds = np.repeat(list(given), [len(group) for group in given.values()])
-        self._scales = np.array([held[kind] for kind in self._kinds])
-        self._to_items, self._among = (
-            objective.task.joint[0][rows],
-            objective.task.joint[1][np.ix_(rows, rows)],
-        )
+        kinds = [kind for kind, group in given.items() for _ in group]
+        self._kinds, self._scales = np.array(kinds), np.array([held[kind] for kind in kinds])
+        to_items, among = objective.task.joint
+        self._to_items, self._among = to_items[rows], among[rows[:, None], rows]
         self._across = self._kinds[:, None] != self._kinds
-        scaled_among = self._among * np.where(self._across, np.outer(self._scales, self._scales), 1)
+        scaled_among = self._among * np.where(self._across, self._scales[:, None] * self._scales, 1)
         values, vectors = np.linalg.eigh(scaled_among)
         self._whitening = (vectors / np.sqrt(np.maximum(values + self._epsilon, self._least))).T
         explained = self._rows[: self._start] = (self._whitening * self._scales) @ self._to_items
@@ -108,28 +108,28 @@ class Factor:
         used = self._start + self.picked
         if used == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
-        known = self._rows[:used]
-        row = (similarities - known[:, item] @ known) / math.sqrt(self.pivots[item])
-        if self.pivots[item] <= self._least:
+        known, row, pivot = self._rows[:used], self._rows[used], float(self.pivots[item])
+        if pivot > self._least:
+            np.divide(similarities - known[:, item] @ known, math.sqrt(pivot), out=row)
+        else:
             row[:] = 0  # it spans nothing new, and dividing by its pivot would only magnify errors
-        self._rows[used] = row
         self.pivots = np.maximum(self.pivots - row * row, self._least)
         self.picked += 1
 
-    def log_det(self, items: Indices, among: Floats) -> float:
-        return float(np.log(np.maximum(np.linalg.eigvalsh(self._remainder(items, among)), self._least)).sum())
+    def log_dets(self, sets: Indices, among: Floats) -> tuple[Floats, dict[Parameter, Floats]]:
+        """For each set A, log det R and its slopes tr(R⁻¹ dR).
 
-    def slopes(self, items: Indices, among: Floats) -> dict[Parameter, float]:
-        """With C the rows' block of K, B their block against A and R = K_A − BᵀC⁻¹B: tr(R⁻¹ dR)."""
-        if not self._given:
-            return {}
-        solved = self._whitening.T @ self._rows[: self._start, items]
-        weighted = solved @ np.linalg.pinv(self._remainder(items, among), hermitian=True)
-        through_items = (weighted * self._to_items[:, items]).sum(axis=1)
-        through_rows = (weighted @ solved.T * self._among * self._across) @ self._scales
-        by_row = 2 * (through_rows - through_items)
-        return {name: float(by_row[self._kinds == name].sum()) for name in self._given}
-
-    def _remainder(self, items: Indices, among: Floats) -> Floats:
-        explained = self._rows[: self._start, items]
-        return np.asarray(among + self._epsilon * np.eye(len(items)) - explained.T @ explained)
+        R = K_A − BᵀC⁻¹B, where C is the given rows' block of K and B is their block against A.
+        """
+        explained = self._rows[: self._start].T[sets]
+        values, vectors = np.linalg.eigh(among - explained @ explained.mT)
+        values = np.maximum(values + self._epsilon, self._least)
+        slopes: dict[Parameter, Floats] = {}
+        if self._given:
+            solved = explained @ self._whitening
+            weighted = vectors / values[:, None] @ (vectors.mT @ solved)
+            through_items = (weighted * self._to_items.T[sets]).sum(axis=1)
+            through_rows = (weighted.mT @ solved * self._among * self._across) @ self._scales
+            by_row = 2 * (through_rows - through_items)
+            slopes = {name: by_row @ (self._kinds == name) for name in self._given}
+        return np.log(values).sum(axis=1), slopes

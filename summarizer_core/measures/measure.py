@@ -1,6 +1,7 @@
 """A measure by name, with its parameters, and the table of names."""
 
 import difflib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
@@ -68,8 +69,9 @@ class Measure:
             near = [names[name] for name in difflib.get_close_matches(str(self.name).lower(), names)]
             raise ValueError(f"model {self.name!r} is no measure; try {', '.join(near or MEASURES)}")
         for name in ("weight", *PARAMETERS, "epsilon"):
-            amount = checked_amount(name, getattr(self, name), positive=name == "epsilon")
-            object.__setattr__(self, name, amount)
+            given = getattr(self, name)
+            if type(given) is not float or not 0 < given < math.inf:  # learning makes thousands a second
+                object.__setattr__(self, name, checked_amount(name, given, positive=name == "epsilon"))
         if not callable(self.psi) and self.psi not in tuple(CONCAVE):
             raise ValueError(f"psi must be a function or one of {', '.join(CONCAVE)}, not {self.psi!r}")
         if self.concept_weights is not None:
@@ -81,6 +83,10 @@ class Measure:
     @property
     def traits(self) -> Traits:
         return MEASURES[self.name]
+
+    def at(self, weight: float, lam: float, eta: float, nu: float) -> "Measure":
+        """The same measure with other values of what can be learned."""
+        return Measure(self.name, weight, lam, eta, nu, self.epsilon, self.psi, self.concept_weights)
 
     def parameters_in_use(self, *, query: bool, conditioning: bool) -> set[Parameter]:
         """Those of λ, η and ν that change the value, given whether there are query and conditioning rows."""

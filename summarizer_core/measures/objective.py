@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from summarizer_core.checks import Floats, Indices
-from summarizer_core.measures.measure import Measure, Parameter
+from summarizer_core.measures.measure import PARAMETERS, Measure, Parameter
 from summarizer_core.task import Task
 
 
@@ -13,8 +13,11 @@ class Objective(ABC):
     """Only `value` is required. `gains` and `add` make greedy fast, and `gradient` lets λ, η, ν be learned.
 
     `value` and `gradient` take any set. `gains` and `add` follow one growing summary, `picks`.
+    A measure that is quicker on many sets at once gives `measured` in place of `gradient`.
     """
 
+    on_concepts = False
+    """Whether it needs features that are concept scores in 0–1."""
     sampled = False
     """Whether `gains` are estimates."""
     is_modular = False
@@ -42,6 +45,14 @@ class Objective(ABC):
     def gradient(self, items: Indices) -> dict[Parameter, float]:
         """The value's derivatives in the parameters that the measure reads."""
         return {}
+
+    def measured(self, sets: Indices) -> Floats:
+        """Sets of one size × (value, slope in λ, in η, in ν). Learning asks this, many thousands of times."""
+        found = []
+        for items in sets:
+            slopes = self.gradient(items)
+            found.append([self.value(items), *[slopes.get(name, 0.0) for name in PARAMETERS]])
+        return np.array(found)
 
     def gains(self) -> Floats:
         """What each item would add to `picks`. The entries of the picks themselves are ignored."""

@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from summarizer_core.checks import Floats, Indices, Matrix, dense
+from summarizer_core.table import squared_lengths
 
 Dissimilarity: TypeAlias = Callable[[Indices], Floats]
 """Gives those rows of μΔ ≥ 0, so that all of Δ never has to exist."""
@@ -24,8 +25,7 @@ _CACHED_ENTRIES = 8_000_000
 
 
 def row_norms(matrix: Matrix) -> Floats:
-    squares = (matrix * matrix).sum(axis=1) if sparse.issparse(matrix) else np.vecdot(matrix, matrix)
-    return np.sqrt(np.asarray(squares, dtype=np.float64))
+    return np.sqrt(squared_lengths(matrix))
 
 
 def project(block: Floats, diagonal: Indices) -> Floats:
@@ -87,7 +87,7 @@ class Reconstruction:
         self.shape: tuple[int, int] = (self.atoms.shape[0], self.items.shape[0])
         self.diagonal = np.arange(self.shape[0]) if diagonal is None else diagonal
         self.dissimilarity = dissimilarity
-        self.energy = float(np.sum(row_norms(self.items) ** 2))
+        self.energy = float(squared_lengths(self.items).sum())
         self._columns = self.items.T.tocsr() if sparse.issparse(self.items) else self.items.T
 
     @cached_property

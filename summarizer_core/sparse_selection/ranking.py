@@ -4,11 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from summarizer_core.checks import Floats, Indices, Matrix, dense
-from summarizer_core.sparse_selection.problem import Reconstruction, as_matrix, row_norms
+from summarizer_core.checks import (
+    Floats,
+    Indices,
+    Matrix,
+    checked_count,
+    checked_items,
+    checked_matrix,
+    dense,
+)
+from summarizer_core.sparse_selection.problem import Reconstruction, as_matrix
 from summarizer_core.sparse_selection.solver import Solution, carry_on, solve
+from summarizer_core.table import unit_rows
 
 FIRST_FRACTION = 0.5
 CHOICE = 2
@@ -29,11 +37,6 @@ class Ranking:
 
     indices: tuple[int, ...]
     strengths: tuple[float, ...]
-
-
-def unit_rows(matrix: Matrix) -> Matrix:
-    norms = row_norms(matrix)
-    return sparse.diags_array(1 / np.where(norms > 0, norms, 1.0)) @ matrix
 
 
 def sample(rows: Indices, limit: int) -> Indices:
@@ -136,29 +139,20 @@ def rank_rows(
     `exclude` is never returned, and beats `keep`. Near-copies of earlier picks go last.
     Past 1,000 rows a fixed sample stands for the collection, and past 4,000 also for the candidates.
     """
-    matrix = as_matrix(features, "features")
-    if k < 0:
-        raise ValueError("k must not be negative")
+    matrix, k = checked_matrix("features", features)[0], checked_count("k", k)
     everything = np.arange(matrix.shape[0])
-    excluded = _checked(exclude, everything, "exclude")
-    kept = [row for row in _checked(keep, everything, "keep") if row not in excluded]
-    given = np.union1d(kept, list(_checked(seen, everything, "seen"))).astype(np.intp)
-    free = np.setdiff1d(everything, [*excluded, *given])
+    excluded = checked_items("exclude", exclude, len(everything))
+    kept = np.setdiff1d(checked_items("keep", keep, len(everything)), excluded, assume_unique=True)
+    given = np.union1d(kept, checked_items("seen", seen, len(everything)))
+    free = np.delete(everything, np.concatenate([excluded, given]))
     candidates = np.concatenate([given, sample(free, max(_MOST_CANDIDATES, k))])
     targets = sample(everything, MOST_TARGETS)
-    atoms = unit_rows(matrix[candidates])
-    problem = Reconstruction(unit_rows(matrix[targets]), atoms=atoms, diagonal=positions(candidates, targets))
+    items, atoms = (unit_rows(as_matrix(matrix[rows], "features")) for rows in (targets, candidates))
+    problem = Reconstruction(items, atoms=atoms, diagonal=positions(candidates, targets))
     prices = np.where(np.arange(len(candidates)) < len(given), _KEPT_DISCOUNT, 1.0)
     wanted = max(0, k - len(kept))
     solved = solve_until(problem, lambda rows: len(rows) >= len(given) + CHOICE * wanted, prices)
     picks = pick_rows(problem, *solved, np.ones(len(candidates)), wanted, given=len(given))
-    strengths = dict.fromkeys(kept[:k], 0.0) | {int(candidates[row]): norm for row, norm in picks.items()}
+    strengths = dict.fromkeys(kept[:k].tolist(), 0.0)
+    strengths |= {int(candidates[row]): norm for row, norm in picks.items()}
     return Ranking(tuple(strengths), tuple(strengths.values()))
-
-
-def _checked(rows: Iterable[int], everything: Indices, name: str) -> dict[int, None]:
-    """The rows as an ordered set."""
-    unique = dict.fromkeys(int(row) for row in rows)
-    if not all(0 <= row < len(everything) for row in unique):
-        raise ValueError(f"{name} must hold row numbers from 0 to {len(everything) - 1}")
-    return unique

@@ -30,12 +30,6 @@ class Solution:
         """The norm of each non-zero row, by which items are ranked."""
         return row_norms(self.weights)
 
-    def coefficients(self, atom_count: int) -> Floats:
-        """All of A."""
-        matrix = np.zeros((atom_count, self.weights.shape[1]))
-        matrix[self.rows] = self.weights
-        return matrix
-
 
 def carry_on() -> None:
     """The `tick` that never cancels."""

@@ -7,8 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from summarizer_core import Measure, Summarizer
-from summarizer_core.checks import Indices, Matrix
-from summarizer_core.measures.cover import ConceptObjective
+from summarizer_core.checks import Matrix
 from summarizer_core.sparse_selection.ranking import sample
 from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.terms import frequencies
@@ -51,12 +50,12 @@ def pick_by_coverage(pool: Pool, words: int, settings: Settings) -> list[int]:
 def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering) -> list[int]:
     """Any measure by name. Those on similarities compare tf-idf rows; those on concepts count stems."""
     measure, terms = Measure(name, eta=steering.eta, nu=steering.nu), pool.terms
-    on_concepts = issubclass(measure.traits.objective, ConceptObjective)
+    on_concepts = measure.traits.objective.on_concepts
     features = terms.tf_idf.sign() if on_concepts else terms.tf_idf
     shunned = terms.mentioning(steering.avoid)
-    allowed = _prefer(pool.candidates, terms.touching(steering.query))
-    if steering.nu >= 1:  # a sentence in P then gains nothing, and must not slip in as filler
-        allowed = _prefer(allowed, np.setdiff1d(allowed, shunned))
+    allowed, unshunned = pool.candidates, np.setdiff1d(pool.candidates, shunned)
+    if steering.nu >= 1 and len(unshunned):  # a sentence in P gains nothing, and must not slip in as filler
+        allowed = unshunned
     avoid: Matrix = terms.indicators([*steering.avoid, *steering.private])
     summary = Summarizer(features).summarize(
         model=measure,
@@ -69,8 +68,3 @@ def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering) -> li
         cost_exponent=_COST_EXPONENT,
     )
     return summary.indices
-
-
-def _prefer(rows: Indices, preferred: Indices) -> Indices:
-    both = np.intersect1d(rows, preferred)
-    return both if len(both) else rows

@@ -11,7 +11,7 @@ import Stemmer
 from scipy import sparse
 
 from summarizer_core.checks import Floats, Indices, Matrix, dense
-from summarizer_core.sparse_selection.ranking import unit_rows
+from summarizer_core.table import unit_rows
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _SYMBOLIC = re.compile(r"[\\{}^=|]|://")
@@ -116,9 +116,8 @@ class Terms:
         codes, columns = np.unique(
             (self._tokens[:-1] * width + self._tokens[1:])[inside], return_inverse=True
         )
-        return self._count(self._rows[1:][inside], columns, len(codes)), np.stack(
-            divmod(codes, width), axis=1
-        )
+        stems = np.stack(divmod(codes, width), axis=1)
+        return self._count(self._rows[1:][inside], columns, len(codes)), stems
 
     @cached_property
     def term_weights(self) -> Floats:
@@ -147,7 +146,6 @@ def encoding_costs(sources: Matrix, targets: Matrix) -> Floats:
     """
     unknown = np.log(max(1, sources.shape[1]))
     known = np.log(np.maximum(1.0, sources.sum(axis=1)))
-    costs: Floats = unknown * targets.sum(axis=1) - (unknown - known)[:, None] * dense(
-        sources.sign() @ targets.T
-    )
+    shared = dense(sources.sign() @ targets.T)
+    costs: Floats = unknown * targets.sum(axis=1) - (unknown - known)[:, None] * shared
     return costs

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from summarizer_core import Summarizer
+from summarizer_core.measures import facility_location
 
 
 def clustered(count):
@@ -22,6 +23,14 @@ def test_a_sample_keeps_the_objective_and_reports_exact_gains(model):
     assert "sample" in summary.notes[0]
     assert summary.value > 0.97 * exact.value
     assert summary.value == pytest.approx(photos.value(summary.indices, **task), rel=1e-5)
+
+
+def test_the_size_of_a_tile_changes_nothing(monkeypatch):
+    photos, task = Summarizer(clustered(200)), {"model": "FL1MI", "query": np.eye(30)[0]}
+    whole = photos.summarize(6, **task)
+    monkeypatch.setattr(facility_location, "WIDEST_TILE", 70)
+    monkeypatch.setattr(facility_location, "CACHE_CELLS", 1000)
+    assert photos.summarize(6, **task) == whole
 
 
 def test_a_sample_does_not_miss_a_rare_query():

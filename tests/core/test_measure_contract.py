@@ -121,7 +121,9 @@ def test_gradients_match_finite_differences(name, settings):
         return BoundModel(Mixture([moved]), task, 4).values(items)[0]
 
     expected = [(value(parameter, 1e-6) - value(parameter, -1e-6)) / 2e-6 for parameter in PARAMETERS]
-    assert BoundModel(Mixture([measure]), task, 4).gradients(items)[0] == pytest.approx(expected, abs=1e-6)
+    objective = BoundModel(Mixture([measure]), task, 4).start()[0]
+    measured = objective.measured(np.array([[0, 1, 2, 3], items]))[1]
+    assert measured == pytest.approx([value("lam", 0), *expected], abs=1e-6)
 
 
 @every_measure

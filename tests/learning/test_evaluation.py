@@ -72,7 +72,8 @@ def test_one_summary_a_task_gives_no_row_for_people():
     assert rows[0].f.mean > 0
 
 
-def test_no_method_may_use_barred_items():
+@pytest.mark.parametrize("task", [{"private": [1, 0, 0]}, {"barred": iter([0, 1, 2])}])
+def test_no_method_may_use_barred_items(task):
     features = np.array([[1.0, 0, 0]] * 3 + [[0, 1, 0]] * 3 + [[0, 0, 1]] * 3)
-    evaluation = evaluate([Example(Summarizer(features), [[0, 1]], private=[1, 0, 0])])
+    evaluation = evaluate([Example(Summarizer(features), [[0, 1]], **task)])
     assert {row.f.mean for row in evaluation.rows} == {0}

@@ -6,6 +6,7 @@ from summarizer_core import MEASURES, MODES, Measure, Mixture
 from summarizer_core.learning import PAPER, STANDARD
 from summarizer_core.learning.hinge import Hinge, Point
 from summarizer_core.learning.parameters import as_matrix, learnable, with_matrix
+from summarizer_core.models import BoundModel
 
 WIDE = 50
 RIVAL = [3, 11, 17, 22, 28]
@@ -39,9 +40,10 @@ def test_the_gradient_agrees_with_finite_differences(mode):
 @pytest.mark.parametrize("mode", MODES)
 def test_the_loss_is_the_formula(mode):
     example, mixture, _ = case(mode)
+    bound = BoundModel(mixture, example.task, 5)
 
     def value(items):
-        return example.summarizer.value(items, model=mixture, **example.arguments)
+        return bound.weights @ bound.values(items)
 
     margin = WIDE * (1 - example.metric.score(RIVAL).recall)
     expected = np.mean([value(RIVAL) + margin - value(items) for items in example.references])

@@ -116,6 +116,7 @@ def test_the_shipped_mixtures_say_what_they_were_trained_on(mode):
     learned, default = resolve_model("qfvs", mode), resolve_model(None, mode)
     assert learned.about["trained_on_human_summaries"] == (mode in ("generic", "query"))
     assert default.components[: len(learned.components)] == learned.components
+    assert not any(part.traits.objective.on_concepts for part in default.components)  # any features will do
     assert (default == learned) == (mode in ("generic", "private"))
 
 

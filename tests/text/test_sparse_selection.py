@@ -1,3 +1,5 @@
+import tracemalloc
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -5,13 +7,19 @@ from scipy import sparse
 
 from summarizer_core import Summarizer
 from summarizer_core.sparse_selection import Reconstruction, problem, rank_rows, solve, solve_jointly
-from summarizer_core.sparse_selection.ranking import unit_rows
+from summarizer_core.table import unit_rows
 
 
 def random_items(seed, n=14, d=20, signed=False):
     rng = np.random.default_rng(seed)
     values = rng.normal(size=(n, d)) if signed else rng.random((n, d))
     return unit_rows(values * (rng.random((n, d)) < 0.35))
+
+
+def coefficients(solution):
+    a = np.zeros((solution.weights.shape[1],) * 2)
+    a[solution.rows] = solution.weights
+    return a
 
 
 def objective(items, atoms, a, penalty, delta=0.0):
@@ -36,7 +44,7 @@ def test_both_methods_reach_cvxpys_objective(seed, fraction, signed, mu):
     optimum = cvxpy_optimum(items, penalty, delta)
     for method in ("auto", "rows", "admm"):
         solution = solve(task, penalty, method=method)
-        a = solution.coefficients(14)
+        a = coefficients(solution)
         assert a.min() >= 0
         assert not a.diagonal().any()
         assert objective(items, items, a, penalty, delta) == pytest.approx(solution.objective, abs=1e-9)
@@ -61,7 +69,7 @@ def test_sparse_features_in_blocks_give_the_dense_answer(monkeypatch):
     monkeypatch.setattr(problem, "_CACHED_ENTRIES", 0)
     monkeypatch.setattr(problem, "_BLOCK_ENTRIES", 1)
     blocked = solve(Reconstruction(sparse.csr_matrix(items)), 0.9)
-    np.testing.assert_allclose(blocked.coefficients(120), whole.coefficients(120), atol=1e-6)
+    np.testing.assert_allclose(coefficients(blocked), coefficients(whole), atol=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -71,7 +79,7 @@ def test_the_joint_objective_never_rises_and_words_are_only_lost(seed):
     task = Reconstruction(items, dissimilarity=lambda rows: delta[rows])
     joint = solve_jointly(task, 0.4, 0.05, tolerance=1e-7)
     atoms = joint.atoms.toarray()
-    direct = objective(items, atoms, joint.selection.coefficients(30), 0.4, delta) + 0.05 * atoms.sum()
+    direct = objective(items, atoms, coefficients(joint.selection), 0.4, delta) + 0.05 * atoms.sum()
     assert len(joint.objectives) > 2
     assert np.diff(joint.objectives).max() <= 1e-12
     assert joint.objectives[-1] == pytest.approx(direct)
@@ -126,12 +134,22 @@ def test_a_large_collection_is_sampled_without_losing_the_rules():
     assert min(picks) >= 1000
 
 
+def test_only_the_sampled_rows_are_copied():
+    features = np.broadcast_to(np.float32(1), (100_000, 500))
+    tracemalloc.start()
+    rank_rows(features, 0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < features.nbytes
+
+
 @pytest.mark.parametrize(
     ("call", "name"),
     [
         (lambda: rank_rows([[np.nan]], 1), "features"),
         (lambda: rank_rows(np.eye(2), -1), "k"),
         (lambda: rank_rows(np.eye(2), 1, keep=[2]), "keep"),
+        (lambda: rank_rows(np.eye(2), 1, exclude=np.array([False, True])), "exclude"),
         (lambda: solve(Reconstruction(np.eye(2)), 0), "penalty"),
     ],
 )
