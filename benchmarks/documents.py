@@ -11,9 +11,7 @@ import argparse
 import json
 import random
 import re
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from itertools import product
@@ -23,6 +21,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from benchmarks import sparse_solver
+from benchmarks.timing import timed
 from summarizer_core.text import Settings, rouge, summarize_sentences
 from summarizer_core.text.sentences import tidy
 
@@ -132,10 +131,7 @@ def settings(topics: list[dict]) -> None:
     for method, grid in GRIDS.items():
         choices = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
         scores = np.array(
-            [
-                recalls(partial(ours, method=method, settings=replace(Settings(), **c)), topics)
-                for c in choices
-            ]
+            [recalls(partial(ours, method=method, settings=Settings(**c)), topics) for c in choices]
         )
         merit = scores[..., 0] + 2 * scores[..., 1]
         print(method, "on the first third:", choices[merit[:, thirds == 0].mean(axis=1).argmax()])
@@ -147,16 +143,12 @@ def speed(topics: list[dict]) -> None:
     """From sentences to a summary, over all topics, once the imports are done."""
     systems: dict[str, Callable] = {f"sumy {name}": partial(sumy, name) for name in ("LexRank", "SumBasic")}
     systems |= {name: partial(ours, method=name) for name in GRIDS}
-    seconds = {}
+    texts, seconds = [topic["sentences"] for topic in topics], {}
     for name, system in systems.items():
-        system(topics[0]["sentences"])
-        started = time.perf_counter()
-        for topic in topics:
-            system(topic["sentences"])
-        seconds[name] = time.perf_counter() - started
-        print(
-            f"| {name} | {seconds[name]:.2f} s | {seconds['sumy LexRank'] / seconds[name]:.1f}× |", flush=True
-        )
+        system(texts[0])
+        seconds[name], _ = timed(partial(list, map(system, texts)))
+        ratio = seconds["sumy LexRank"] / seconds[name]
+        print(f"| {name} | {seconds[name]:.2f} s | {ratio:.1f}× |", flush=True)
 
 
 def compressions(topics: list[dict]) -> None:

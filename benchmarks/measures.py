@@ -67,16 +67,8 @@ def against_submodlib(options: argparse.Namespace) -> None:
         peer_time, (peer, peer_picks) = timed(theirs, repeats=repeats)
         share = photos.value(our_picks, model=name, **task) / photos.value(peer_picks, model=name, **task)
         first_ratios.append(peer_time / our_time)
-        row = [
-            name,
-            duration(our_time),
-            duration(peer_time),
-            f"{first_ratios[-1]:.1f}×",
-            f"{share:.2%}",
-            "",
-            "",
-            "",
-        ]
+        row = [name, duration(our_time), duration(peer_time), f"{first_ratios[-1]:.1f}×", f"{share:.2%}"]
+        row += [""] * 3
         if {"eta", "nu"} & set(traits.parameters):
             # Each repeat takes new values, so that it cannot reuse the rows of the last one's picks.
             values = iter((0.9, 0.8, 0.7))
@@ -84,19 +76,11 @@ def against_submodlib(options: argparse.Namespace) -> None:
             our_time, _ = timed(lambda: ours_again(eta=(x := next(values)), nu=x), repeats=3)  # noqa: B023
             peer_time, _ = timed(partial(peer.summarize, name, k, eta=0.8, nu=0.8), repeats=repeats)
             again_ratios.append(peer_time / our_time)
-            row[5:] = duration(our_time), duration(peer_time), f"{again_ratios[-1]:.0f}×"
+            row[5:] = duration(our_time), duration(peer_time), f"{again_ratios[-1]:.1f}×"
         rows.append(row)
         del photos, peer
-    header = [
-        "measure",
-        "first summary",
-        "submodlib",
-        "ratio",
-        "objective",
-        "new η or ν",
-        "submodlib",
-        "ratio",
-    ]
+    compared = ["submodlib", "ratio"]
+    header = ["measure", "first summary", *compared, "objective", "new η or ν", *compared]
     print(f"n = {options.n:,}, k = {k}\n\n{table(header, rows)}\n")
     for label, ratios in (("first summary", first_ratios), ("new η or ν", again_ratios)):
         if ratios:
@@ -173,15 +157,13 @@ def sampled(options: argparse.Namespace) -> None:
 def large(options: argparse.Namespace) -> None:
     features = synthetic_scores(100_000).astype(float)
 
-    def summarize(task: TaskArguments) -> None:
-        Summarizer(features).summarize(options.k, **task)
+    def seconds(task: TaskArguments) -> tuple[float, float]:
+        preparing, photos = timed(partial(Summarizer, features))
+        solve = partial(photos.summarize, options.k, **task)
+        return preparing + timed(solve)[0], timed(partial(solve, eta=2, nu=2))[0]
 
-    print(
-        table(
-            ["mode", "time"],
-            [[mode, duration(timed(partial(summarize, task))[0])] for mode, task in MODES.items()],
-        )
-    )
+    rows = [[mode, *map(duration, seconds(task))] for mode, task in MODES.items()]
+    print(table(["mode", "first summary", "new η and ν"], rows))
     print(f"peak memory, with the float64 input: {peak_megabytes() / 1000:.2f} GB")
 
 

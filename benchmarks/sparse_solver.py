@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from summarizer_core.sparse_selection import solve
+from benchmarks.timing import timed
+from summarizer_core.sparse_selection import Solution, solve
 from summarizer_core.text.reconstruction import sentence_problem
 from summarizer_core.text.terms import Terms
 
@@ -65,13 +67,13 @@ def solver(topics: list[dict]) -> None:
     """At 1,000 sentences. Algorithm 1 is stopped in hindsight, as soon as it is within 1e-4 of its best."""
     terms, rows = Terms(sentences_of(topics, 1000)), np.arange(1000)
     penalty = FRACTION * sentence_problem(terms, rows, rows).first_pulls.max()
+
+    def from_terms(method: str, tolerance: float) -> Solution:
+        return solve(sentence_problem(terms, rows, rows), penalty, method=method, tolerance=tolerance)
+
     for method, tolerance in (("auto", 1e-3), ("auto", 1e-7), ("rows", 1e-7), ("admm", 1e-7)):
-        times = []
-        for _ in range(3):
-            started = time.perf_counter()
-            solution = solve(sentence_problem(terms, rows, rows), penalty, method=method, tolerance=tolerance)
-            times.append(time.perf_counter() - started)
-        print(f"| {method}, gap {tolerance:g} | {np.median(times):.3f} s | {solution.objective:.4f} |")
+        seconds, solution = timed(partial(from_terms, method, tolerance), repeats=3)
+        print(f"| {method}, gap {tolerance:g} | {seconds:.3f} s | {solution.objective:.4f} |")
     gram = (terms.tf_idf @ terms.tf_idf.T).toarray()
     for rho in (3, 10, 30):
         history = algorithm_1(gram, penalty, rho, steps=150)
