@@ -15,6 +15,7 @@ from annotator.study.tasks import Task
 
 SUFFIX = ".pickset-work"
 FORMAT = 1
+WHAT_TO_DO = "holds someone's answers. Merge it in Project ▸ Packets, or with pickset packet merge."
 _ENTRY_TYPES: dict[str, Any] = {
     "id": str, "kind": str, "person_id": int, "sequence": int, "created_at": int | float, "imported": bool,
     "image_id": int | None, "image_hash": str | None, "task_id": int | None, "subject": str, "body": dict,

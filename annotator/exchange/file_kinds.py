@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from annotator.errors import UserError
+from annotator.exchange import answers
 from annotator.exchange.dataset import STUDY
 from annotator.exchange.open_images import is_open_images
 from annotator.exchange.tables import read_text
@@ -41,6 +42,8 @@ def kind_of(file: Path) -> Kind:
         raise UserError(f"{file.name} is a photo. To bring photos in, add their folder.")
     text = read_text(file)
     beginning = text[:_BEGINNING]
+    if re.search(r'"seal"\s*:\s*"[0-9a-f]{32}"', beginning):
+        raise UserError(f"{file.name} {answers.WHAT_TO_DO}")
     if not text.strip():
         raise UserError(f"{file.name} is empty. Choose another file.")
     if _JSON_LINE.search(beginning):

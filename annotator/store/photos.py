@@ -47,11 +47,10 @@ def add_collection(project: Project, name: str, root: str) -> Collection:
         return Collection(connection.execute(inserted).scalar_one(), name, root)
 
 
-def set_root(project: Project, collection: Collection, root: str) -> Collection:
+def set_root(project: Project, collection: Collection, root: str) -> None:
     settings.refuse_in_packet(project, "be linked to folders")
     with project.transaction() as connection:
         connection.execute(collections.update().where(collections.c.id == collection.id).values(root=root))
-    return Collection(collection.id, collection.name, root)
 
 
 def list_photos(project: Project, collection: Collection | None = None) -> list[Photo]:

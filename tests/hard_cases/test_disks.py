@@ -6,6 +6,7 @@ import resource
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 
@@ -23,7 +24,8 @@ def full_disk(project):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (512, limits[1]))
     try:
-        yield "full"
+        with patch("sys.dont_write_bytecode", True):  # Python would keep a .pyc that was cut short
+            yield "full"
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 

@@ -224,6 +224,25 @@ def test_work_in_a_window_that_never_closed_survives_a_later_packet_saved_over_i
     assert set(labels.current_labels(study)) == said
 
 
+@pytest.mark.parametrize("save", [shutil.copyfile, shutil.move])
+def test_a_later_packet_saved_over_an_open_one_keeps_the_work_and_its_order(study, window, save):
+    copy = packet_for(study, "annotator 1")
+    me, photo = identify(copy), photos.list_photos(copy)[0]
+    window.show_project(copy, me)
+
+    def write(photo, name):
+        entry = labels.labels_entry(PhotoLabels(photo.id, me.id, frozenset([name])), photo)
+        window.session.writes.submit(lambda: work.append(copy, [entry]))
+        settle()
+        assert window.session.writes.flush()
+
+    write(photos.list_photos(copy)[1], "fish")
+    write(photo, "cat")
+    save(packet_for(study, "annotator 1", "later").file, copy.file)
+    write(photo, "dog")
+    assert [each.yes for each in labels.current_labels(open_project(copy.location))] == [{"dog"}, {"fish"}]
+
+
 def test_a_verifiers_packet_exports_none_of_the_summaries_that_it_was_given(study, pickset, tmp_path):
     settings.set_protocol(study, replace(settings.protocol(study), verifiers=1, rejections=1))
     summary = submit(study, find_person(study, "summarizer 1"), add_task(study))
@@ -251,6 +270,8 @@ def test_the_command_line_takes_imported_votes_there_and_back(study, pickset, tm
         pickset("packet", "merge", study.file, tmp_path / "back").out == "annotator 1: new work on 1 photo.\n"
     )
     assert [sent and sent.is_out for _, sent in recipients(study)] == [False, True, None, None]
+    for command in (["import", study.file], ["status"]):
+        assert "packet merge" in pickset(*command, tmp_path / "back" / "mine.pickset-work").err
     assert pickset("packet", "list", study.file).out.count("out since") == 1
     assert pickset("packet", "merge", study.file, votes).status == 1
 

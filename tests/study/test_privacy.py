@@ -31,7 +31,7 @@ def verdict(private, tables, labels=(), rulings=(), photos=(PHOTO,)):
 
 
 def barred(concept, tables, labels=(), rulings=()):
-    return bool(verdict([concept], tables, LabelSheet.of(each.row for each in labels), rulings).barred[0])
+    return bool(verdict([concept], tables, labels, rulings).barred[0])
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from annotator.progress import CancelledError
 from annotator.store import labels, photos, work
 from annotator.study.labels import PhotoLabels
 from annotator.workflows.project import folders
+from annotator.workflows.project.file_changes import MISSING
 from annotator.workflows.project.projects import create_project
 from support.projects import write_photo
 
@@ -103,7 +104,7 @@ def test_a_deleted_photo_is_set_aside_and_comes_back_with_its_labels(project, ro
     said = confirm(project, "a.jpg")
     (root / "a.jpg").rename(tmp_path / "bin.jpg")
     folders.refresh(project)
-    assert skipped(project) == {"a.jpg": folders.MISSING}
+    assert skipped(project) == {"a.jpg": MISSING}
     (tmp_path / "bin.jpg").rename(root / "a.jpg")
     folders.refresh(project)
     assert labels.current_labels(project) == [said]
@@ -192,3 +193,14 @@ def test_a_folder_whose_records_are_read_in_steps_is_checked_whole(project, root
     (root / "trip/a.jpg").rename(root / "0.jpg")
     assert folders.refresh(project)
     assert ids(project) == {"0.jpg": before.pop("trip/a.jpg"), **before}
+
+
+def test_it_says_what_became_of_the_photos(project, root):
+    (root / "a.jpg").rename(root / "c.jpg")
+    write_photo(root / "b.png", 7)
+    (root / "trip/a.jpg").rename(root.parent / "away.jpg")
+    write_photo(root / "d.jpg", 8)
+    assert folders.refresh(project) == "Photos: 1 edited, 1 missing, 1 new, 1 renamed."
+    os.utime(root / "c.jpg", (1, 1))
+    (root.parent / "away.jpg").rename(root / "trip/a.jpg")
+    assert folders.refresh(project) == "Photos: 1 back."

@@ -63,7 +63,9 @@ def relink(project: ProjectArgument, collection: str, folder: Path) -> None:
 
     with opened(project) as current:
         with progress_bar() as progress:
-            folders.relink(current, projects.find_collection(current, collection), folder, progress)
+            found = folders.relink(current, projects.find_collection(current, collection), folder, progress)
+        if found:
+            notice(found)
         _read_and_report(current)
 
 
@@ -92,7 +94,8 @@ def _refresh(project: "Project") -> None:
     from annotator.workflows.project import folders
 
     with progress_bar() as progress:
-        folders.refresh(project, progress)
+        if found := folders.refresh(project, progress):
+            notice(found)
     for moved in folders.unreachable(project):
         notice(f'The folder of "{moved.name}" is not at {moved.root}. Plug it in, or use pickset relink.')
 

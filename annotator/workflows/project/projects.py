@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from annotator.errors import UserError
+from annotator.exchange import answers
 from annotator.exchange.concept_list import read_concept_list
 from annotator.folders import data_folder
 from annotator.images.previews import Previews
@@ -75,6 +76,8 @@ def open_project(location: str) -> Project:
     if server.is_url(location):
         return server.connect(location)
     path = Path(location)
+    if path.suffix.lower() == answers.SUFFIX:
+        raise UserError(f"{path.name} {answers.WHAT_TO_DO}")
     if path.is_dir():
         kept = folder_project(path)
         return opening.open_file(kept) if kept.exists() else create_project(kept, [path])

@@ -14,6 +14,7 @@ from annotator.store import photos
 from annotator.store.project import Project, StoreError
 from annotator.study.wording import counted
 from annotator.workflows.project import folders
+from annotator.workflows.project.file_changes import MISSING
 from annotator.workflows.transfer.export_options import ExportOptions
 
 
@@ -85,7 +86,7 @@ def export(
         with suppress(StoreError):
             folders.refresh(project, progress)
         notices = write(project, draft, *([options] if chosen.options else []), progress)
-    if gone := sum(each.reason == folders.MISSING for each in photos.skipped_files(project)):
+    if gone := sum(each.reason == MISSING for each in photos.skipped_files(project)):
         notices.append(f"Left out {counted(gone, 'photo')} no longer in the folder, with any work on them.")
     return notices
 

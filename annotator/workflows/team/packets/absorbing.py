@@ -90,7 +90,10 @@ def _with_known_concepts(
     spellings = concepts.add_missing(
         project, {name: answers.concepts.get(name, "own") for name in sorted(used - known)}
     )
-    report.notes += [f"Added the concept “{name}”." for name in sorted(set(spellings.values()) - known)]
+    for name in sorted(set(spellings.values()) - known):
+        report.notes.append(
+            f"Added the {'tag' if answers.concepts.get(name) == 'tag' else 'concept'} “{name}”."
+        )
     return [
         replace(entry, body=renamed(entry.kind, entry.body, lambda name: spellings.get(name, name)))
         for entry in entries

@@ -54,7 +54,7 @@ def standing(dispatch: Dispatch | None) -> str:
     return (
         f"out since {time.strftime('%d %b %Y', time.localtime(dispatch.made_at))}"
         if dispatch.is_out
-        else "back"
+        else "has sent answers"
     )
 
 

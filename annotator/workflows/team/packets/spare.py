@@ -16,7 +16,8 @@ from annotator.workflows.team.packets.contents import address_of_packet, answers
 class Spare:
     def __init__(self, packet: Project) -> None:
         self._packet = packet
-        self._kept: int | None = None
+        self._address: Address | None = None
+        self._kept = 0
         """The person's last sequence number at the last call."""
 
     def keep_in_step(self) -> None:
@@ -24,14 +25,14 @@ class Spare:
         with suppress(UserError, OSError):
             packet, address = self._packet, address_of_packet(self._packet)
             last = work.last_sequence(packet, address.person_id)
-            if self._kept is None or last < self._kept:
+            if address != self._address or last < self._kept:
                 new = self._exchange(address)
                 last = work.last_sequence(packet, address.person_id)
             else:
                 new = work.history(packet, person_id=address.person_id, after=self._kept)
             if new:
                 append_answers(_file(address), as_answers(packet, new))
-            self._kept = last
+            self._address, self._kept = address, last
 
     def _exchange(self, address: Address) -> list[work.Entry]:
         """Bring back what the packet has lost, and return what the spare lacks."""
