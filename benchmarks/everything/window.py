@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from annotator.gui.shell.main_window import MainWindow
 from annotator.gui.shell.stops import STOPS
+from annotator.store import labels, work
+from annotator.study.labels import PhotoLabels
 from annotator.workflows.transfer.exporting import FORMATS
 from benchmarks.everything.figures import Figure, Figures
 from benchmarks.everything.names import EXPORTED, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
@@ -81,7 +83,8 @@ def solo(kept: Path, scratch: Path) -> Figures:
             "a query": lambda: controls.query.set_names(["fish", "windmill"]),
             "a private concept": lambda: controls.private.set_names(["person"]),
             "a new η": lambda: controls.parameters["eta"].slider.setValue(70),
-            "catch up with a change": window.open_session.announce_change,
+            "catch up with other work": window.open_session.announce_change,
+            "catch up with a corrected photo": partial(_correct_a_pick, window, explore),
         }.items():
             visit.step(f"Explore: {name}", change, partial(_has_changed, explore, explore.result))
         window.show_workspace("Documents")
@@ -121,6 +124,12 @@ def team(kept: Path, scratch: Path) -> Figures:
 
 def _has_changed(explore: Any, before: object) -> bool:
     return explore.result not in (None, before)
+
+
+def _correct_a_pick(window: MainWindow, explore: Any) -> None:
+    session, photo = window.open_session, explore.result.photos[0]
+    entry = labels.labels_entry(PhotoLabels(photo.id, session.person.id, confirmed=True), photo)
+    session.writes.submit(partial(work.append, session.project, [entry]), session.announce_change)
 
 
 def _scrolled(explore: Any) -> tuple[float, float, float]:

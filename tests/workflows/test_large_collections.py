@@ -1,9 +1,13 @@
-from annotator.store import people, photos, work
+from annotator.store import labels, people, photos, work
 from annotator.store.labels import labels_entry
 from annotator.study.labels import PhotoLabels
+from annotator.study.request import Request
 from annotator.workflows.demo.demo import open_demo
+from annotator.workflows.explore.explorer import Explorer
 from annotator.workflows.explore.spaces import Space
 from annotator.workflows.project import knowledge
+from annotator.workflows.project.knowledge import Knowledge
+from support.gold import Team
 
 
 def test_a_collection_read_in_blocks_has_the_features_of_one_read_whole(tmp_path, monkeypatch):
@@ -21,3 +25,17 @@ def test_a_collection_read_in_blocks_has_the_features_of_one_read_whole(tmp_path
         whole = read()
         monkeypatch.setattr(knowledge, "PHOTOS_A_BLOCK", 30)
         assert read() == whole
+
+
+def test_exploring_again_keeps_the_features_while_they_hold_and_asks_privacy_afresh(album):
+    team, request = Team(album), Request(5, query=("windmill",), private=("fish",))
+    first = Explorer(Knowledge(album))
+    before = first.summarize(request)
+    team.label(int(before.photos[0].path[6:9]), "goldfish")  # one vote settles nothing, but it bars
+    second = Explorer(Knowledge(album), first)
+    after = second.summarize(request)
+    assert after.space is before.space
+    assert before.photos[0] not in after.photos
+    work.append(album, [labels.ruling_entry(team.lead.id, after.photos[0], "windmill", present=False)])
+    ruled = Explorer(Knowledge(album), second).summarize(request)
+    assert ruled.photos == Explorer(Knowledge(album)).summarize(request).photos != after.photos

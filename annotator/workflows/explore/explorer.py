@@ -61,9 +61,12 @@ class Result:
 class Explorer:
     """Keeps what is costly, so that a new η or ν takes milliseconds. Make a new one after a change."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, earlier: "Explorer | None" = None) -> None:
+        """It takes over from an `earlier` one what is still the same. Privacy is always asked afresh."""
         self.knowledge = knowledge
         self._spaces: dict[object, Space] = {}
+        if earlier and knowledge.take_over(earlier.knowledge) and not self.has_embeddings:
+            self._spaces = earlier._spaces
         self._bar = lru_cache(maxsize=8)(knowledge.bar)
         self.model = cache(partial(find_model, knowledge.project))
 

@@ -38,11 +38,13 @@ class Gold:
 class Exploration:
     """Made off the window's thread, which then only looks things up."""
 
-    def __init__(self, project: Project, collection: Collection, person: Person) -> None:
+    def __init__(
+        self, project: Project, collection: Collection, person: Person, earlier: "Exploration | None" = None
+    ) -> None:
         knowledge = Knowledge(project, collection)
         self.collection = collection
+        self.explorer = Explorer(knowledge, earlier.explorer if earlier else None)
         self.photos = knowledge.photos
-        self.explorer = Explorer(knowledge)
         self.unlabelled = int((~self.explorer.described).sum())
         self.has_embeddings = self.explorer.has_embeddings
         self.has_settled_labels = bool(knowledge.settled)

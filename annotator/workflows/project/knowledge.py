@@ -30,6 +30,15 @@ class Knowledge:
         self.photos = photos.list_photos(project, collection)
         self.vocabulary = concepts.vocabulary(project)
         self._collection_id = collection.id if collection else None
+        self._scores_stamp = scores.stamp(project)
+        self._kept_tables: list[ScoreTable] | None = None
+
+    def take_over(self, earlier: "Knowledge") -> bool:
+        """Keep the scores that it has read, if they still hold. Says whether the features are the same."""
+        if (self._scores_stamp, self.photos) != (earlier._scores_stamp, earlier.photos):
+            return False
+        self.photos, self._kept_tables = earlier.photos, earlier._kept_tables
+        return self.vocabulary.concepts == earlier.vocabulary.concepts and self.settled == earlier.settled
 
     @cached_property
     def row_of(self) -> dict[int, int]:
@@ -92,9 +101,11 @@ class Knowledge:
         evidence = replace(self.peoples_word, tables=self._tables)
         return privacy.bar(evidence, [self.vocabulary.resolve(name) for name in private])
 
-    @cached_property
+    @property
     def _tables(self) -> list[ScoreTable]:
-        return scores.tables(self.project, self.photos)
+        if self._kept_tables is None:
+            self._kept_tables = scores.tables(self.project, self.photos)
+        return self._kept_tables
 
     @property
     def _is_large(self) -> bool:
