@@ -7,10 +7,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from annotator.errors import UserError
-from annotator.gui.display import has_display
+from annotator.gui.display import has_display, has_screen
 
 if TYPE_CHECKING:
     from annotator.gui.shell.main_window import MainWindow
+
+
+_TITLE_BAR = 48
 
 
 def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:
@@ -51,7 +54,12 @@ def make_window() -> "MainWindow":
     # Painting waits its turn behind busy background threads; Python's default turn is 5 ms.
     sys.setswitchinterval(0.001)
     window = MainWindow()
-    window.show()
+    room = window.screen().availableSize()
+    if has_screen() and (room.width() < window.width() or room.height() < window.height() + _TITLE_BAR):
+        window.resize(window.size().boundedTo(room))
+        window.showMaximized()
+    else:
+        window.show()
     import_workspaces(window)
     # What is loaded by now stays, so the garbage collector need never walk it.
     gc.freeze()

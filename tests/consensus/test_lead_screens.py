@@ -8,17 +8,13 @@ from annotator.workflows.demo.simulated_votes import add_simulated_annotators
 from annotator.workflows.project.instructions import instructions
 from annotator.workflows.project.knowledge import Knowledge
 from support.voting import confirm, first_photos, paper_team, split_vote
-from support.window import click, go_to, press, settle, type_text
+from support.window import click, go_to, press, refusing_edits, rows, settle, type_text
 
 
 def open_screen(window, project, name):
     window.show_project(project, people.everyone(project)[0])
     settle()
     return go_to(window, name)
-
-
-def rows(table):
-    return [table.texts(place) for place in range(table.count)]
 
 
 def rulings(project):
@@ -65,6 +61,14 @@ def test_a_ruling_carries_to_the_labels_that_follow_from_it(window, album):
     assert len(rulings(album)) == 2
 
 
+def test_a_refused_ruling_leaves_the_screen_too(window, album, monkeypatch):
+    split_vote(album, paper_team(album, 4), first_photos(album, 1)[0], ["tower"], 2)
+    page = open_screen(window, album, "Consensus").disputes
+    with refusing_edits(monkeypatch):
+        press("Y")
+    assert rows(page.queue) == [["tower", "2 : 2", "Tied"]]
+
+
 def test_several_selected_labels_are_ruled_together(window, album):
     team = paper_team(album, 4)
     for photo in first_photos(album, 3):
@@ -108,6 +112,15 @@ def test_the_lead_adds_a_person_and_drops_one_out_by_keyboard(window, album):
     press("D")
     assert rows(table)[6][:3] == ["<b>6</b>", "annotator (dropped out)", "-"]
     assert {row[2] for row in rows(table)[1:6]} == {"0 / 100"}
+
+
+def test_the_chosen_person_stays_chosen_when_one_above_leaves(window, album):
+    first, second, _ = paper_team(album, 3)
+    team = open_screen(window, album, "Overview").team
+    team.table.go_to(2)
+    people.withdraw(album, first)
+    press("F5")
+    assert team.person == second
 
 
 def test_a_refused_form_stays_open_and_says_why(window, album):

@@ -74,6 +74,14 @@ def test_a_page_that_was_not_painted_is_not_confirmed(correct, album):
     assert len(stored_labels(album)) == len(page)
 
 
+def test_a_ranking_that_another_replaces_ends_without_a_word(window, correct):
+    check(correct, "fish")
+    for name in ("tower", "bird", "windmill"):
+        correct.by_concept.choose(name)
+    settle()
+    assert (correct.by_concept.ranking.concept, window.footer.notice.text()) == ("windmill", "")
+
+
 def test_explore_can_ask_for_a_concept_before_correct_has_loaded(window, album):
     window.show_project(album)
     window.session.concept_check_requested.emit("windmill")

@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annotator.errors import UserError
 from annotator.gui.workspaces.correct.concept_list import KEYS
 from annotator.images.previews import Previews
 from annotator.labellers import demo_album
@@ -22,7 +21,7 @@ from annotator.workflows.project.projects import create_project
 from support.correcting import open_correct, press_seeing, stored_labels, wait_for_photo, wait_until
 from support.demo_truth import FISH
 from support.projects import write_photo
-from support.window import click_photo, focused, press, settle, type_text
+from support.window import click_photo, focused, press, refusing_edits, settle, type_text
 
 
 def test_a_correct_photo_costs_one_key(correct, album):
@@ -98,7 +97,7 @@ def test_copying_takes_the_previous_labels_and_denies_nothing(correct, album):
 def test_one_enter_does_not_clear_a_suspected_photo_but_unticking_does(correct, album):
     position = min(FISH) - 1
     pane = correct.by_photo
-    pane.go_to(position)
+    pane.viewer.go_to(position)
     wait_for_photo(correct)
     type_text("animal")
     press("Return")
@@ -116,7 +115,7 @@ def test_skipped_photos_come_round_again(correct):
 
 
 def test_the_filmstrip_takes_clicks(correct):
-    click_photo(correct.by_photo.strip, 3)
+    click_photo(correct.by_photo.viewer.strip, 3)
     assert correct.by_photo.photo == correct.desk.photos[3]
 
 
@@ -173,7 +172,7 @@ def test_a_held_arrow_waits_for_each_photo(correct):
         return event.isAccepted()
 
     assert not is_held_back()
-    correct.by_photo.step(1)
+    correct.by_photo.viewer.step(1)
     assert is_held_back()
 
 
@@ -222,6 +221,7 @@ def test_unlabelled_unread_photos_can_be_corrected_and_an_edit_reopens_them(wind
     assert correct.finished.isVisible()
     write_photo(files[0], seed=7)
     correct = open_correct(window, project)
+    assert "Ctrl+L labels" in window.footer.notice.text()
     press_seeing(correct, "Home")
     assert "tower" in correct.by_photo.concepts.ticks
     assert "was edited" in correct.by_photo.remark.text()
@@ -249,7 +249,7 @@ def test_detection_boxes_are_drawn_and_can_be_hidden(window, album):
     )
     scores.add(album, scores.start_run(album, run), {first.hash: found})
     settings.set_labellers(album, ["siglip2", "detector"])
-    view = open_correct(window, album).by_photo.view
+    view = open_correct(window, album).by_photo.viewer.view
     with_boxes = view.grab().toImage()
     press("Ctrl+B")
     assert view.grab().toImage() != with_boxes
@@ -260,11 +260,8 @@ def test_detection_boxes_are_drawn_and_can_be_hidden(window, album):
 
 
 def test_a_refused_edit_leaves_the_screen_too(correct, window, monkeypatch):
-    def refuse(project, entries):
-        raise UserError("You are no longer an annotator.")
-
-    monkeypatch.setattr(work, "append", refuse)
-    press_seeing(correct, "Return")
+    with refusing_edits(monkeypatch):
+        press_seeing(correct, "Return")
     assert "no longer" in window.footer.error.text()
     assert correct.progress.text() == "0 of 100 confirmed"
 

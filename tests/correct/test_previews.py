@@ -9,7 +9,8 @@ from PySide6.QtTest import QTest
 from annotator.errors import UserError
 from annotator.gui.runtime.photo_loader import PhotoLoader, to_qimage
 from annotator.gui.runtime.writes import WriteQueue
-from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
+from annotator.gui.widgets.lattice import Arrangement
+from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.images.decoder import UnreadablePhotoError
 from annotator.images.previews import Previews, PreviewSize
 from annotator.store.project import StoreError

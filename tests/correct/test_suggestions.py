@@ -46,7 +46,7 @@ def test_a_few_photos_confirmed_as_they_came_change_almost_nothing(album, count)
 def test_suggestions_follow_the_annotator_while_they_work(correct):
     pane, (*taught, later) = correct.by_photo, sorted(WINDMILLS)
     for number in [*taught, later]:
-        pane.go_to(number - 1)
+        pane.viewer.go_to(number - 1)
         wait_for_photo(correct)
         assert number != taught[0] or "kite" not in pane.concepts.ticks
         if number != later:

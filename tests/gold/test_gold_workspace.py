@@ -5,7 +5,7 @@ from annotator.store import tasks
 from annotator.study.people import Role
 from annotator.study.verification import Status
 from support.gold import open_as
-from support.window import click, press, type_text
+from support.window import click, press, refusing_edits, rows, tap, type_text
 
 
 @pytest.fixture
@@ -29,10 +29,17 @@ def test_proposals_are_swapped_edited_dropped_and_added(team, gold):
     press("Return")
     type_text("fish")
     press("Return", "Return")
-    assert dialog.table.texts(1) == ["query", "windmill + fish", "in different photos"]
+    assert rows(dialog.table)[1] == ["query", "windmill + fish", "in different photos"]
     press("Ctrl+End", "Delete", "Return")
     stored = tasks.list_tasks(team.project)
     assert (len(stored), stored[1].query, workspace.tasks.table.count) == (13, ("windmill", "fish"), 13)
+
+
+def test_a_key_pressed_twice_opens_one_editor(window, gold):
+    gold()
+    tap("W")
+    press("W", "Escape")
+    assert QApplication.activeModalWidget() is None
 
 
 def test_the_editor_refuses_with_the_reason_and_rewords_an_unanswered_task(team, gold):
@@ -70,7 +77,7 @@ def test_summaries_stand_side_by_side_with_status_reasons_counts_and_agreement(t
     assert (most_picked, workspace.tasks.picked.tile_of(most_picked).badge) == (team.photos[3], "2 of 2")
     press("4")
     assert "share 33% of their photos, against 3% by chance" in workspace.agreement.among_summarizers.text()
-    assert workspace.agreement.authors.texts(0) == ["summarizer 1", "1", "0", "1", "33%", "30 s"]
+    assert rows(workspace.agreement.authors)[0] == ["summarizer 1", "1", "0", "1", "33%", "30 s"]
 
 
 def test_one_click_reassigns_a_task_that_lacks_gold(window, team, gold, qtbot):
@@ -79,14 +86,16 @@ def test_one_click_reassigns_a_task_that_lacks_gold(window, team, gold, qtbot):
     team.add("summarizer 3", Role.SUMMARIZER)
     workspace = gold()
     press("3")
-    assert [task.query for task in workspace.lacking.tasks] == [("fish",)]
+    assert [each.task.query for each in workspace.lacking.table.items] == [("fish",)]
     with qtbot.waitSignal(window.activity.noticed, check_params_cb=lambda text: text.startswith("Given to")):
         click(workspace.lacking.reassign_button)
 
 
-def test_the_lead_rules_with_one_key_and_can_take_it_back(team, gold):
+def test_the_lead_rules_with_one_key_and_can_take_it_back(team, gold, monkeypatch):
     summary = team.submit(team.summarizers[0], team.task(private=["fish"]), (2, 7, 10), disputed=[10])
     decisions = gold().decisions
+    with refusing_edits(monkeypatch):
+        press("Y")
     assert decisions.view.photo == team.photos[10]
     assert "Disputed by summarizer 1" in decisions.account.text()
     for key, status in (

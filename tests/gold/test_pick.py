@@ -126,12 +126,13 @@ def test_a_draft_whose_photo_was_labelled_meanwhile_is_stopped_on_submitting(tea
 
 def test_an_answer_to_a_task_that_was_removed_meanwhile_is_not_stored(window, team, pick, qtbot):
     task = team.task(size=1)
-    pick()
+    workspace = pick()
     tasks.remove_task(team.project, task)
     team.task(["fish"], size=1)
     with qtbot.waitSignal(window.activity.failed, check_params_cb=lambda text: "reworded or removed" in text):
         press("Return", "Ctrl+Return")
     assert summaries.list_summaries(team.project) == []
+    assert (workspace.tray.task.query, workspace.tray.state) == (("fish",), "to do")
 
 
 def test_alone_one_is_led_from_an_empty_screen_to_tasks_and_the_demo_has_some(window, album):

@@ -11,7 +11,7 @@ from annotator.workflows.summaries.gold import gold_summaries
 from annotator.workflows.summaries.gold_import import import_gold
 from support.gold import gold_line, json_lines, open_as
 from support.projects import write_photo
-from support.window import press, type_text
+from support.window import press, refusing_edits, type_text
 
 
 @pytest.fixture
@@ -62,6 +62,13 @@ def test_a_verdict_can_be_changed_from_the_list_and_undone_even_after_a_restart(
     verify()
     press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert own_verdicts(team) == {}
+
+
+def test_a_refused_verdict_leaves_the_screen_too(verify, monkeypatch):
+    workspace = verify()
+    with refusing_edits(monkeypatch):
+        press("A")
+    assert workspace.position.text().endswith("4 left")
 
 
 def test_authors_and_other_verdicts_stay_hidden(window, team, verify):

@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.store import concepts
 from annotator.workflows.explore.explorer import Explorer
+from annotator.workflows.explore.exploring import Exploration
 from annotator.workflows.summaries.gold_import import import_gold
 from annotator.workflows.transfer.embeddings import import_embeddings
 from support.demo_truth import ANIMALS, FISH, photo_name
-from support.window import answer_file_dialog, click, click_photo, go_to, press, settle, type_text
+from support.window import answer_file_dialog, click, click_photo, go_to, press, settle, tap, type_text
 
 
 def reopen(window, album):
@@ -121,6 +122,26 @@ def test_kept_and_banned_photos_last_and_the_copied_command_repeats_the_summary(
     command = shlex.split(QApplication.clipboard().text())
     assert f"--ban={photo_name(banned)}" in command
     assert pickset(*command[1:]).out.split() == [photo_name(number) for number in shown(explore)]
+
+
+def test_a_ban_holds_against_a_reading_that_began_before_it(window, explore, monkeypatch):
+    read, gate, real = threading.Event(), threading.Event(), Exploration.__init__
+
+    def slow(*arguments, **options):
+        real(*arguments, **options)
+        read.set()
+        gate.wait(30)
+
+    monkeypatch.setattr(Exploration, "__init__", slow)
+    press("Escape")
+    banned = shown(explore)[0]
+    window.session.announce_change()
+    assert read.wait(30)
+    tap("B")
+    gate.set()
+    settle()
+    assert len(shown(explore)) == 5
+    assert banned not in shown(explore)
 
 
 def test_a_photo_serves_as_the_query_and_show_more_brings_others(explore):

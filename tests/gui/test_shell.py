@@ -15,7 +15,7 @@ from annotator.store.project import StoreError
 from annotator.study.people import PAPER, Role
 from annotator.workflows.project.instructions import set_instructions
 from support.projects import album_project, write_photo
-from support.window import answer_file_dialog, click, press, settle, type_text
+from support.window import answer_file_dialog, click, focused, press, settle, type_text
 
 
 def drop(window, path):
@@ -109,6 +109,25 @@ def test_a_person_sees_only_their_workspaces_and_the_leads_words(window, tmp_pat
     assert list(window.rail.buttons) == ["Correct"]
     press("F1")
     assert "small" in QApplication.activeModalWidget().instructions.toPlainText()
+
+
+def test_a_project_that_fails_to_open_in_place_of_another_leaves_the_start_screen(window, album, monkeypatch):
+    def fail(project):
+        raise StoreError("It is damaged.")
+
+    window.show_project(album)
+    settle()
+    monkeypatch.setattr("annotator.workflows.project.identity.selectable_people", fail)
+    with pytest.raises(StoreError):
+        window.show_project(album)
+    assert window.workspace.demo.isVisible()
+
+
+def test_a_workspace_that_loads_out_of_sight_leaves_the_keyboard_alone(window, album):
+    window.show_project(album)
+    window.show_workspace("Documents")
+    settle()
+    assert window.workspace.isAncestorOf(focused())
 
 
 def test_a_moved_folder_is_found_again(window, tmp_path, album):

@@ -10,9 +10,13 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from annotator.gui.runtime.activity import Job
+from annotator.labellers.catalogue import MODELS
 from annotator.store import mixtures, work
-from support.correcting import wait_until
-from support.window import answer_file_dialog, go_to, press, settle, tap
+from annotator.workflows.project.identity import identify
+from support.correcting import wait_for_photo, wait_until
+from support.texts import write_report
+from support.weights import TINY, blank_tiny
+from support.window import answer_file_dialog, go_to, press, settle, tap, type_text
 
 COMMANDS = {
     "new {out}.pickset {inputs}/more": "Reading photos",
@@ -114,7 +118,30 @@ def choose(path):
     answer_file_dialog(path, wait=False)
 
 
+def rank(window, inputs, out):
+    window.work_as(identify(window.session.project, "annotator 1"))
+    wait_for_photo(window.workspace)
+    press("Ctrl+G")
+    type_text("fish")
+    tap("Return")
+
+
+def summarize(window, inputs, out):
+    documents = go_to(window, "Documents")
+    documents.controls.method.setCurrentText("SpOpt")
+    documents.add_paths([write_report(inputs / "report.txt")], documents.sources)
+
+
+def install(window, inputs, out):
+    press("Ctrl+M", *["Down"] * list(MODELS).index(TINY.name), "F")
+    (file := inputs / "tiny.weights").write_bytes(blank_tiny())
+    choose(file)
+
+
 JOBS = {
+    "Ranking photos": rank,
+    "Summarizing": summarize,
+    "Installing": install,
     "Checking photos": lambda window, inputs, out: window.session.check_folders(),
     "Adding photos": lambda window, inputs, out: (press("Ctrl+Shift+A"), choose(inputs / "more")),
     "Labelling": lambda window, inputs, out: tap("Ctrl+L"),
@@ -152,7 +179,8 @@ def test_closing_the_window_ends_a_job_and_starts_no_other(
     report, held, started = Job.report, threading.Event(), []
 
     def hold_until_closed(job, *step):
-        held.set()
+        if job.title == title:
+            held.set()
         while job.title == title and not job.cancelled:
             time.sleep(0.002)
         if not (ends_anyway and job.title == title):
@@ -164,9 +192,7 @@ def test_closing_the_window_ends_a_job_and_starts_no_other(
     [job] = window.activity.jobs
     assert job.title == title
     window.activity.jobs_changed.connect(lambda: started.extend(window.activity.jobs))
-    while dialog := QApplication.activeModalWidget():
-        dialog.reject()
-    window.close()
+    tap("Ctrl+Q")
     assert job.future.done()
     settle()
     assert not window.isVisible()

@@ -192,9 +192,9 @@ def pick_summaries(window, name):
 
 def rule_on_the_disputed_pick(window, name):
     decisions = go_to(window, "Gold").decisions
-    assert [(each.photo.path, each.concept) for each in decisions.questions] == [(photo_name(13), "fish")]
+    assert [(each.photo.path, each.concept) for each in decisions.table.items] == [(photo_name(13), "fish")]
     press("N")
-    assert not decisions.questions
+    assert not decisions.table.items
 
 
 def verify_summaries(window, name):

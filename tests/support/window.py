@@ -1,12 +1,14 @@
 """Driving the real window."""
 
 import time
+from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from annotator.errors import UserError
 from annotator.gui.runtime.background import courier
 
 
@@ -74,6 +76,27 @@ def answer_file_dialog(path, *, wait=True):
     dialog.accept()
     if wait:
         settle()
+
+
+@contextmanager
+def refusing_edits(monkeypatch):
+    """As a server does, once the lead has taken a role away."""
+
+    def refuse(project, entries):
+        raise UserError("That is no longer yours to do.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("annotator.store.work.append", refuse)
+        yield
+
+
+def rows(table):
+    """The texts that it shows."""
+    model = table.model()
+    return [
+        [model.index(row, column).data() for column in range(model.columnCount())]
+        for row in range(table.count)
+    ]
 
 
 def go_to(window, name):

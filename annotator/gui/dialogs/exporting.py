@@ -25,10 +25,12 @@ _CHOICES = {
 class ExportDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         self._session = session
-        self.formats = RowTable("Formats", [Column("Format", 130), Column("What it is")])
-        rows = [(each.title, each.description) for each in FORMATS.values()]
-        self.formats.set_rows(len(rows), rows.__getitem__)
-        self.formats.fit_height(most_rows=len(rows))
+        columns = [Column("Format", 130), Column("What it is")]
+        self.formats: RowTable[str] = RowTable(
+            "Formats", columns, lambda name: (FORMATS[name].title, FORMATS[name].description)
+        )
+        self.formats.set_items(list(FORMATS))
+        self.formats.fit_height(most_rows=len(FORMATS))
         self.boxes = {option: QCheckBox(text) for option, text in _CHOICES.items()}
         self.licence = QLineEdit(placeholderText="Not stated. For example: CC-BY-4.0")
         self.licence.setAccessibleName("Licence of the labels")
@@ -47,7 +49,7 @@ class ExportDialog(Dialog):
 
     @property
     def format_name(self) -> str:
-        return list(FORMATS)[self.formats.current or 0]
+        return self.formats.items[self.formats.current or 0]
 
     def _show_choices(self) -> None:
         for option, control in self._controls.items():

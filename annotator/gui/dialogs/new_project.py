@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QListWidget, QWidget
 
-from annotator.gui.widgets.basics import STRETCH, button, column, row
+from annotator.gui.widgets.basics import STRETCH, button, column, named, row
 from annotator.gui.widgets.dialog import Form
 from annotator.gui.widgets.files import choose_file, choose_folder, choose_new_file
 from annotator.store.opening import SUFFIX
@@ -20,15 +20,11 @@ class NewProjectDialog(Form):
         form = QFormLayout()
         super().__init__(parent, "New project", form, action="Create")
         self._then = then
-        self.folders = QListWidget()
-        self.folders.setAccessibleName("Folders")
+        self.folders = named(QListWidget(), "Folders")
         self.folders.setMaximumHeight(120)
-        self.file = QLineEdit(placeholderText=f"study{SUFFIX}")
-        self.file.setAccessibleName("Project file")
-        self.concepts = QLineEdit(placeholderText="The standard 955")
-        self.concepts.setAccessibleName("Concept list")
-        self.protocol = QComboBox()
-        self.protocol.setAccessibleName("Protocol")
+        self.file = named(QLineEdit(placeholderText=f"study{SUFFIX}"), "Project file")
+        self.concepts = named(QLineEdit(placeholderText="The standard 955"), "Concept list")
+        self.protocol = named(QComboBox(), "Protocol")
         self.protocol.addItem("Solo: I do everything myself", SOLO.name)
         self.protocol.addItem("Paper: 5 annotators, 10 summarizers, 3 verifiers", PAPER.name)
         add = button("Add…", lambda: choose_folder(self, "Add a folder of photos", self.add_folder))

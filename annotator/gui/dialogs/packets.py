@@ -14,7 +14,7 @@ from annotator.gui.widgets.basics import STRETCH, button, label, row, text_box
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.files import choose_files, choose_new_file
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.row_table import Column, RowTable
+from annotator.gui.widgets.row_table import Column, Row, RowTable
 from annotator.progress import Progress
 from annotator.study.packets import Dispatch
 from annotator.study.people import Person
@@ -23,9 +23,14 @@ from annotator.workflows.team.packets import making, merging
 _KINDS = f"Packets and answers (*.pickset *{SUFFIX})"
 
 
+def _row(recipient: tuple[Person, Dispatch | None]) -> Row:
+    person, sent = recipient
+    return person.name, ", ".join(sorted(person.roles)), making.standing(sent)
+
+
 class PacketsDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        table = RowTable("Packets", [Column("Name"), Column("Roles"), Column("Packet")])
+        table = RowTable("Packets", [Column("Name"), Column("Roles"), Column("Packet")], _row)
         report = text_box("Report")
         report.setPlaceholderText("What was made or merged shows here.")
         hint = "A packet holds one person's assignments and previews. They send back a small file of answers."
@@ -37,7 +42,6 @@ class PacketsDialog(Dialog):
         buttons = row(*(button(f"{text} ({key})", call) for key, text, call in commands), STRETCH)
         super().__init__(parent, "Packets", label(hint, "faint", wrap=True), (table, 2), buttons, (report, 1))
         self._session, self.table, self.report = session, table, report
-        self._people: list[Person] = []
         for command in commands:
             add_key(self, *command)
         self.resize(720, 560)
@@ -49,18 +53,14 @@ class PacketsDialog(Dialog):
         in_background(self, lambda: making.recipients(session.project), self._show, session.activity.fail)
 
     def _show(self, found: Sequence[tuple[Person, Dispatch | None]]) -> None:
-        self._people = [person for person, _ in found]
-        rows = [
-            (person.name, ", ".join(sorted(person.roles)), making.standing(sent)) for person, sent in found
-        ]
-        self.table.set_rows(len(rows), rows.__getitem__, self.table.current or 0)
+        self.table.set_items(found)
         if not found:
             self.report.setPlainText("Nobody has work to do yet. Add people in Overview first.")
 
     def _make(self) -> None:
-        if self.table.current is None:
+        if not self.table.chosen:
             return
-        project, person = self._session.project, self._people[self.table.current]
+        project, (person, _) = self._session.project, self.table.chosen
 
         def make(file: Path) -> None:
             self._run(
@@ -96,5 +96,4 @@ class PacketsDialog(Dialog):
                 session.activity.notify(" ".join(map(str, lines)))
 
         self.report.clear()
-        self.status.dismiss()
         session.run_job(title, work, tell, on_end=session.reload)

@@ -1,5 +1,8 @@
 """The files that are no usable photos, and why."""
 
+from collections.abc import Sequence
+from operator import attrgetter
+
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.runtime.background import in_background
@@ -7,17 +10,16 @@ from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.store import photos
+from annotator.study.photos import SkippedFile
 
 
 def show_skipped_files(session: Session, parent: QWidget) -> None:
-    def read() -> list[tuple[str, str, str]]:
-        return [(each.collection, each.file, each.reason) for each in photos.skipped_files(session.project)]
-
-    def show(rows: list[tuple[str, str, str]]) -> None:
-        table = RowTable("Skipped files", [Column("Collection", 160), Column("File", 280), Column("Reason")])
-        table.set_sortable_rows(rows)
+    def show(rows: Sequence[SkippedFile]) -> None:
+        columns = [Column("Collection", 160), Column("File", 280), Column("Reason")]
+        table = RowTable("Skipped files", columns, attrgetter("collection", "file", "reason"), sortable=True)
+        table.set_items(rows)
         dialog = Dialog(parent, "Skipped files" if rows else "No file was skipped", (table, 1))
         dialog.resize(1000, 440)
         dialog.open()
 
-    in_background(session, read, show, session.activity.fail)
+    in_background(session, lambda: photos.skipped_files(session.project), show, session.activity.fail)

@@ -1,6 +1,7 @@
 """Withdrawing photos and people, and reinstating them."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTabWidget, QWidget
@@ -8,7 +9,7 @@ from shiboken6 import isValid
 
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row
+from annotator.gui.widgets.basics import STRETCH, button, column, label, named, panel, row
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
@@ -34,14 +35,12 @@ class WithdrawalDialog(Dialog):
         self._session, self._listing = session, _Listing()
         self.search = QLineEdit(placeholderText="Find a photo by its name", clearButtonEnabled=True)
         self.search.setAccessibleName("Find a photo")
-        self.among = QComboBox()
-        self.among.setAccessibleName("Which photos")
+        self.among = named(QComboBox(), "Which photos")
         self.among.addItems([f"All of {session.collection.name}", "Withdrawn, in any collection"])
         self.grid = PhotoGrid(session.loader, "Photos", caption_lines=1)
         self.grid.tile_of = self._tile
-        self.table = RowTable("People", [Column("Name"), Column("Standing")])
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Photos or people")
+        self.table: RowTable[tuple[str, str]] = RowTable("People", [Column("Name"), Column("Standing")], list)
+        self.tabs = named(QTabWidget(), "Photos or people")
         self.tabs.addTab(
             panel(column(row((self.search, 1), self.among), (self.grid, 1), margin=8)), "&Photos"
         )
@@ -74,9 +73,8 @@ class WithdrawalDialog(Dialog):
             shown = gone = withdrawals.every_photo(project, withdrawn=True)
             if not gone_only:
                 everything = (*gone, *withdrawals.every_photo(project, withdrawn=False))
-                shown = sorted(
-                    (each for each in everything if each.collection.id == collection_id), key=_path
-                )
+                here = (each for each in everything if each.collection.id == collection_id)
+                shown = sorted(here, key=attrgetter("path"))
             team = [(each.name, each.description) for each in people.everyone(project)]
             team += [(name, _WITHDRAWN) for name in people.withdrawn_names(project)]
             found = [photo for photo in shown if wanted in loosely(photo.path)]
@@ -87,7 +85,7 @@ class WithdrawalDialog(Dialog):
     def _show(self, listing: _Listing) -> None:
         self._listing = listing
         self.grid.set_photos(listing.photos)
-        self.table.set_rows(len(listing.people), listing.people.__getitem__, self.table.current or 0)
+        self.table.set_items(listing.people)
         self._name_button()
 
     def _tile(self, photo: Photo) -> Tile:
@@ -99,9 +97,9 @@ class WithdrawalDialog(Dialog):
         if self.tabs.currentWidget() is not self.table:
             photo = self.grid.current_photo
             return ([photo], [], photo.id in self._listing.withdrawn) if photo else ([], [], False)
-        if self.table.current is None:
+        if not self.table.chosen:
             return [], [], False
-        name, standing = self._listing.people[self.table.current]
+        name, standing = self.table.chosen
         return [], [name], standing == _WITHDRAWN
 
     def _name_button(self) -> None:
@@ -125,7 +123,3 @@ class WithdrawalDialog(Dialog):
             self.outcome.setText("You are working as this person. Have another lead do that.")
         elif photos or names:
             session.run_job("Reinstating" if gone else "Withdrawing", change, tell)
-
-
-def _path(photo: Photo) -> str:
-    return photo.path

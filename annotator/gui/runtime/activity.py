@@ -59,13 +59,16 @@ class Activity(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []
+        self._failed_title = ""
+        """Of the job whose error is shown."""
 
     def notify(self, text: str) -> None:
         """Say something in passing. Safe from any thread."""
         self.noticed.emit(text)
 
     def fail(self, text: str) -> None:
-        """Show an error until it is dismissed."""
+        """Show an error until it is dismissed. An empty one dismisses the last."""
+        self._failed_title = ""
         self.failed.emit(text)
 
     def run_job(
@@ -79,6 +82,8 @@ class Activity(QObject):
     ) -> Job:
         """Run `work` with a progress bar and Cancel. `on_end` follows, even a failure or a cancel."""
         job = Job(title)
+        if title == self._failed_title:  # this is another try
+            self.fail("")
 
         def attempt() -> list[T]:
             try:
@@ -91,6 +96,7 @@ class Activity(QObject):
             self.jobs_changed.emit()
             if failure and not job.overtaken:
                 self.fail(failure)
+                self._failed_title = title
             elif not answers and not job.overtaken:
                 self.notify(f"{title}: cancelled.")
             if isValid(owner) and not job.abandoned:

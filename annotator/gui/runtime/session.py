@@ -16,7 +16,7 @@ from annotator.gui.runtime.writes import WriteQueue
 from annotator.progress import Progress
 from annotator.store import concepts, packets, photos
 from annotator.store.project import Project
-from annotator.study.people import Person
+from annotator.study.people import Person, Role
 from annotator.study.photos import Collection
 from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted
@@ -27,6 +27,12 @@ from annotator.workflows.project.projects import previews_of
 T = TypeVar("T")
 _LEAST_HEAD_START_SECONDS, _MOST_HEAD_START_SECONDS = 0.2, 2.0
 _SECONDS_BETWEEN_CHECKS = 0.02
+
+
+def _spare_keeper(packet: Project) -> Callable[[], None]:
+    from annotator.workflows.team.packets.spare import Spare
+
+    return Spare(packet).keep_in_step
 
 
 class Session(QObject):
@@ -45,7 +51,7 @@ class Session(QObject):
         self.activity = activity
         self.is_packet = packets.address(project) is not None
         self.loader = PhotoLoader(previews_of(project), self)
-        self.writes = WriteQueue(self)
+        self.writes = WriteQueue(self, _spare_keeper(project)) if self.is_packet else WriteQueue(self)
         self.writes.refused.connect(activity.fail)
         self.vocabulary: Vocabulary = concepts.vocabulary(project)
         self.collections: list[Collection] = photos.all_collections(project)
@@ -97,12 +103,21 @@ class Session(QObject):
     def check_folders(self) -> None:
         """Pick up photos that were added, renamed or edited while the project was closed."""
 
-        def check(progress: Progress) -> bool:
+        def check(progress: Progress) -> str:
             self._let_photos_show(progress)
             back_up_in_passing(self.project, "on opening", self.activity.fail)
             return folders.refresh(self.project, progress)
 
-        self.run_job("Checking photos", check, lambda changed: self.reload() if changed else None)
+        def show(found: str) -> None:
+            if found:
+                self.reload()
+                self._tell_of_photos(found)
+
+        self.run_job("Checking photos", check, show)
+
+    def relink(self, collection: Collection, folder: Path) -> None:
+        relink = partial(folders.relink, self.project, collection, folder)
+        self.run_job("Relinking", relink, self._tell_of_photos, on_end=self.reload)
 
     def add_folders(self, paths: Sequence[Path]) -> None:
         def show_and_label(added: list[Collection]) -> None:
@@ -149,6 +164,11 @@ class Session(QObject):
             lambda progress: screen_with_siglip(self.project, progress=progress, notify=self.activity.notify),
             on_end=self.reload,
         )
+
+    def _tell_of_photos(self, found: str) -> None:
+        if found:
+            is_lead = Role.LEAD in self.person.roles
+            self.activity.notify(f"{found} Ctrl+L labels those that are new or edited." if is_lead else found)
 
     def _let_photos_show(self, progress: Progress) -> None:
         """Reading a whole folder takes every core, so the screen's first photos go first."""

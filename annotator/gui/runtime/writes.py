@@ -20,6 +20,17 @@ class _Write(NamedTuple):
     on_refused: _Call | None
 
 
+def _refusal(store: _Call) -> str:
+    """Empty once it is stored."""
+    try:
+        store()
+    except StoreError:
+        raise
+    except Exception as error:
+        return explain(error)
+    return ""
+
+
 class WriteQueue(QObject):
     """When the database fails, edits wait here and are tried again, so each must be safe to repeat."""
 
@@ -27,8 +38,10 @@ class WriteQueue(QObject):
     refused = Signal(str)
     """A rule, not the database, turned an edit down. It is not tried again."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, around_each_try: _Call = lambda: None) -> None:
+        """`around_each_try` runs before and after it, on the thread that stores."""
         super().__init__(parent)
+        self._around_each_try = around_each_try
         self.failure = ""
         """Why edits are waiting."""
         self._queue: deque[_Write] = deque()
@@ -73,16 +86,13 @@ class WriteQueue(QObject):
         return not self._queue
 
     def _drain(self) -> None:
-        while self._queue:
-            write, refusal = self._queue[0], ""
-            try:
-                write.store()
-            except StoreError:
-                raise
-            except Exception as error:
-                refusal = explain(error)
-            self._outcomes.append((write, refusal))
-            self._queue.popleft()
+        self._around_each_try()
+        try:
+            while self._queue:
+                self._outcomes.append((self._queue[0], _refusal(self._queue[0].store)))
+                self._queue.popleft()
+        finally:
+            self._around_each_try()
 
     def _ended(self, failure: str) -> None:
         self._running = None

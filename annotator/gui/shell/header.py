@@ -1,7 +1,6 @@
 """Above the workspace: which project, which collection, and who is working."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy
 from annotator.gui.runtime.activity import Activity
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, button, label, row
+from annotator.gui.widgets.basics import STRETCH, button, label, named, row
 from annotator.gui.widgets.files import choose_folder
 from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.theme import GAP, icon
@@ -21,8 +20,7 @@ _Found = tuple[Session, list[Person], list[Collection]]
 
 
 def _chooser(name: str) -> QComboBox:
-    box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-    box.setAccessibleName(name)
+    box = named(QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents), name)
     box.setToolTip(name)
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     box.setMaximumWidth(40 * GAP)
@@ -76,15 +74,9 @@ class Header(QFrame):
         self._choose_collection((self.collections.currentIndex() + by) % self.collections.count())
 
     def relink(self) -> None:
-        if not (session := self._session):
-            return
-        collection = session.collection
-
-        def point_at(folder: Path) -> None:
-            relink = partial(folders.relink, session.project, collection, folder)
-            session.run_job("Relinking", relink, on_end=session.reload)
-
-        choose_folder(self, f"Where is {collection.name} now?", point_at)
+        if session := self._session:
+            collection = session.collection
+            choose_folder(self, f"Where is {collection.name} now?", partial(session.relink, collection))
 
     def _choose_collection(self, place: int) -> None:
         if self._session:

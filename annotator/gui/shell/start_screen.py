@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from annotator.gui.runtime.preferences import recent_projects
-from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, tooltip
+from annotator.gui.widgets.basics import STRETCH, button, column, label, named, panel, row, tooltip
 from annotator.gui.widgets.theme import GAP, icon
 from annotator.gui.workspaces.base import Workspace
 
@@ -38,8 +38,7 @@ class StartScreen(Workspace):
         drop = column(
             *invitation, row(STRETCH, self.choose_folder, self.demo, STRETCH), margin=4 * GAP, spacing=2 * GAP
         )
-        self.recent = QListWidget()
-        self.recent.setAccessibleName("Recent projects")
+        self.recent = named(QListWidget(), "Recent projects")
         self.recent.setMaximumHeight(24 * GAP)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

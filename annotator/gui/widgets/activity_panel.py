@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from annotator.gui.runtime.activity import Activity, Job
-from annotator.gui.widgets.basics import button, column, label, panel, row
+from annotator.gui.widgets.basics import button, column, label, named, panel, row
 from annotator.gui.widgets.theme import GAP
 
 _SECONDS_BEFORE_SHOWING = 0.25
@@ -17,8 +17,7 @@ class JobRow(QWidget):
         super().__init__()
         self.job = job
         self.text = label()
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName(job.title)
+        self.bar = named(QProgressBar(textVisible=False), job.title)
         self.cancel = button("Cancel", job.cancel, tip="Ctrl+.")
         self.setLayout(row((self.text, 1), (self.bar, 1), self.cancel))
         self.hide()

@@ -93,7 +93,6 @@ class Form(Dialog):
             self.job = None
             self.show_state()
 
-        self.status.dismiss()
         self.job = self.activity.run_job(self, title, work, then, on_end=end)
         self.show_state()
 

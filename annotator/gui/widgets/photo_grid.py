@@ -1,8 +1,6 @@
 """The one photo grid. It touches only the visible photos, so its speed does not depend on their number."""
 
-import math
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -20,26 +18,15 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from annotator.gui.runtime.photo_loader import PhotoLoader
 from annotator.gui.widgets.basics import tooltip
 from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.lattice import Arrangement, Lattice, arrange
 from annotator.gui.widgets.photo_view import PhotoDialog
 from annotator.gui.widgets.theme import GAP, colours
 from annotator.gui.widgets.tiles import CAPTION_LINE, Tile, paint_empty_place, paint_tile
 from annotator.images.previews import PreviewSize
 from annotator.study.photos import Photo
 
-_ASPECT = 4 / 3
-_SMALLEST_FITTED = 96
-# The loader's memory holds about this many large previews, and 200 thumbnails.
 _MOST_LARGE = 8
-_MOST_VISIBLE = 180
-
-
-class Arrangement(Enum):
-    SCROLLING = auto()
-    """Rows of tiles about `tile_width` wide."""
-    FITTED = auto()
-    """As large as lets all of them show: a summary, or a tray."""
-    STRIP = auto()
-    """One row, with the current photo in the middle."""
+"""The loader's memory always holds a few more large previews than this."""
 
 
 class PhotoGrid(QAbstractScrollArea):
@@ -67,7 +54,7 @@ class PhotoGrid(QAbstractScrollArea):
         self._places = 0
         self._painted: set[int] = set()
         self._tile_width = 176
-        self._columns, self._cell, self._origin = 1, QSize(1, 1), QPoint()
+        self._lattice = Lattice(0, 1, QSize(1, 1), QPoint())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         if arrangement is Arrangement.SCROLLING:
@@ -126,9 +113,7 @@ class PhotoGrid(QAbstractScrollArea):
 
     def cell_rect(self, position: int) -> QRect:
         """In the viewport's coordinates."""
-        line, place = divmod(position, self._columns)
-        corner = QPoint(place * (self._cell.width() + GAP), line * (self._cell.height() + GAP))
-        return QRect(self._origin + corner - QPoint(0, self.verticalScrollBar().value()), self._cell)
+        return self._lattice.rect(position).translated(-self._scrolled())
 
     def position_at(self, point: QPoint) -> int | None:
         return next(
@@ -137,17 +122,11 @@ class PhotoGrid(QAbstractScrollArea):
         )
 
     def visible(self) -> range:
-        if self._arrangement is Arrangement.STRIP:
-            first = max(0, -self._origin.x() // (self._cell.width() + GAP))
-            return range(first, min(self._places, first + self.width() // (self._cell.width() + GAP) + 2))
-        pitch = self._cell.height() + GAP
-        top = self.verticalScrollBar().value() - self._origin.y()
-        last_line = (top + self.viewport().height()) // pitch
-        return range(max(0, top // pitch) * self._columns, min(self._places, (last_line + 1) * self._columns))
+        return self._lattice.within(self.viewport().rect().translated(self._scrolled()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         visible = self.visible()
-        sharp_width = self._cell.width() * self.devicePixelRatioF()
+        sharp_width = self._lattice.cell.width() * self.devicePixelRatioF()
         large = sharp_width > PreviewSize.THUMBNAIL and len(visible) <= _MOST_LARGE
         size = PreviewSize.LARGE if large else PreviewSize.THUMBNAIL
         with QPainter(self.viewport()) as painter:
@@ -195,8 +174,8 @@ class PhotoGrid(QAbstractScrollArea):
             self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        line = 1 if self._arrangement is Arrangement.STRIP else self._columns
-        page = line * max(1, self.viewport().height() // (self._cell.height() + GAP))
+        line = 1 if self._arrangement is Arrangement.STRIP else self._lattice.columns
+        page = line * max(1, self.viewport().height() // self._lattice.pitch.height())
         key = Qt.Key
         steps: dict[int, int] = {
             key.Key_Left: -1, key.Key_Right: 1, key.Key_Up: -line, key.Key_Down: line,
@@ -225,51 +204,26 @@ class PhotoGrid(QAbstractScrollArea):
             if position < len(self.photos) and self.photos[position].id == image_id:
                 self.viewport().update(self.cell_rect(position))
 
+    def _scrolled(self) -> QPoint:
+        if self._arrangement is not Arrangement.STRIP:
+            return QPoint(0, self.verticalScrollBar().value())
+        centred = self._lattice.rect(self.current).center().x() - self.width() // 2
+        return QPoint(max(0, min(centred, self._lattice.extent.width() - self.width())), 0)
+
     def _arrange(self) -> None:
-        width, height = self.viewport().width() - GAP, self.viewport().height() - GAP
-        caption = self._caption_lines * CAPTION_LINE
-        count = max(1, self._places)
-
-        def fitted_width(columns: int) -> float:
-            return min(width / columns - GAP, (height / math.ceil(count / columns) - GAP - caption) * _ASPECT)
-
-        if self._arrangement is Arrangement.STRIP:
-            columns, tile_width = count, (height - GAP - caption) * _ASPECT
-        else:
-            columns = max(range(1, min(count, 40) + 1), key=fitted_width)
-            tile_width = fitted_width(columns)
-            fits = tile_width >= _SMALLEST_FITTED or columns == count
-            if self._arrangement is Arrangement.SCROLLING or not fits:
-                wanted = self._tile_width if self._arrangement is Arrangement.SCROLLING else _SMALLEST_FITTED
-                columns = max(
-                    1,
-                    round(
-                        width / max(wanted + GAP, math.sqrt(abs(width * height) * _ASPECT / _MOST_VISIBLE))
-                    ),
-                )
-                tile_width = width / columns - GAP
-        self._columns = columns
-        self._cell = QSize(max(1, int(tile_width)), max(1, int(tile_width / _ASPECT)) + caption)
-        spare = height - math.ceil(count / columns) * (self._cell.height() + GAP)
-        self._origin = QPoint(GAP, GAP)
-        if self._arrangement is Arrangement.FITTED:
-            self._origin += QPoint((width - columns * (self._cell.width() + GAP)) // 2, max(0, spare) // 2)
+        room, caption = self.viewport().size(), self._caption_lines * CAPTION_LINE
+        self._lattice = arrange(
+            self._arrangement, self._places, room, tile_width=self._tile_width, caption=caption
+        )
         bar = self.verticalScrollBar()
-        bar.setRange(0, max(0, -spare))
-        bar.setPageStep(height)
-        bar.setSingleStep(self._cell.height() // 4)
-        if self._arrangement is Arrangement.STRIP:
-            self._reveal()
+        bar.setRange(0, max(0, self._lattice.extent.height() - room.height()))
+        bar.setPageStep(room.height() - GAP)
+        bar.setSingleStep(self._lattice.cell.height() // 4)
         self.redraw()
         self.page_changed.emit()
 
     def _reveal(self) -> None:
-        if self._arrangement is Arrangement.STRIP:
-            pitch = self._cell.width() + GAP
-            centred = (self.width() - pitch) // 2 - self.current * pitch
-            self._origin.setX(min(GAP, max(centred, self.width() - self._places * pitch)))
-        else:
-            cell, bar = self.cell_rect(self.current), self.verticalScrollBar()
-            below = max(0, cell.bottom() + GAP - self.viewport().height())
-            bar.setValue(bar.value() + min(below, cell.top() - GAP))
+        cell, bar = self.cell_rect(self.current), self.verticalScrollBar()
+        below = max(0, cell.bottom() + GAP - self.viewport().height())
+        bar.setValue(bar.value() + min(below, cell.top() - GAP))
         self.redraw()

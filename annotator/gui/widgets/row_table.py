@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
@@ -33,15 +33,33 @@ class Cell(NamedTuple):
 
 
 Row = Sequence[Cell | str]
+T = TypeVar("T")
 
 
-class RowTable(QTableView):
+def number_cell(value: float | None, pattern: str = "{:,}") -> Cell:
+    return Cell("-" if value is None else pattern.format(value), value=value)
+
+
+def share_cell(value: float | None) -> Cell:
+    return number_cell(value, "{:.0%}")._replace(bar=value)
+
+
+class RowTable(QTableView, Generic[T]):
     moved = Signal()
     """Another row became the current one."""
 
-    def __init__(self, name: str, columns: Sequence[Column]) -> None:
+    def __init__(
+        self,
+        name: str,
+        columns: Sequence[Column],
+        row: Callable[[T], Row],
+        *,
+        key: Callable[[T], object] | None = None,
+        sortable: bool = False,
+    ) -> None:
+        """`row` gives an item's cells, and `key` what it is known by when the items are read again."""
         super().__init__()
-        self._model = _Model(columns, self)
+        self._model, self._key = _Model(columns, row, self), key
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
         self.setAccessibleName(name)
@@ -55,7 +73,9 @@ class RowTable(QTableView):
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
-        header.setSectionsClickable(False)
+        header.setSectionsClickable(sortable)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(sortable)
         for place, column in enumerate(columns):
             if column.width:
                 header.resizeSection(place, column.width)
@@ -68,28 +88,27 @@ class RowTable(QTableView):
         return self.currentIndex().row() if self.currentIndex().isValid() else None
 
     @property
-    def count(self) -> int:
-        return self._model.count
+    def items(self) -> Sequence[T]:
+        return self._model.items
 
-    def set_rows(self, count: int, row: Callable[[int], Row], current: int | None = None) -> None:
-        """Without `current`, the table keeps its place."""
-        before, scrolled = self.current or 0, self.verticalScrollBar().value()
-        self._model.reset(count, row)
-        self.go_to(before if current is None else current)
-        if current in {None, before}:
+    @property
+    def count(self) -> int:
+        return len(self.items)
+
+    @property
+    def chosen(self) -> T | None:
+        return None if self.current is None else self.items[self.current]
+
+    def set_items(self, items: Sequence[T], place: int | None = None) -> None:
+        """Without `place`, the chosen item stays chosen if `key` finds it. Otherwise its place does."""
+        chosen, before, scrolled = self.chosen, self.current or 0, self.verticalScrollBar().value()
+        self._model.reset(items)
+        if place is None and (key := self._key) and chosen is not None:
+            place = next((at for at, item in enumerate(self.items) if key(item) == key(chosen)), None)
+        self.go_to(before if place is None else place)
+        if place in {None, before}:
             self.updateGeometries()
             self.verticalScrollBar().setValue(scrolled)
-
-    def set_sortable_rows(self, rows: Sequence[Row]) -> None:
-        """For a table that is only read: a click on a heading sorts it."""
-        header = self.horizontalHeader()
-        if not self.isSortingEnabled():
-            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            header.setSectionsClickable(True)
-            self.setSortingEnabled(True)
-        self._model.sortable = rows
-        ordered = _sorted(rows, header.sortIndicatorSection(), header.sortIndicatorOrder())
-        self.set_rows(len(ordered), ordered.__getitem__)
 
     def go_to(self, place: int) -> None:
         self.setCurrentIndex(self._model.index(max(0, min(place, self.count - 1)), 0))
@@ -103,25 +122,25 @@ class RowTable(QTableView):
         self._model.cells.cache_clear()
         self.viewport().update()
 
-    def texts(self, place: int) -> list[str]:
-        return [cell.text for cell in self._model.cells(place)]
-
 
 class _Model(QAbstractTableModel):
-    def __init__(self, columns: Sequence[Column], parent: RowTable) -> None:
+    def __init__(self, columns: Sequence[Column], row: Callable[[Any], Row], parent: QTableView) -> None:
         super().__init__(parent)
-        self._columns = columns
-        self.sortable: Sequence[Row] = ()
-        self.reset(0, lambda place: ())
+        self._columns, self._row = columns, row
+        self._sorted_by, self._descending = -1, False
+        self.items: Sequence[Any] = ()
+        self.cells = lru_cache(256)(lambda place: self._cells(self.items[place]))
 
-    def reset(self, count: int, row: Callable[[int], Row]) -> None:
+    def reset(self, items: Sequence[Any]) -> None:
         self.beginResetModel()
-        self.count = count
-        self.cells = lru_cache(256)(lambda place: _cells(row(place)))
+        self.items = (
+            sorted(items, key=self._rank, reverse=self._descending) if self._sorted_by >= 0 else items
+        )
+        self.cells.cache_clear()
         self.endResetModel()
 
     def rowCount(self, parent: _Index | None = None) -> int:
-        return self.count
+        return len(self.items)
 
     def columnCount(self, parent: _Index | None = None) -> int:
         return len(self._columns)
@@ -139,11 +158,19 @@ class _Model(QAbstractTableModel):
         return column.title if role == _Role.DisplayRole else tooltip(column.tip)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.reset(len(self.sortable), _sorted(self.sortable, column, order).__getitem__)
+        self._sorted_by, self._descending = column, order == Qt.SortOrder.DescendingOrder
+        self.reset(self.items)
+
+    def _cells(self, item: object) -> list[Cell]:
+        return [Cell(cell) if isinstance(cell, str) else cell for cell in self._row(item)]
+
+    def _rank(self, item: object) -> tuple[bool, float, str]:
+        cell = self._cells(item)[self._sorted_by]
+        return cell.value is None, cell.value or 0, cell.text.casefold()
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, table: RowTable) -> None:
+    def __init__(self, table: RowTable[Any]) -> None:
         super().__init__(table)
         self._table = table
 
@@ -163,15 +190,3 @@ class _Delegate(QStyledItemDelegate):
         text = " ".join(cell.text.splitlines())
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
-
-
-def _cells(row: Row) -> list[Cell]:
-    return [Cell(cell) if isinstance(cell, str) else cell for cell in row]
-
-
-def _sorted(rows: Sequence[Row], column: int, order: Qt.SortOrder) -> Sequence[Row]:
-    def key(row: Row) -> tuple[bool, float, str]:
-        cell = _cells(row)[column]
-        return cell.value is None, cell.value or 0, cell.text.casefold()
-
-    return sorted(rows, key=key, reverse=order == Qt.SortOrder.DescendingOrder) if column >= 0 else rows

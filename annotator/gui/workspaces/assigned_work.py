@@ -1,9 +1,10 @@
 """What Pick and Verify share: a person's assigned work, one collection at a time."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from annotator.gui.dialogs.sending import send_work
 from annotator.gui.runtime.background import Latest
@@ -11,6 +12,7 @@ from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.briefing import Briefing
 from annotator.gui.widgets.guidance import Banner, EmptyState, Step
 from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.pages import Pages
 from annotator.gui.workspaces.base import ProjectWorkspace
 from annotator.store.project import Project
 from annotator.study.people import Person, Role
@@ -32,9 +34,8 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         self.collection: Collection | None = None
         """The one on the screen."""
         self._read, self._is_open = read, is_open
-        self._pages = QStackedLayout(self)
-        for page in (self.empty, self.content):
-            self._pages.addWidget(page)
+        self.pages = Pages(self, self.empty, self.content)
+        self.setLayout(self.pages)
         self._reading: Latest[tuple[Collection, Work, str]] = Latest(
             self, self._arrived, session.activity.fail
         )
@@ -61,12 +62,10 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
     def show_work(self, work: Work, *, same_collection: bool) -> None:
         raise NotImplementedError
 
-    def show_page(self, page: QWidget) -> None:
-        if self.focusProxy() is not page:
-            self._pages.setCurrentWidget(page)
-            self.setFocusProxy(page)
-            if self.isVisible():
-                self.setFocus()
+    def forget_edits(self) -> None:
+        """An edit was turned down for good, so the screen must go back to what is stored."""
+        self.collection = None
+        self.refresh()
 
     def carry_on(self) -> None:
         """There is work left here."""
@@ -92,7 +91,9 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
             self._looking.request(look)
 
     def store(self, write: Callable[[], object], *, announce: bool = True) -> None:
-        self.session.writes.submit(write, (lambda: self.session.announce_change(self)) if announce else None)
+        session = self.session
+        stored = partial(session.announce_change, self) if announce else None
+        session.writes.submit(write, stored, lambda: session.writes.when_stored(self.forget_edits))
 
     def step_to(self, name: str, role: Role, text: str) -> Step | None:
         """A step to another workspace, for a person who has it."""

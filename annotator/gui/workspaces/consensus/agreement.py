@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
-from annotator.gui.widgets.row_table import Cell, Column, RowTable
+from annotator.gui.widgets.row_table import Column, Row, RowTable, number_cell, share_cell
 from annotator.gui.widgets.theme import GAP
-from annotator.workflows.labels.agreement import Agreement
+from annotator.workflows.labels.agreement import Agreement, AnnotatorAgreement, ConceptAgreement
 
 _HEADLINES = {
     "Krippendorff's α": "1 is full agreement and 0 is chance, on the labels that anyone proposed.",
@@ -48,48 +48,30 @@ class AgreementPage(QWidget):
             )
             for (title, meaning), figure in zip(_HEADLINES.items(), self.figures, strict=True)
         ]
-        self.annotators, self.concepts = RowTable("Annotators", _ANNOTATORS), RowTable("Concepts", _CONCEPTS)
+        self.annotators = RowTable("Annotators", _ANNOTATORS, _annotator_row, sortable=True)
+        self.concepts = RowTable("Concepts", _CONCEPTS, _concept_row, sortable=True)
+        headlines = row(*((card, 1) for card in cards), spacing=2 * GAP)
         tables = row(self.annotators, self.concepts, spacing=2 * GAP)
-        layout = column(row(*((card, 1) for card in cards), spacing=2 * GAP), (tables, 1), spacing=2 * GAP)
-        layout.setContentsMargins(0, 2 * GAP, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(column(headlines, (tables, 1), spacing=2 * GAP, margin=(0, 2 * GAP, 0, 0)))
         self.setFocusProxy(self.annotators)
 
     def show_figures(self, found: Agreement) -> None:
-        headlines = (_figure(found.alpha, "{:.2f}"), _share(found.precision), _share(found.recall))
+        headlines = (
+            number_cell(found.alpha, "{:.2f}"),
+            share_cell(found.precision),
+            share_cell(found.recall),
+        )
         for figure, cell in zip(self.figures, headlines, strict=True):
             figure.setText(cell.text)
-        self.annotators.set_sortable_rows(
-            [
-                (
-                    each.name,
-                    _figure(each.photos),
-                    _figure(each.votes),
-                    _share(each.agreement),
-                    _figure(each.seconds, "{:.1f} s"),
-                    _share(each.unedited),
-                )
-                for each in found.annotators
-            ]
-        )
-        self.concepts.set_sortable_rows(
-            [
-                (
-                    each.name,
-                    _figure(each.photos),
-                    _figure(each.present),
-                    _figure(each.alpha, "{:.2f}")._replace(bar=each.alpha),
-                    _share(each.precision),
-                    _share(each.recall),
-                )
-                for each in found.concepts
-            ]
-        )
+        self.annotators.set_items(found.annotators)
+        self.concepts.set_items(found.concepts)
 
 
-def _figure(value: float | None, pattern: str = "{:,}") -> Cell:
-    return Cell("-" if value is None else pattern.format(value), value=value)
+def _annotator_row(each: AnnotatorAgreement) -> Row:
+    counts, pace = map(number_cell, (each.photos, each.votes)), number_cell(each.seconds, "{:.1f} s")
+    return each.name, *counts, share_cell(each.agreement), pace, share_cell(each.unedited)
 
 
-def _share(value: float | None) -> Cell:
-    return _figure(value, "{:.0%}")._replace(bar=value)
+def _concept_row(each: ConceptAgreement) -> Row:
+    counts, alpha = map(number_cell, (each.photos, each.present)), number_cell(each.alpha, "{:.2f}")
+    return each.name, *counts, alpha._replace(bar=each.alpha), *map(share_cell, (each.precision, each.recall))

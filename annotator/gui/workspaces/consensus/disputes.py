@@ -5,12 +5,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
-from shiboken6 import isValid
 
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import column, label, panel, row
+from annotator.gui.widgets.basics import column, label, named, panel, row
 from annotator.gui.widgets.guidance import EmptyState
-from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.keys import add_key, cycle
 from annotator.gui.widgets.row_table import Column, Row, RowTable
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.consensus.case_view import CaseView
@@ -39,24 +38,22 @@ class DisputesPage(QWidget):
         self._pairs = np.empty(0, np.int64)
         self._rulings = Rulings(session.person.id)
         self.has_ruled = False
-        self.selection = QComboBox()
-        self.selection.setAccessibleName("Which labels")
+        self.selection = named(QComboBox(), "Which labels")
         self.selection.addItems([each.value for each in Selection])
         self.search = QLineEdit(placeholderText="Concept or photo (/)", clearButtonEnabled=True)
         self.search.setAccessibleName("Find a concept or photo")
         columns = [Column("Concept"), Column("Yes : no", 76), Column("Consensus", 132)]
-        self.queue = RowTable("Labels, most doubtful first", columns)
+        self.queue = RowTable("Labels, most doubtful first", columns, self._row)
         self.queue.setSelectionMode(RowTable.SelectionMode.ExtendedSelection)
         self.count = label(role="faint")
         self.case, self.empty = CaseView(session.loader, self.rule), EmptyState()
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.case)
-        side = panel(column(row(self.selection, (self.search, 1)), (self.queue, 1), self.count))
-        side.setFixedWidth(_QUEUE_WIDTH)
-        layout = row(side, (self._stack, 1), spacing=2 * GAP)
-        layout.setContentsMargins(0, GAP, 0, 0)
-        self.setLayout(layout)
+        side = panel(
+            column(row(self.selection, (self.search, 1)), (self.queue, 1), self.count), width=_QUEUE_WIDTH
+        )
+        self.setLayout(row(side, (self._stack, 1), spacing=2 * GAP, margin=(0, GAP, 0, 0)))
         self.setFocusProxy(self.queue)
         self.queue.moved.connect(self._show_case)
         self.selection.currentIndexChanged.connect(lambda: self._list())
@@ -67,10 +64,10 @@ class DisputesPage(QWidget):
             ("N", "Rule that it is not", False),
             ("U", "Take the ruling back", None),
         ):
-            add_key(self, keys, text, partial(self.rule, present)).setAutoRepeat(False)
+            add_key(self, keys, text, partial(self.rule, present), repeats=False)
         add_key(self, "Ctrl+Z", "Undo the last ruling", self.undo)
         add_key(self, "/ | Ctrl+F", "Find a concept or photo", self.search.setFocus)
-        add_key(self, "L", "List other labels", self._next_selection)
+        add_key(self, "L", "List other labels", lambda: cycle(self.selection))
         add_key(self, "Escape", "", self.queue.setFocus)
         self.case.photo.add_zoom_keys(self)
 
@@ -103,14 +100,16 @@ class DisputesPage(QWidget):
 
     def _store(self, entries: list[work.Entry]) -> None:
         def stored() -> None:
-            if not isValid(self):
-                return
             self.ruled.emit()
             if self._rulings.needs_review:
                 self.outdated.emit()
 
+        def refused() -> None:
+            self._rulings = Rulings(self._session.person.id)
+            self.outdated.emit()
+
         self.has_ruled = True
-        self._session.writes.submit(partial(work.append, self._session.project, entries), stored)
+        self._session.writes.submit(partial(work.append, self._session.project, entries), stored, refused)
         self.queue.redraw()
         self._show_case()
 
@@ -127,7 +126,7 @@ class DisputesPage(QWidget):
             return
         self._pairs = review.pairs(Selection(self.selection.currentText()), self.search.text())
         place = review.place_of(shown, self._pairs) if shown else None
-        self.queue.set_rows(len(self._pairs), self._row, place or 0)
+        self.queue.set_items(range(len(self._pairs)), place or 0)
         self._stack.setCurrentWidget(self.case if self.queue.count else self.empty)
         if not self.queue.count:
             self.count.clear()
@@ -140,9 +139,6 @@ class DisputesPage(QWidget):
         ahead = range(place + 1, min(place + 1 + _PHOTOS_AHEAD, self.queue.count))
         self._session.loader.prefetch([self._case(at).photo for at in ahead], PreviewSize.LARGE)
         self.count.setText(f"{place + 1:,} of {counted(self.queue.count, 'label')}, most doubtful first")
-
-    def _next_selection(self) -> None:
-        self.selection.setCurrentIndex((self.selection.currentIndex() + 1) % self.selection.count())
 
     def _explain_empty(self, review: Review) -> None:
         def list_all() -> None:

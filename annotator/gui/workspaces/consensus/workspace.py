@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget
 from annotator.gui.runtime.background import Latest, in_background
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import column, label, panel, row, tooltip
-from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.keys import add_key, cycle
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import ProjectWorkspace
 from annotator.gui.workspaces.consensus.agreement import AgreementPage
@@ -49,12 +49,7 @@ class ConsensusWorkspace(ProjectWorkspace):
         self.disputes.outdated.connect(self.refresh)
         for box in (self.everywhere, self.simulated):
             box.toggled.connect(lambda: self.refresh())
-        add_key(
-            self,
-            "G",
-            "Go between disputes and agreement",
-            lambda: self.tabs.setCurrentIndex(1 - self.tabs.currentIndex()),
-        )
+        add_key(self, "G", "Go between disputes and agreement", lambda: cycle(self.tabs))
         add_key(self, "C", "All collections, or this one", self.everywhere.toggle)
         add_key(self, "S", "Show or hide simulated annotators", self.simulated.toggle)
         add_key(self, "F5", "Compute the consensus again", self.refresh)

@@ -1,12 +1,14 @@
 """The numbered concepts beside a photo."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QPen, QPolygon
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
+from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.theme import GAP, colours
 
 KEYS = "1234567890"
@@ -45,6 +47,13 @@ class ConceptList(QListWidget):
     @property
     def names(self) -> list[str]:
         return [row.name for row in self.rows]
+
+    def add_keys(self, scope: QWidget) -> None:
+        for place, key in enumerate(KEYS):
+            text = "" if place else "Tick or untick that row (1 to 9, and 0)"
+            add_key(scope, key, text, partial(self.toggle, place), repeats=False)
+        text = "Tick or untick the row chosen with ↑ ↓"
+        add_key(scope, "Space", text, lambda: self.toggle(self.currentRow()), repeats=False)
 
     def set_sections(self, sections: Mapping[str, Sequence[str]], scores: Mapping[str, float]) -> None:
         self.clear()

@@ -5,14 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QStackedLayout
+from PySide6.QtWidgets import QApplication
 
 from annotator.gui.runtime.activity import LatestJob
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import button, column, label, row, shrinkable
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.photo_grid import PhotoGrid
+from annotator.gui.widgets.size_slider import SizeSlider
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.correct.pane import Pane
@@ -21,7 +23,6 @@ from annotator.study.ticking import Answer
 from annotator.workflows.labels import suggesting
 from annotator.workflows.labels.correcting import Desk, Step
 
-_TILE_WIDTHS = (120, 150, 190, 250, 340)
 _TILES = {
     Answer.YES: Tile(badge="✓ yes", marked=True),
     Answer.PROPOSED: Tile(badge="yes?", marked=True),
@@ -37,11 +38,12 @@ class ConceptPane(Pane):
         self._concept = ""
         self._ranking = LatestJob(self, session.activity, "Ranking photos", self._show_ranking, self._invite)
         self._stale = False
-        self._anchor, self._tile_size = 0, 1
+        self._anchor = 0
         self._checked: set[int] = set()
         self.grid, self.empty = PhotoGrid(session.loader, "Photos to check"), EmptyState()
         self.grid.tile_of = lambda photo: _TILES[self._answer(photo)]
-        self.grid.set_tile_width(_TILE_WIDTHS[self._tile_size])
+        self.photo_size = SizeSlider(self.grid, "correct/tile")
+        self.empty.setFocusProxy(self.search)
         self.search.setFixedWidth(240)
         self.title, self.count = shrinkable(label(role="heading")), label(role="faint")
         self.rank_button = button(
@@ -51,10 +53,9 @@ class ConceptPane(Pane):
         self.confirm_button = button("", self.confirm_page, primary=True, tip=tip)
         for each in (self.rank_button, self.confirm_button):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._pages = QStackedLayout()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.grid)
-        top = row(self.search, (self.title, 1), self.count, self.rank_button, self.confirm_button, margin=GAP)
+        self._pages = Pages(self, self.empty, self.grid)
+        self._tools = self.count, self.photo_size, self.rank_button, self.confirm_button
+        top = row(self.search, (self.title, 1), *self._tools, margin=GAP)
         self.setLayout(column(top, (self._pages, 1), spacing=0))
         self.grid.clicked.connect(self._click)
         self.grid.page_changed.connect(
@@ -66,10 +67,9 @@ class ConceptPane(Pane):
             ("Ctrl+A", "Tick or untick the whole page", self._toggle_page),
             ("Return | Enter", "Confirm the page: the unticked photos get a “no”", self.confirm_page),
             ("Ctrl+R", "Rank again, by the photos that you ticked", self._rank),
-            ("+ | =", "Larger photos", partial(self._resize, 1)),
-            ("-", "Smaller photos", partial(self._resize, -1)),
         ):
-            add_key(self.grid, keys, text, call).setAutoRepeat(False)
+            add_key(self.grid, keys, text, call, repeats=False)
+        self.photo_size.add_keys(self.grid)
         self._show_ranking(None)
 
     def set_desk(self, desk: Desk) -> None:
@@ -146,10 +146,6 @@ class ConceptPane(Pane):
         self.count.setText(f"All {total:,} checked" if done == total else f"{done:,} of {total:,} checked")
         self.grid.redraw()
 
-    def _resize(self, by: int) -> None:
-        self._tile_size = max(0, min(self._tile_size + by, len(_TILE_WIDTHS) - 1))
-        self.grid.set_tile_width(_TILE_WIDTHS[self._tile_size])
-
     def _rank(self) -> None:
         self._stale = not self.isVisible()
         self._show_ranking(None)
@@ -171,13 +167,10 @@ class ConceptPane(Pane):
         had_focus = self.isAncestorOf(self.window().focusWidget()) and not self.search.text()
         self.ranking, self._anchor, self._checked = ranking, 0, set(ranking.checked if ranking else ())
         self.grid.set_photos(ranking.photos if ranking else ())
-        self._pages.setCurrentWidget(self.grid if ranking else self.empty)
-        self.setFocusProxy(self.grid if ranking else self.search)
+        self._pages.turn_to(self.grid if ranking else self.empty, take_focus=had_focus)
         self.title.setText(f"Which show “{ranking.concept}”?" if ranking else "")
-        for each in (self.count, self.rank_button, self.confirm_button):
+        for each in self._tools:
             each.setVisible(ranking is not None)
-        if had_focus:
-            self.setFocus()
         if ranking and self.desk:
             self._count(self.desk.edited.values())
             self.grid.scroll_to(ranking.first_unchecked)

@@ -1,24 +1,21 @@
 """Correcting one photo at a time."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import button, column, icon_button, label, panel, row, shrinkable
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
-from annotator.gui.widgets.photo_view import PhotoView
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.correct.adviser import Advice, Adviser
 from annotator.gui.workspaces.correct.concept_list import KEYS, ConceptList, Row
 from annotator.gui.workspaces.correct.dialogs import ask_for_note
 from annotator.gui.workspaces.correct.pane import Pane
-from annotator.images.previews import PreviewSize
+from annotator.gui.workspaces.correct.viewer import Viewer
 from annotator.store import work
 from annotator.study.labels import PhotoLabels
 from annotator.study.photos import Photo
@@ -26,90 +23,73 @@ from annotator.study.stopwatch import Stopwatch
 from annotator.study.ticking import is_carried_over
 from annotator.workflows.labels.correcting import Desk, Step
 
-_LOADED_AHEAD, _BUILT_AHEAD = 7, 200
-
 
 class PhotoPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Add a concept", "Type to add a concept")
         self.adviser: Adviser | None = None
         self._advice: Advice | None = None
-        self._position = 0
         self._boxes_shown = True
         self._stopwatch = Stopwatch()
-        self.view, self.concepts = PhotoView(session.loader), ConceptList()
-        self.strip = PhotoGrid(session.loader, "Filmstrip", Arrangement.STRIP)
-        self.strip.setFixedHeight(88)
-        self.strip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.strip.enlarge_action.setVisible(False)
-        self.strip.tile_of = self._tile
-        self.name, self.implied, self.remark = label(), label(role="faint", wrap=True), label(wrap=True)
-        shrinkable(self.name)
+        self.viewer, self.concepts = Viewer(session.loader), ConceptList()
+        self.viewer.strip.tile_of = self._tile
+        self.name = shrinkable(label())
+        self.implied, self.remark = label(role="faint", wrap=True), label(wrap=True)
         self.confirm_button = button("Confirm (Enter)", self.confirm, primary=True)
         tools = (
             icon_button("content-copy", "Copy the previous photo's labels (Ctrl+D)", self.copy_previous),
             icon_button("flag-outline", "Flag with a note (Ctrl+F)", self.flag),
-            icon_button("chevron-right", "Skip (→)", partial(self.step, 1)),
+            icon_button("chevron-right", "Skip (→)", partial(self.viewer.step, 1)),
         )
         for each in (self.confirm_button, *tools):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         buttons = row((self.confirm_button, 1), *tools, spacing=GAP // 2)
-        side = panel(
-            column(self.name, self.search, (self.concepts, 1), self.implied, self.remark, buttons, margin=GAP)
+        side = column(
+            self.name, self.search, (self.concepts, 1), self.implied, self.remark, buttons, margin=GAP
         )
-        side.setFixedWidth(312)
-        self.setLayout(row((column((self.view, 1), self.strip, spacing=0), 1), side, spacing=0))
+        self.setLayout(row((self.viewer, 1), panel(side, width=312), spacing=0))
         self.setFocusProxy(self.concepts)
-        self.strip.clicked.connect(self.go_to)
+        self.viewer.moved.connect(self._take_up)
         self.concepts.toggled.connect(self._toggle)
         self.concepts.typed.connect(self._start_search)
         self._add_keys()
 
     @property
     def photo(self) -> Photo | None:
-        return self.view.photo
+        return self.viewer.view.photo
 
     @property
     def is_seen(self) -> bool:
         """Whether the photo and its concepts have both been on the screen."""
-        return self._advice is not None and self.view.painted and self.concepts.painted
+        return self._advice is not None and self.viewer.view.painted and self.concepts.painted
 
     def set_desk(self, desk: Desk) -> None:
         if self.adviser:
             self.adviser.deleteLater()
         self.desk, self.adviser = desk, Adviser(desk, self.session.activity.fail, self)
         self.adviser.ready.connect(lambda: None if self._advice else self._show_concepts())
-        self.strip.set_photos(desk.photos)
+        self.viewer.strip.set_photos(desk.photos)
         kept = desk.position_of.get(self.photo.id) if self.photo else None
         if kept is not None and desk.photos[kept] == self.photo and self._advice and self._advice.scored:
             # Reading the project again must not move the rows under the annotator's fingers.
             self.adviser.keep(self.photo, self._advice)
-            self._show_photo(desk, kept)
+            self.viewer.place(kept)
             self._show_ticks()
         elif desk.photos:
-            self.go_to(desk.resume_position() if kept is None else kept)
+            self.viewer.go_to(desk.resume_position() if kept is None else kept)
         else:
-            self.view.set_photo(None)
+            self.viewer.view.set_photo(None)
             self._advice = None
-
-    def go_to(self, position: int | None) -> None:
-        if self.desk and position is not None and 0 <= position < len(self.desk.photos):
-            self._stopwatch.lap()
-            self._show_photo(self.desk, position)
-            self._show_concepts()
-
-    def step(self, by: int) -> None:
-        self.go_to(self._position + by)
 
     def confirm(self) -> None:
         if not (self.is_seen and self._advice and self.desk and self.photo):
             return
         before = self.desk.labels(self.photo)
         if before.confirmed:
-            self.step(1)
+            self.viewer.step(1)
         else:
             self._edit(self.desk.ticking.confirm(before, self._advice.suggestion, self.concepts.names))
-            self.go_to(self.desk.next_unconfirmed(self._position))
+            self._go_to_unconfirmed()
 
     def choose(self, name: str) -> None:
         if name not in self.concepts.ticks:
@@ -123,7 +103,7 @@ class PhotoPane(Pane):
     def copy_previous(self) -> None:
         if not (self.is_seen and self._advice and (desk := self.desk) and self.photo):
             return
-        earlier = desk.confirmed_before(self._position)
+        earlier = desk.confirmed_before(self.viewer.position)
         if earlier is None:
             self.session.activity.notify("No earlier photo is confirmed, so there is nothing to copy.")
         else:
@@ -135,9 +115,8 @@ class PhotoPane(Pane):
 
         def store(note: str | None) -> None:
             assert self.desk
-            self.session.writes.submit(
-                partial(work.append, self.session.project, self.desk.flag(photo, note))
-            )
+            entries = self.desk.flag(photo, note)
+            self.session.writes.submit(partial(work.append, self.session.project, entries))
             self._show_ticks()
 
         flag = self.desk.flags.get(photo.id)
@@ -148,7 +127,7 @@ class PhotoPane(Pane):
         if photo == self.photo:
             self._show_ticks()
         elif self.desk:
-            self.go_to(self.desk.position_of[photo.id])
+            self.viewer.go_to(self.desk.position_of[photo.id])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._stopwatch.lap()
@@ -168,61 +147,22 @@ class PhotoPane(Pane):
 
     def _add_keys(self) -> None:
         add_key(self, "Return | Enter", "Confirm the ticks, and go on", self.confirm)
-        toggles = [
-            add_key(
-                self,
-                key,
-                "" if at else "Tick or untick that row (1 to 9, and 0)",
-                partial(self.concepts.toggle, at),
-            )
-            for at, key in enumerate(KEYS)
-        ]
-        chosen_row = self.concepts.currentRow
-        toggles += [
-            add_key(
-                self,
-                "Space",
-                "Tick or untick the row chosen with ↑ ↓",
-                lambda: self.concepts.toggle(chosen_row()),
-            ),
-            add_key(self, "Ctrl+D", "Copy the previous confirmed photo's labels", self.copy_previous),
-            add_key(self, "Ctrl+B", "Show or hide detection boxes", self._toggle_boxes),
-        ]
-        for action in toggles:
-            action.setAutoRepeat(False)
-        add_key(self, "Right", "Skip to the next photo", partial(self.step, 1))
-        add_key(self, "Left", "Previous photo", partial(self.step, -1))
-        add_key(self, "PgDown", "Ten photos on", partial(self._jump, 10))
-        add_key(self, "PgUp", "Ten photos back", partial(self._jump, -10))
-        add_key(self, "Home", "First photo", partial(self.go_to, 0))
-        add_key(self, "End", "Last photo", lambda: self._jump(len(self.strip.photos)))
+        self.concepts.add_keys(self)
+        add_key(
+            self, "Ctrl+D", "Copy the previous confirmed photo's labels", self.copy_previous, repeats=False
+        )
+        add_key(self, "Ctrl+B", "Show or hide detection boxes", self._toggle_boxes, repeats=False)
         add_key(self, "Ctrl+U", "Next unconfirmed photo", self._go_to_unconfirmed)
         add_key(self, "Ctrl+F", "Flag with a note for the lead", self.flag)
-        self.view.add_zoom_keys(self)
+        self.viewer.add_keys(self)
 
-    def _show_photo(self, desk: Desk, position: int) -> None:
-        direction = -1 if position == self._position - 1 else 1
-        self._position, photo = position, desk.photos[position]
-        self.view.set_photo(photo)
-        self.strip.set_current(position)
-        self.name.setText(f"{position + 1:,} of {len(desk.photos):,}   {photo.path.rpartition('/')[2]}")
-        load_ahead = partial(self._load_ahead, desk.photos, position, direction)
-        if self.session.loader.has(photo, PreviewSize.LARGE):
-            # Once this one is painted, so that the decoders do not hold that up.
-            QTimer.singleShot(0, self, load_ahead)
-        else:
-            load_ahead()
-
-    def _load_ahead(self, photos: Sequence[Photo], position: int, direction: int) -> None:
-        near = [position + direction * step for step in (*range(_LOADED_AHEAD + 1), -1)]
-        self.session.loader.prefetch([photos[at] for at in near if 0 <= at < len(photos)], PreviewSize.LARGE)
-        self.session.loader.build_when_idle(photos[position : position + _BUILT_AHEAD], PreviewSize.LARGE)
-
-    def _jump(self, by: int) -> None:
-        self.go_to(max(0, min(self._position + by, len(self.strip.photos) - 1)))
+    def _take_up(self) -> None:
+        self._stopwatch.lap()
+        self._show_concepts()
 
     def _go_to_unconfirmed(self) -> None:
-        self.go_to(self.desk.next_unconfirmed(self._position) if self.desk else None)
+        if self.desk:
+            self.viewer.go_to(self.desk.next_unconfirmed(self.viewer.position))
 
     def _start_search(self, text: str) -> None:
         self.search.setFocus()
@@ -258,7 +198,7 @@ class PhotoPane(Pane):
     def _show_concepts(self) -> None:
         if not (self.adviser and self.desk and self.photo):
             return
-        self._advice = self.adviser.advice(self._position)
+        self._advice = self.adviser.advice(self.viewer.position)
         if self._advice is None:
             self.concepts.set_sections({}, {})
         else:
@@ -280,8 +220,10 @@ class PhotoPane(Pane):
         self.implied.setText(f"Implied: {', '.join(sorted(implied))}" if implied else "")
         self.remark.setText(self._remark(self.desk, labels))
         self.confirm_button.setText("✓ Confirmed. Next (Enter)" if labels.confirmed else "Confirm (Enter)")
-        self.view.set_photo(self.photo, advice.boxes if advice and self._boxes_shown else ())
-        self.strip.redraw()
+        place = f"{self.viewer.position + 1:,} of {len(self.desk.photos):,}"
+        self.name.setText(f"{place}   {self.photo.path.rpartition('/')[2]}")
+        self.viewer.view.set_photo(self.photo, advice.boxes if advice and self._boxes_shown else ())
+        self.viewer.strip.redraw()
 
     def _list(self, name: str) -> None:
         if name not in self.concepts.names:

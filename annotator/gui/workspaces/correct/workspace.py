@@ -6,17 +6,18 @@ from urllib.parse import quote
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedLayout, QTabBar
+from PySide6.QtWidgets import QTabBar
 
 from annotator.gui.dialogs.sending import send_work
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.preferences import preferences
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, column, icon_button, label, row
+from annotator.gui.widgets.basics import STRETCH, column, icon_button, label, named, row
 from annotator.gui.widgets.briefing import Briefing
 from annotator.gui.widgets.guidance import Banner, EmptyState
 from annotator.gui.widgets.guidance import Step as NextStep
-from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.keys import add_key, cycle
+from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import ProjectWorkspace
 from annotator.gui.workspaces.correct.concept_pane import ConceptPane
@@ -36,11 +37,8 @@ class CorrectWorkspace(ProjectWorkspace):
         self._loading: Latest[Desk] = Latest(self, self._show_desk, self._show_failure)
         self.by_photo, self.by_concept, self.empty = PhotoPane(session), ConceptPane(session), EmptyState()
         self._panes: tuple[Pane, ...] = (self.by_photo, self.by_concept)
-        self._pages = QStackedLayout()
-        for page in (self.empty, *self._panes):
-            self._pages.addWidget(page)
-        self.tabs = QTabBar(drawBase=False)
-        self.tabs.setAccessibleName("Way of correcting")
+        self._pages = Pages(self, self.empty, *self._panes)
+        self.tabs = named(QTabBar(drawBase=False), "Way of correcting")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.addTab("By photo")
         self.tabs.addTab("By concept")
@@ -48,20 +46,15 @@ class CorrectWorkspace(ProjectWorkspace):
         self.progress, self.briefing, self.finished = label(role="faint"), Briefing(session), Banner()
         undo, redo = partial(self._travel, Desk.undo, "undo"), partial(self._travel, Desk.redo, "redo")
         tools = icon_button("undo", "Undo (Ctrl+Z)", undo), icon_button("redo", "Redo (Ctrl+Shift+Z)", redo)
-        top = column(row(self.tabs, STRETCH, self.progress, *tools), self.briefing, self.finished)
-        top.setContentsMargins(GAP, 0, GAP, GAP // 2)
+        bar = row(self.tabs, STRETCH, self.progress, *tools)
+        top = column(bar, self.briefing, self.finished, margin=(GAP, 0, GAP, GAP // 2))
         self.setLayout(column(top, (self._pages, 1), spacing=0))
         for pane in self._panes:
             pane.stepped.connect(self._take)
         self.tabs.currentChanged.connect(self._show_page)
         add_key(self, "Ctrl+Z", "Undo", undo)
         add_key(self, "Ctrl+Shift+Z | Ctrl+Y", "Redo", redo)
-        add_key(
-            self,
-            "Ctrl+G",
-            "By photo or by concept",
-            lambda: self.tabs.setCurrentIndex(1 - self.tabs.currentIndex()),
-        )
+        add_key(self, "Ctrl+G", "By photo or by concept", lambda: cycle(self.tabs))
         add_key(self, "Escape", "", self._escape)
 
     def check_concept(self, name: str) -> None:
@@ -106,7 +99,7 @@ class CorrectWorkspace(ProjectWorkspace):
         if is_opening and (place := preferences().value(self._place_key(desk), type=int)):
             # Forgotten, so that after a crash the last confirmed photo says where to go on.
             preferences().remove(self._place_key(desk))
-            self.by_photo.go_to(desk.position_of.get(int(str(place))))
+            self.by_photo.viewer.go_to(desk.position_of.get(int(str(place))))
         self.empty.say(
             f"You have no photos in “{desk.collection.name}”",
             "The lead shares them out among the annotators.",
@@ -122,12 +115,9 @@ class CorrectWorkspace(ProjectWorkspace):
             self.session.activity.fail(message)
 
     def _show_page(self) -> None:
-        page = self._panes[self.tabs.currentIndex()] if self.desk and self.desk.photos else self.empty
-        if page is not self._pages.currentWidget() or self.focusProxy() is None:
-            self._pages.setCurrentWidget(page)
-            self.setFocusProxy(page)
-            if self.isVisible():
-                self.setFocus()
+        self._pages.turn_to(
+            self._panes[self.tabs.currentIndex()] if self.desk and self.desk.photos else self.empty
+        )
 
     def _show_progress(self, desk: Desk) -> None:
         done, total = len(desk.confirmed), len(desk.photos)

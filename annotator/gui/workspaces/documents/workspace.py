@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QStackedLayout, QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from annotator.errors import UserError
 from annotator.gui.runtime.activity import Activity, LatestJob
@@ -14,6 +14,7 @@ from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, 
 from annotator.gui.widgets.files import choose_files, choose_folder, dropped_paths, save_as
 from annotator.gui.widgets.guidance import Banner, EmptyState
 from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import Workspace
 from annotator.gui.workspaces.documents.controls import Controls
@@ -68,7 +69,9 @@ class DocumentsWorkspace(Workspace):
         self.place = shrinkable(label(role="faint"))
         self.copy_button = button("Copy", self.copy, tip="Ctrl+C")
         self.save_button = button("Save…", self._choose_destination, primary=True, tip="Ctrl+S")
-        self._pages = QStackedLayout()
+        self._columns = QWidget()
+        self._columns.setFocusProxy(self.summary)
+        self._pages = Pages(self, self.empty, self._columns)
         self._lay_out()
 
         add_key(self, "Ctrl+I", "Add files to the open list", lambda: self._choose_files(self._open_shelf()))
@@ -112,16 +115,16 @@ class DocumentsWorkspace(Workspace):
             button("Folder…", self._choose_folder, tip="Ctrl+Shift+I"),
             button("Remove", lambda: self._open_shelf().remove_selected(), tip="Delete"),
         )
-        side = panel(column((column((self.tabs, 1), adding), 1), self.controls, spacing=2 * GAP))
-        side.setFixedWidth(36 * GAP)
+        side = panel(
+            column((column((self.tabs, 1), adding), 1), self.controls, spacing=2 * GAP), width=36 * GAP
+        )
         score_button = button("Add references…", lambda: self._choose_files(self.references), tip="Ctrl+R")
         heading = row(label("Summary", "heading"), self.status, STRETCH, self.copy_button, self.save_button)
         source_heading = label("Source", "heading")
         source_heading.setMinimumHeight(self.copy_button.sizeHint().height())
         middle = column(heading, self.notices, (self.summary, 1), row((self.scores, 1), score_button))
         right = column(row(source_heading, (self.place, 1)), (self.source, 1))
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(panel(row((middle, 5), (right, 4), spacing=2 * GAP)))
+        self._columns.setLayout(row((middle, 5), (right, 4), spacing=2 * GAP))
         self.setLayout(row(side, (self._pages, 1), margin=2 * GAP, spacing=2 * GAP))
 
     def _open_shelf(self) -> Shelf:
@@ -141,26 +144,23 @@ class DocumentsWorkspace(Workspace):
             self.empty.say(
                 "Summarize documents", detail, ("Add files…", lambda: self._choose_files(self.sources))
             )
-            self._turn_page(0)
+            self._turn_to(self.empty)
 
     def _show(self, outcome: Result | str) -> None:
         if isinstance(outcome, str):
             self.empty.say("No summary", outcome, ("Try again", self._changed))
-            self._turn_page(0)
+            self._turn_to(self.empty)
             return
         self._set_result(outcome)
-        self._turn_page(1)
+        self._turn_to(self._columns)
         self.status.setText(f"{counted(outcome.summary.words, 'word')} · {outcome.summary.method}")
         self.notices.say(" ".join(outcome.summary.notices))
         self.scores.setText("\n".join(outcome.score_lines) or "Score it against other summaries, with ROUGE.")
         self.summary.show_passages(outcome.passages)
 
-    def _turn_page(self, page: int) -> None:
-        had_focus = self.hasFocus()
-        self._pages.setCurrentIndex(page)
-        self.setFocusProxy(self.summary if page else self.empty)
-        if had_focus:
-            self.setFocus()
+    def _turn_to(self, page: QWidget) -> None:
+        """Someone who is typing in the controls keeps the keyboard."""
+        self._pages.turn_to(page, take_focus=self.hasFocus())
 
     def _set_result(self, result: Result | None) -> None:
         self.result = result

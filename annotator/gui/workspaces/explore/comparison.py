@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from annotator.gui.runtime.photo_loader import PhotoLoader
 from annotator.gui.widgets.basics import column, label, row, shrinkable
-from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
+from annotator.gui.widgets.lattice import Arrangement
+from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.tiles import Tile
 from annotator.study.photos import Photo
 from annotator.study.wording import SYMBOLS

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QScrollArea, QWidget
 
-from annotator.gui.widgets.basics import STRETCH, column, label, panel, tooltip
+from annotator.gui.widgets.basics import STRETCH, column, label, named, panel, tooltip
 from annotator.gui.widgets.concept_box import Chips, ConceptField
+from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.explore.sliders import CountSlider, parameter_sliders
 from annotator.study.photos import Photo
@@ -21,6 +22,7 @@ _MOST_CHIPS = 3
 class PhotoList(QWidget):
     """Photos that the user has put to some use, as chips. Hidden while there are none."""
 
+    added = Signal()
     removed = Signal(list)
 
     def __init__(self, title: str) -> None:
@@ -36,6 +38,10 @@ class PhotoList(QWidget):
         few = len(self.photos) <= _MOST_CHIPS
         self.chips.set_texts([photo.path for photo in self.photos] if few else [f"{len(self.photos)} photos"])
         self.setVisible(bool(self.photos))
+
+    def add(self, *photos: Photo) -> None:
+        self.set_photos([*self.photos, *photos])
+        self.added.emit()
 
     def _remove(self, place: int) -> None:
         gone = [self.photos[place]] if len(self.photos) <= _MOST_CHIPS else list(self.photos)
@@ -58,8 +64,7 @@ class Controls(QScrollArea):
         self.kept, self.banned = PhotoList("Kept"), PhotoList("Banned")
         self.k = CountSlider(_MOST_PHOTOS, Request().k)
         self.parameters = parameter_sliders()
-        self.model = QComboBox(maxVisibleItems=20, minimumContentsLength=8)
-        self.model.setAccessibleName("Model")
+        self.model = named(QComboBox(maxVisibleItems=20, minimumContentsLength=8), "Model")
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.model_scores = QCheckBox("Model scores only")
         self.model_scores.setToolTip(tooltip("As in the paper. Votes still decide privacy."))
@@ -83,8 +88,9 @@ class Controls(QScrollArea):
         self.setFixedWidth(32 * GAP)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (
-            self.query.changed, self.avoid.changed, self.private.changed, self.like.removed,
-            self.seen.removed, self.k.changed, self.model_scores.toggled, self.embeddings.toggled,
+            self.query.changed, self.avoid.changed, self.private.changed, self.k.changed,
+            self.like.added, self.like.removed, self.seen.added, self.seen.removed,
+            self.model_scores.toggled, self.embeddings.toggled,
         ):  # fmt: skip
             signal.connect(self.changed)
         for name, slider in self.parameters.items():
@@ -93,6 +99,20 @@ class Controls(QScrollArea):
         self.model.currentIndexChanged.connect(self._change_model)
         self.model_scores.hide()
         self.embeddings.hide()
+
+    def add_keys(self, scope: QWidget) -> None:
+        for key, name, control in (
+            ("Ctrl+F", "the query", self.query),
+            ("Alt+A", "avoid", self.avoid),
+            ("Alt+R", "private", self.private),
+            ("Alt+K", "k", self.k.slider),
+            ("Alt+E", "η", self.parameters["eta"].slider),
+            ("Alt+N", "ν", self.parameters["nu"].slider),
+            ("Alt+L", "λ", self.parameters["lam"].slider),
+            ("Alt+M", "the model", self.model),
+        ):
+            add_key(scope, key, f"Go to {name}", control.setFocus)
+        add_key(scope, "Ctrl+0", "Reset η, ν and λ", self.reset_parameters)
 
     def request(self) -> Request:
         """Without the kept and banned photos, which the project holds."""

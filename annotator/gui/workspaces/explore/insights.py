@@ -15,7 +15,7 @@ from annotator.gui.workspaces.explore.plane import Layer, Plane, Points, Shape
 from annotator.study.wording import SYMBOLS
 from annotator.workflows.explore import insights
 from annotator.workflows.explore.explorer import Explorer, Result
-from annotator.workflows.explore.insights import Curves
+from annotator.workflows.explore.insights import Curves, Dial
 from annotator.workflows.explore.spaces import Space
 from summarizer_core.measures import Parameter
 
@@ -61,23 +61,22 @@ class Insights(QWidget):
         explorer: Explorer,
         result: Result,
         qualities: Mapping[str, float],
-        values: Mapping[Parameter, float],
+        dials: Mapping[Parameter, Dial],
     ) -> None:
-        """`values` has the present value of each parameter that does something."""
         self._explorer, self._result = explorer, result
         if result.space is not self._mapped:
             self._mapped, self._points, self._layers_for = result.space, None, None
             self.map.set_points(np.empty((0, 2)), [])
             self._maps.request(lambda: (result.space, insights.photo_map(result)))
         self._mark_map()
-        axes: Sequence[Parameter] = [
-            name for name in (self.axis, "eta", "nu") if name in values and name != "lam"
-        ]
+        parameters: Sequence[Parameter] = (self.axis, "eta", "nu")
+        axes = [name for name in parameters if name != "lam" and not dials[name].idle]
         self.curve_title.setText(f"As {SYMBOLS[axes[0]]} varies" if axes else "As η or ν varies")
         key = (explorer, axes[0], insights.with_parameter(result.request, axes[0], None)) if axes else None
         if axes:
             self.axis = axes[0]
-            self.chart.now = (values[self.axis], qualities)
+            value = getattr(result.request, self.axis)
+            self.chart.now = (dials[self.axis].usual if value is None else value, qualities)
         if key != self._curves_for or key is None:
             self._curves_for, self.chart.curves = key, None
             self.chart.placeholder = (
@@ -112,7 +111,7 @@ class Insights(QWidget):
     def _mark_map(self) -> None:
         if self._points is None or not (result := self._result):
             return
-        key = (result.request.query, result.request.private)
+        key = (self._explorer, result.request.query, result.request.private)
         if key != self._layers_for:
             self._layers_for = key
             barred = result.barring.barred if result.barring else np.zeros(len(self._points), bool)

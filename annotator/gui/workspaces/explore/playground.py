@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
+from annotator.gui.widgets.basics import STRETCH, column, label, named, panel, row
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.theme import GAP, colours
 from annotator.gui.workspaces.explore.plane import Layer, Plane, Points, Shape
@@ -91,8 +91,7 @@ class Playground(Dialog):
         super().__init__(parent, "The paper's 2-D set", (content, 1))
         self._study = PlaneStudy()
         self.board = Board(self._study)
-        self.model = QComboBox()
-        self.model.setAccessibleName("Model")
+        self.model = named(QComboBox(), "Model")
         self.model.addItems(MODELS)
         self.use_queries, self.use_private = QCheckBox("Query points"), QCheckBox("Private points")
         self.k = CountSlider(20, 4)
@@ -101,16 +100,11 @@ class Playground(Dialog):
         hint = label(
             "Drag a square, or choose one with Space and move it with the arrows.", "faint", wrap=True
         )
-        side = panel(
-            column(
-                label("Model", "section"), self.model, self.use_queries, self.use_private, self.k,
-                *self.parameters.values(), self.notes, STRETCH, hint,
-            )
-        )  # fmt: skip
-        side.setFixedWidth(30 * GAP)
-        content.addWidget(side)
+        boxes, sliders = (self.use_queries, self.use_private), (self.k, *self.parameters.values())
+        side = column(label("Model", "section"), self.model, *boxes, *sliders, self.notes, STRETCH, hint)
+        content.addWidget(panel(side, width=30 * GAP))
         content.addWidget(panel(row(self.board), "card"), 1)
-        for box in (self.use_queries, self.use_private):
+        for box in boxes:
             box.setChecked(True)
             box.toggled.connect(self._solve)
         for signal in (self.board.moved, self.model.currentIndexChanged, self.k.changed):

@@ -11,7 +11,8 @@ from annotator.gui.widgets.basics import label
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.files import save_as
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
+from annotator.gui.widgets.lattice import Arrangement
+from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.tiles import Tile
 from annotator.progress import Progress
 from annotator.study.photos import Photo

@@ -1,14 +1,18 @@
 """The summary itself: its title, its photos and what should be said about them."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.runtime.photo_loader import PhotoLoader
 from annotator.gui.widgets.basics import column, label, row, shrinkable
-from annotator.gui.widgets.guidance import Banner
-from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
+from annotator.gui.widgets.guidance import Banner, Step
+from annotator.gui.widgets.lattice import Arrangement
+from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.tiles import Tile
 from annotator.study.photos import Photo
 from annotator.workflows.explore.explorer import Result
+from annotator.workflows.explore.exploring import Gold
 
 
 class SummaryPanel(QWidget):
@@ -41,6 +45,14 @@ class SummaryPanel(QWidget):
             )
         self.title.setText(result.request.title())
         self.grid.set_photos(result.photos)
+
+    def show_notes(self, result: Result, gold: Gold | None, steps: Sequence[Step]) -> None:
+        privacy = [result.privacy_note()] if result.barring else []
+        self.banner.say(" ".join([*privacy, *result.notes]), *steps[:2])
+        score = gold.score(result.summary.indices) if gold else None
+        self.score.setText(
+            f"V-ROUGE against gold: F {score.f:.2f}, recall {score.recall:.2f}  " if score else ""
+        )
 
     def show_failure(self, reason: str) -> None:
         """An old summary must not stand for a request that failed."""

@@ -5,28 +5,28 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
 from annotator.gui.runtime.background import Latest, explain
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import button, icon_button, panel, row
+from annotator.gui.widgets.basics import button, icon_button, named, panel, row
 from annotator.gui.widgets.guidance import Step
-from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.keys import add_key, cycle
+from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.theme import GAP
-from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.base import ProjectWorkspace
 from annotator.gui.workspaces.explore import saving
+from annotator.gui.workspaces.explore.all_photos import AllPhotos
 from annotator.gui.workspaces.explore.comparison import Comparison
 from annotator.gui.workspaces.explore.controls import Controls
 from annotator.gui.workspaces.explore.insights import Insights
+from annotator.gui.workspaces.explore.marks import Marks
 from annotator.gui.workspaces.explore.summary_panel import SummaryPanel
 from annotator.gui.workspaces.explore.waiting import Waiting
-from annotator.store import work
-from annotator.store.marks import mark_entry
 from annotator.study.people import Role
 from annotator.study.photos import Photo
-from annotator.study.request import Mark, Request
+from annotator.study.request import Request
 from annotator.workflows.explore import insights
 from annotator.workflows.explore.explorer import Result
 from annotator.workflows.explore.exploring import Exploration
@@ -60,21 +60,21 @@ class ExploreWorkspace(ProjectWorkspace):
         self.summary = SummaryPanel(session.loader)
         self.insights = Insights(session.activity.fail)
         self.comparison = Comparison(session.loader)
-        self.everything = PhotoGrid(session.loader, "All photos")
+        self.everything = AllPhotos(session.loader)
+        self.marks = Marks(session, self)
         self.waiting = Waiting(session)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("More about the summary")
-        self._pages = QStackedLayout(self)
+        self.tabs = named(QTabWidget(), "More about the summary")
         self._loads: Latest[Exploration] = Latest(self, self._loaded, session.activity.fail)
         self._solves: Latest[Answer] = Latest(self, self._answered, self._failed, every_answer=True)
         self._lay_out()
         self._add_actions()
         self.controls.changed.connect(self._ask)
+        self.marks.changed.connect(self._ask)
         self.controls.parameter_moved.connect(partial(setattr, self.insights, "axis"))
         for marked in (self.controls.kept, self.controls.banned):
-            marked.removed.connect(lambda photos: self._mark(photos, None))
+            marked.removed.connect(self.marks.put)
         self.summary.grid.current_changed.connect(lambda place: self.insights.explain(self.result, place))
-        self.insights.map.photo_chosen.connect(self._show_in_collection)
+        self.insights.map.photo_chosen.connect(self.everything.enlarge_at)
 
     def instructions(self) -> str:
         return (
@@ -85,19 +85,13 @@ class ExploreWorkspace(ProjectWorkspace):
 
     def refresh(self) -> None:
         session = self.session
+        self.marks.expect_reading()
         self._loads.request(partial(Exploration, session.project, session.collection, session.person))
 
     def _lay_out(self) -> None:
-        self.everything.set_tile_width(120)
-        self.everything.tile_of = self._tile_in_collection
-        for title, widget in (
-            ("Insights", self.insights),
-            ("Compare", self.comparison),
-            ("All photos", self.everything),
-        ):
-            page = panel(row(widget))
-            page.setContentsMargins(0, GAP, 0, 0)
-            self.tabs.addTab(page, title)
+        panels = {"Insights": self.insights, "Compare": self.comparison, "All photos": self.everything}
+        for title, widget in panels.items():
+            self.tabs.addTab(panel(row(widget, margin=(0, GAP, 0, 0))), title)
         self.tabs.setCornerWidget(
             icon_button("scatter-plot-outline", "The paper's 2-D playground (Ctrl+G)", self._open_playground)
         )
@@ -109,20 +103,20 @@ class ExploreWorkspace(ProjectWorkspace):
         halves.setSizes([420, 216])
         self._main = panel(row(self.controls, (halves, 1), margin=GAP))
         self._main.setFocusProxy(self.controls.query)
-        self._pages.addWidget(self.waiting)
-        self._pages.addWidget(self._main)
+        self._pages = Pages(self, self.waiting, self._main)
+        self.setLayout(self._pages)
 
     def _add_actions(self) -> None:
         controls = self.controls
         on_photo: dict[str, tuple[str, str, Callable[[Photo], object]]] = {
-            "K": ("pin-outline", "Keep this photo, or stop keeping it", partial(self._toggle_mark, "keep")),
-            "B": ("cancel", "Ban this photo, or lift the ban", partial(self._toggle_mark, "ban")),
-            "Q": ("image-search-outline", "Use this photo as the query", self._use_as_query),
-            "S": ("eye-check-outline", "Mark this photo as seen", lambda photo: self._see([photo])),
+            "K": ("pin-outline", "Keep this photo, or stop keeping it", partial(self.marks.toggle, "keep")),
+            "B": ("cancel", "Ban this photo, or lift the ban", partial(self.marks.toggle, "ban")),
+            "Q": ("image-search-outline", "Use this photo as the query", controls.like.add),
+            "S": ("eye-check-outline", "Mark this photo as seen", controls.seen.add),
         }
         for key, (icon_name, text, act) in on_photo.items():
             for grid in (self.summary.grid, self.everything):
-                add_key(grid, key, text, partial(self._act, grid, act))
+                add_key(grid, key, text, partial(self._act, grid, act), repeats=False)
                 grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
             self.summary.tools.addWidget(
                 icon_button(icon_name, f"{text} ({key})", partial(self._act, self.summary.grid, act))
@@ -139,28 +133,11 @@ class ExploreWorkspace(ProjectWorkspace):
             menu.addAction(add_key(self._main, key, text, partial(self._save, save)))
         for each in (self.more, self.pin, self.save):
             self.summary.tools.addWidget(each)
-        places: dict[str, tuple[str, QWidget]] = {
-            "Ctrl+F": ("the query", controls.query),
-            "Alt+A": ("avoid", controls.avoid),
-            "Alt+R": ("private", controls.private),
-            "Alt+K": ("k", controls.k.slider),
-            "Alt+E": ("η", controls.parameters["eta"].slider),
-            "Alt+N": ("ν", controls.parameters["nu"].slider),
-            "Alt+L": ("λ", controls.parameters["lam"].slider),
-            "Alt+M": ("the model", controls.model),
-            "Escape": ("the summary", self.summary.grid),
-        }
-        for key, (name, widget) in places.items():
-            add_key(self._main, key, f"Go to {name}", widget.setFocus)
-        add_key(self._main, "Ctrl+0", "Reset η, ν and λ", controls.reset_parameters)
+        controls.add_keys(self._main)
+        add_key(self._main, "Escape", "Go to the summary", self.summary.grid.setFocus)
         add_key(self._main, "Ctrl+Right", "Show more, unlike those seen", self._show_more)
         add_key(self._main, "Ctrl+P", "Pin this summary, to compare", self._pin)
-        add_key(
-            self._main,
-            "Ctrl+T",
-            "Next panel",
-            lambda: self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count()),
-        )
+        add_key(self._main, "Ctrl+T", "Next panel", lambda: cycle(self.tabs))
         add_key(self, "Ctrl+G", "Open the 2-D playground", self._open_playground)
 
     def _loaded(self, exploration: Exploration) -> None:
@@ -169,24 +146,21 @@ class ExploreWorkspace(ProjectWorkspace):
             self.summary.grid.set_photos([])
         self.exploration, self.result = exploration, None
         ready = exploration.unlabelled < len(exploration.photos)
-        page = self._main if ready else self.waiting
-        if page is not self.focusProxy():
-            self._pages.setCurrentWidget(page)
-            self.setFocusProxy(page)
-            self.setFocus()
+        self._pages.turn_to(self._main if ready else self.waiting)
         if not ready:
             self.waiting.show_photos(exploration.photos)
             return
         self.controls.offer(exploration)
-        self.everything.set_photos(exploration.photos)
+        self.marks.take(exploration)
+        self.everything.show_collection(exploration)
         self._ask()
 
     def _ask(self) -> None:
         if not (exploration := self.exploration):
             return
         for mark, shown in (("keep", self.controls.kept), ("ban", self.controls.banned)):
-            shown.set_photos([photo for photo, its in exploration.marks.items() if its == mark])
-        request = self.controls.request().with_marks(exploration.marks)
+            shown.set_photos([photo for photo, its in self.marks.of.items() if its == mark])
+        request = self.controls.request().with_marks(self.marks.of)
         if self.result is None or request.phrases != self.result.request.phrases:
             self.summary.title.setText("Reading the phrase…" if request.phrases else "Summarizing…")
         self._solves.request(partial(_solve, exploration, request))
@@ -204,29 +178,19 @@ class ExploreWorkspace(ProjectWorkspace):
         self.summary.show_result(
             result, highlight=bool(before and before.request.title() == result.request.title())
         )
-        privacy = [result.privacy_note()] if result.barring else []
-        self.summary.banner.say(
-            " ".join([*privacy, *result.notes]), *self._next_steps(exploration, result)[:2]
-        )
         gold = exploration.gold(result.request)
-        score = gold.score(result.summary.indices) if gold else None
-        self.summary.score.setText(
-            f"V-ROUGE against gold: F {score.f:.2f}, recall {score.recall:.2f}  " if score else ""
-        )
+        self.summary.show_notes(result, gold, self._next_steps(exploration, result))
         self.comparison.follow(result, gold)
-        values = {
-            name: dials[name].usual if (value := getattr(result.request, name)) is None else value
-            for name in dials
-            if not dials[name].idle
-        }
-        self.insights.follow(exploration.explorer, result, qualities, values)
+        self.insights.follow(exploration.explorer, result, qualities, dials)
         self.insights.explain(result, self.summary.grid.current)
-        self.everything.redraw()
+        self.everything.follow(exploration, result)
 
     def _failed(self, reason: str) -> None:
         self.result = None
         self.summary.show_failure(reason)
         self.insights.clear()
+        if self.exploration:
+            self.everything.show_collection(self.exploration)
 
     def _next_steps(self, exploration: Exploration, result: Result) -> list[Step]:
         session = self.session
@@ -256,46 +220,12 @@ class ExploreWorkspace(ProjectWorkspace):
         if photo := grid.current_photo:
             act(photo)
 
-    def _toggle_mark(self, mark: Mark, photo: Photo) -> None:
-        if self.exploration:
-            self._mark([photo], None if self.exploration.marks.get(photo) == mark else mark)
-
-    def _mark(self, photos: list[Photo], mark: Mark | None) -> None:
-        assert self.exploration
-        entries = [mark_entry(self.session.person, photo, mark) for photo in photos]
-        self.session.writes.submit(partial(work.append, self.session.project, entries))
-        others = {photo: its for photo, its in self.exploration.marks.items() if photo not in photos}
-        self.exploration.marks = others | (dict.fromkeys(photos, mark) if mark else {})
-        self._ask()
-
-    def _use_as_query(self, photo: Photo) -> None:
-        self.controls.like.set_photos([*self.controls.like.photos, photo])
-        self._ask()
-
-    def _see(self, photos: list[Photo]) -> None:
-        self.controls.seen.set_photos([*self.controls.seen.photos, *photos])
-        self._ask()
-
     def _show_more(self) -> None:
-        self._see(list(self.summary.grid.photos))
+        self.controls.seen.add(*self.summary.grid.photos)
 
     def _pin(self) -> None:
         self.comparison.pin(self.result)
         self.tabs.setCurrentIndex(1)
-
-    def _show_in_collection(self, position: int) -> None:
-        self.everything.set_current(position)
-        self.everything.enlarge()
-
-    def _tile_in_collection(self, photo: Photo) -> Tile:
-        if not (self.exploration and (result := self.result)):
-            return Tile()
-        if result.barring and result.barring.barred[self.exploration.explorer.knowledge.row_of[photo.id]]:
-            return Tile(badge="barred", dimmed=True)
-        if photo in result.photos:
-            return Tile(badge=str(result.photos.index(photo) + 1), marked=True)
-        state = "banned" if photo in result.request.ban else "seen" if photo in result.request.seen else ""
-        return Tile(badge=state, dimmed=bool(state))
 
     def _open_playground(self) -> None:
         from annotator.gui.workspaces.explore.playground import Playground

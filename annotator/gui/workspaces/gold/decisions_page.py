@@ -1,6 +1,7 @@
 """The photos that hold summaries back, for the lead to rule on with one key."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from PySide6.QtWidgets import QWidget
 
@@ -17,45 +18,41 @@ class DecisionsPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.questions: list[Question] = []
         self._answered: list[Question] = []
         self._unstored = 0
-        self.table = RowTable(
-            "Photos that wait for a ruling", [Column("Photo"), Column("Private concept", 136)]
+        # By key, since others' work may add questions, and the photo under the lead's finger must not change.
+        self.table: RowTable[Question] = RowTable(
+            "Photos that wait for a ruling",
+            [Column("Photo"), Column("Private concept", 136)],
+            attrgetter("photo.path", "concept"),
+            key=attrgetter("photo", "concept"),
         )
         self.view = PhotoView(session.loader)
         self.heading, self.account = label(role="heading", wrap=True), label(role="faint", wrap=True)
         self.yes = button("It does: back to the authors (Y)", lambda: self.rule(present=True))
         self.no = button("It does not: let them go on (N)", lambda: self.rule(present=False))
         self.undo_button = button("Undo (Ctrl+Z)", self.undo)
-        side = panel(
-            column(
-                self.heading, self.account, self.yes, self.no, (self.table, 1), row(self.undo_button, STRETCH)
-            )
+        side = column(
+            self.heading, self.account, self.yes, self.no, (self.table, 1), row(self.undo_button, STRETCH)
         )
-        side.setFixedWidth(360)
-        self.setLayout(row((self.view, 1), side, spacing=2 * GAP))
+        self.setLayout(row((self.view, 1), panel(side, width=360), spacing=2 * GAP))
         self.setFocusProxy(self.table)
         self.table.moved.connect(self._show_current)
         self.view.add_zoom_keys(self)
-        add_key(self, "Y", "The photo shows the private concept", self.yes.click).setAutoRepeat(False)
-        add_key(self, "N", "It does not", self.no.click).setAutoRepeat(False)
+        add_key(self, "Y", "The photo shows the private concept", self.yes.click, repeats=False)
+        add_key(self, "N", "It does not", self.no.click, repeats=False)
         add_key(self, "Ctrl+Z", "Take the last ruling back", self.undo)
 
     def show_questions(self, questions: Sequence[Question]) -> None:
         """Ignored while a ruling is being stored, since they would still include its question."""
         if not self._unstored:
-            # Others' work may add questions, and the photo under the lead's finger must not change.
-            shown = [each[:2] for each in self.questions[self.table.current or 0 :][:1]]
-            self._list(
-                list(questions), next((at for at, each in enumerate(questions) if each[:2] in shown), 0)
-            )
+            self._list(questions)
 
     def rule(self, *, present: bool) -> None:
-        question = self.questions.pop(place := self.table.current or 0)
-        self._answered.append(question)
-        self._store(question, present)
-        self._list(self.questions, place)
+        if question := self.table.chosen:
+            self._answered.append(question)
+            self._store(question, present)
+            self._list([each for each in self.table.items if each is not question])
 
     def undo(self) -> None:
         if self._answered:
@@ -64,21 +61,21 @@ class DecisionsPage(QWidget):
     def _store(self, question: Question, present: bool | None) -> None:
         session = self._session
 
-        def stored() -> None:
+        def ended() -> None:
             self._unstored -= 1
             session.announce_change()
 
         self._unstored += 1
-        session.writes.submit(ruling(session.project, session.person, question, present=present), stored)
+        session.writes.submit(
+            ruling(session.project, session.person, question, present=present), ended, ended
+        )
 
-    def _list(self, questions: list[Question], place: int) -> None:
-        self.questions = questions
-        rows = [(each.photo.path, each.concept) for each in questions]
-        self.table.set_rows(len(rows), rows.__getitem__, place)
+    def _list(self, questions: Sequence[Question]) -> None:
+        self.table.set_items(questions)
         self._show_current()
 
     def _show_current(self) -> None:
-        question = self.questions[self.table.current or 0] if self.questions else None
+        question = self.table.chosen
         self.view.set_photo(question.photo if question else None)
         if question:
             self.heading.setText(f"Does this photo show “{question.concept}”?")

@@ -1,6 +1,6 @@
 """The tasks that a collection's labels suggest, to swap, edit or drop before they are added."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,29 +10,32 @@ from annotator.gui.widgets.basics import STRETCH, button, column, label, row, sh
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
-from annotator.gui.widgets.row_table import Column, RowTable
+from annotator.gui.widgets.row_table import Column, Row, RowTable
 from annotator.gui.widgets.theme import GAP
-from annotator.gui.workspaces.gold.task_editor import TaskEditor, size_box, store_tasks, task_tile, with_desk
+from annotator.gui.workspaces.gold.task_editor import TaskEditor, size_box, store_tasks, task_tile
 from annotator.study.tasks import DEFAULT_SIZE, Task
 from annotator.study.wording import counted
 from annotator.workflows.summaries.tasks import Proposal, TaskDesk
 
 
-def propose_tasks(session: Session, parent: QWidget) -> None:
-    with_desk(session, parent, lambda desk: ProposalsDialog(session, desk, parent).open())
+def _row(proposal: Proposal) -> Row:
+    return (
+        proposal.task.kind,
+        proposal.task.short_title,
+        "cannot be done" if proposal.refusal else proposal.case,
+    )
 
 
 class ProposalsDialog(Dialog):
     def __init__(self, session: Session, desk: TaskDesk, parent: QWidget) -> None:
         self._session, self._desk = session, desk
-        self.proposals: list[Proposal] = []
         self._passed_over: list[Task] = []
-        self.table = RowTable("Proposed tasks", [Column("Kind", 72), Column("Task"), Column("Case", 192)])
-        self.summary_size = size_box(DEFAULT_SIZE)
-        self.account, self.refusal = (
-            shrinkable(label(role="faint", wrap=True)),
-            label(role="danger", wrap=True),
+        self.table = RowTable(
+            "Proposed tasks", [Column("Kind", 72), Column("Task"), Column("Case", 192)], _row
         )
+        self.summary_size = size_box(DEFAULT_SIZE)
+        self.account = shrinkable(label(role="faint", wrap=True))
+        self.refusal = label(role="danger", wrap=True)
         self.grid = PhotoGrid(session.loader, "Matching photos")
         self.grid.set_tile_width(104)
         self.grid.clicked.connect(self.grid.enlarge)
@@ -66,6 +69,10 @@ class ProposalsDialog(Dialog):
         self._think(desk.propose_all)
 
     @property
+    def proposals(self) -> Sequence[Proposal]:
+        return self.table.items
+
+    @property
     def place(self) -> int:
         return self.table.current or 0
 
@@ -94,7 +101,7 @@ class ProposalsDialog(Dialog):
 
     def drop(self) -> None:
         if self.proposals and not self._thinking.busy:
-            self._list(self.proposals[: self.place] + self.proposals[self.place + 1 :])
+            self._list([*self.proposals[: self.place], *self.proposals[self.place + 1 :]])
 
     def _open_editor(self, task: Task, place: int) -> None:
         def keep(made: Proposal) -> None:
@@ -116,12 +123,7 @@ class ProposalsDialog(Dialog):
         self.refusal.setText(reason)
 
     def _list(self, proposals: list[Proposal], place: int | None = None) -> None:
-        self.proposals = proposals
-        rows = [
-            (each.task.kind, each.task.short_title, "cannot be done" if each.refusal else each.case)
-            for each in proposals
-        ]
-        self.table.set_rows(len(rows), rows.__getitem__, self.place if place is None else place)
+        self.table.set_items(proposals, place)
         self.action_button.setText(f"Add {counted(len(proposals), 'task')}")
         self._show_current()
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from annotator.gui.runtime.background import Latest, in_background
+from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
+from annotator.gui.widgets.basics import STRETCH, column, label, named, panel, row
 from annotator.gui.widgets.concept_box import ConceptField
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.keys import add_key
@@ -19,29 +19,12 @@ from annotator.study.tasks import MAX_SIZE, Task
 from annotator.workflows.summaries.tasks import Proposal, TaskDesk, add_tasks
 
 
-def with_desk(session: Session, owner: QWidget, then: Callable[[TaskDesk], object]) -> None:
-    collection = session.collection
-    in_background(owner, lambda: TaskDesk(session.project, collection), then, session.activity.fail)
-
-
 def store_tasks(session: Session, collection: Collection, tasks: Sequence[Task]) -> None:
     session.writes.submit(lambda: add_tasks(session.project, collection, tasks), session.announce_change)
 
 
-def write_task(session: Session, task: Task, parent: QWidget) -> None:
-    """Open the editor, and store what comes of it."""
-
-    def edit(desk: TaskDesk) -> None:
-        TaskEditor(
-            session, desk, task, parent, lambda made: store_tasks(session, desk.collection, [made.task])
-        ).open()
-
-    with_desk(session, parent, edit)
-
-
 def size_box(size: int) -> QSpinBox:
-    box = QSpinBox()
-    box.setAccessibleName("Photos in a summary")
+    box = named(QSpinBox(), "Photos in a summary")
     box.setRange(1, MAX_SIZE)
     box.setValue(size)
     return box
@@ -73,19 +56,13 @@ class TaskEditor(Dialog):
         self.refusal = label(role="danger", wrap=True)
         self.grid = PhotoGrid(session.loader, "The collection")
         self.grid.set_tile_width(120)
-        side = panel(
-            column(
-                *(label("Query", "section"), self.query, label("Private", "section"), self.private),
-                row(label("Photos in a summary", "section"), self.summary_size),
-                label(
-                    "For an update task, click the photos that were seen, or press S on them.",
-                    "faint",
-                    wrap=True,
-                ),
-                *(STRETCH, self.instruction, self.case, self.refusal),
-            )
+        hint = "For an update task, click the photos that were seen, or press S on them."
+        form = column(
+            *(label("Query", "section"), self.query, label("Private", "section"), self.private),
+            row(label("Photos in a summary", "section"), self.summary_size),
+            *(label(hint, "faint", wrap=True), STRETCH, self.instruction, self.case, self.refusal),
         )
-        side.setFixedWidth(296)
+        side = panel(form, width=296)
         title = "Edit the task" if task.id or task.kind != "generic" else "Write a task"
         super().__init__(
             parent, title, (row(side, (self.grid, 1), spacing=2 * GAP), 1), action="Keep the task"

@@ -2,20 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable
+from operator import attrgetter
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
-from annotator.errors import UserError
+from annotator.gui.runtime.activity import LatestJob
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, shrinkable
 from annotator.gui.widgets.dialog import ask
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
-from annotator.gui.widgets.row_table import Column, RowTable
+from annotator.gui.widgets.row_table import Column, Row, RowTable
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
+from annotator.gui.workspaces.gold.proposals import ProposalsDialog
 from annotator.gui.workspaces.gold.summary_rows import SummaryRows, summary_row
+from annotator.gui.workspaces.gold.task_editor import TaskEditor, store_tasks
+from annotator.progress import Progress
 from annotator.study.gold_statistics import pick_counts
 from annotator.study.photos import Photo
 from annotator.study.tasks import Task
@@ -32,11 +36,13 @@ class TasksPage(QWidget):
         self._session = session
         self._review: Review | None = None
         self._counts: Counter[int] = Counter()
-        self.table = RowTable("Tasks", [Column("Task"), Column("Gold", 48), Column("Waits for", 152)])
-        self.title, self.facts = (
-            shrinkable(label(role="heading", wrap=True)),
-            shrinkable(label(role="faint", wrap=True)),
+        self._reading_labels: LatestJob[Callable[[], None]] = LatestJob(
+            self, session.activity, "Reading the labels", lambda open_dialog: open_dialog()
         )
+        columns = [Column("Task"), Column("Gold", 48), Column("Waits for", 152)]
+        self.table = RowTable("Tasks", columns, _row, key=attrgetter("task.id"))
+        self.title = shrinkable(label(role="heading", wrap=True))
+        self.facts = shrinkable(label(role="faint", wrap=True))
         self.summaries, self.nothing = SummaryRows(session.loader), EmptyState()
         self.picked = PhotoGrid(session.loader, "How often each photo was picked")
         self.picked.set_tile_width(128)
@@ -52,13 +58,8 @@ class TasksPage(QWidget):
         self.reassign_button.setToolTip(
             "Give its unfinished work to other people, or ask for one more summary"
         )
-        side = panel(
-            column(
-                (self.table, 1),
-                row(button("Propose tasks… (P)", self.propose), button("Write one… (W)", self.write)),
-            )
-        )
-        side.setFixedWidth(_LIST_WIDTH)
+        adding = row(button("Propose tasks… (P)", self.propose), button("Write one… (W)", self.write))
+        side = panel(column((self.table, 1), adding), width=_LIST_WIDTH)
         actions = row(self.counts_button, STRETCH, self.reassign_button, self.edit_button, self.remove_button)
         self.setLayout(
             row(side, (column(self.title, self.facts, (self.views, 1), actions), 1), spacing=2 * GAP)
@@ -67,36 +68,29 @@ class TasksPage(QWidget):
         self.table.moved.connect(self._show_task)
         for keys, text, call in (
             ("C", "Summaries, or how often each photo was picked", self.counts_button.click),
-            ("E", "Edit the task", self.edit),
-            ("Delete", "Remove the task", self.remove),
+            ("E", "Edit the task", self.edit_button.click),
+            ("Delete", "Remove the task", self.remove_button.click),
             ("R", "Reassign the task's unfinished work", self.reassign_button.click),
         ):
-            add_key(self, keys, text, call)
+            add_key(self, keys, text, call, repeats=False)
 
     @property
     def chosen(self) -> TaskReview:
-        assert self._review
-        return self._review.tasks[self.table.current or 0]
+        assert self.table.chosen
+        return self.table.chosen
 
     def show_review(self, review: Review) -> None:
-        """It must have a task."""
-        before = self.chosen.task.id if self._review else None
         self._review = review
-        place = next((at for at, each in enumerate(review.tasks) if each.task.id == before), 0)
-        rows = [(each.task.short_title, f"{each.gold:,}", each.outstanding) for each in review.tasks]
-        self.table.set_rows(len(rows), rows.__getitem__, place)
+        self.table.set_items(review.tasks)
 
     def propose(self) -> None:
-        from annotator.gui.workspaces.gold.proposals import propose_tasks
-
-        propose_tasks(self._session, self.window())
+        self._open(lambda desk: ProposalsDialog(self._session, desk, self))
 
     def write(self) -> None:
         self._open_editor(Task(0, self._session.collection.id))
 
     def edit(self) -> None:
-        if self._may_change():
-            self._open_editor(self.chosen.task)
+        self._open_editor(self.chosen.task)
 
     def remove(self) -> None:
         session, task = self._session, self.chosen.task
@@ -104,27 +98,30 @@ class TasksPage(QWidget):
         def remove() -> None:
             session.writes.submit(lambda: tasks.remove_task(session.project, task), session.announce_change)
 
-        if self._may_change():
-            ask(
-                self,
-                f"Remove this task?\n{task.title}",
-                "Drafts that people have begun go with it.",
-                "Remove",
-                remove,
-            )
-
-    def _may_change(self) -> bool:
-        try:
-            tasks.refuse_if_answered(self._session.project, self.chosen.task)
-        except UserError as refusal:
-            self._session.activity.fail(str(refusal))
-            return False
-        return True
+        ask(
+            self,
+            f"Remove this task?\n{task.title}",
+            "Drafts that people have begun go with it.",
+            "Remove",
+            remove,
+        )
 
     def _open_editor(self, task: Task) -> None:
-        from annotator.gui.workspaces.gold.task_editor import write_task
+        session, collection = self._session, self._session.collection
 
-        write_task(self._session, task, self.window())
+        def store(made: tasks.Proposal) -> None:
+            store_tasks(session, collection, [made.task])
+
+        self._open(lambda desk: TaskEditor(session, desk, task, self, store))
+
+    def _open(self, make_dialog: Callable[[tasks.TaskDesk], QDialog]) -> None:
+        project, collection = self._session.project, self._session.collection
+
+        def read(progress: Progress) -> Callable[[], None]:
+            desk = tasks.TaskDesk(project, collection)
+            return lambda: make_dialog(desk).open()
+
+        self._reading_labels.request(read)
 
     def _show_task(self) -> None:
         assert self._review
@@ -140,10 +137,15 @@ class TasksPage(QWidget):
         self.views.setCurrentWidget(view if chosen.on_record else self.nothing)
         for control in (self.edit_button, self.remove_button):
             control.setEnabled(not chosen.on_record)
+            control.setToolTip("This task has answers. Write a new one." if chosen.on_record else "")
 
     def _tile(self, photo: Photo) -> Tile:
         times = self._counts[photo.id]
         return Tile(badge=f"{times} of {len(self.chosen.standing)}" if times else "", dimmed=not times)
+
+
+def _row(review: TaskReview) -> Row:
+    return review.task.short_title, f"{review.gold:,}", review.outstanding
 
 
 def _facts(review: TaskReview, *, simulated: bool) -> str:

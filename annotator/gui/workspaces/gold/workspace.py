@@ -3,25 +3,29 @@
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QCheckBox, QTabBar
 
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, column, row
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import ProjectWorkspace
+from annotator.gui.workspaces.gold.agreement_page import AgreementPage
 from annotator.gui.workspaces.gold.decisions_page import DecisionsPage
-from annotator.gui.workspaces.gold.study_pages import Agreement, AgreementPage, LackingPage
+from annotator.gui.workspaces.gold.lacking_page import LackingPage
 from annotator.gui.workspaces.gold.tasks_page import TasksPage
 from annotator.study.tasks import Task
+from annotator.workflows.summaries.gold_agreement import GoldAgreement
 from annotator.workflows.summaries.gold_decisions import Question, open_questions
 from annotator.workflows.summaries.gold_review import Review, review
 from annotator.workflows.summaries.task_shares import reassign
 
 _TABS = ("Tasks", "Decisions", "Lacking gold", "Agreement")
 _TASKS, _DECISIONS, _LACKING, _AGREEMENT = range(len(_TABS))
+_Found = tuple[Review, list[Question], GoldAgreement]
 
 
 class GoldWorkspace(ProjectWorkspace):
@@ -29,26 +33,23 @@ class GoldWorkspace(ProjectWorkspace):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._has_tasks = False
         self._just_opened = True
-        self.tabs, self.pages, self.empty = QTabBar(), QStackedWidget(), EmptyState()
+        self.tabs, self.empty = QTabBar(), EmptyState()
         self.tabs.setAccessibleName("Pages")
         self.tabs.setDrawBase(False)
         self.everywhere = QCheckBox("All collections (A)")
         self.tasks, self.decisions = TasksPage(session, self.reassign), DecisionsPage(session)
         self.lacking, self.agreement = LackingPage(session, self.reassign), AgreementPage()
-        for page in (self.tasks, self.decisions, self.lacking, self.agreement, self.empty):
-            self.pages.addWidget(page)
-        self.pages.setCurrentWidget(self.empty)
+        self._tabbed = self.tasks, self.decisions, self.lacking, self.agreement
+        self._pages = Pages(self, self.empty, *self._tabbed)
         for place, name in enumerate(_TABS):
             self.tabs.addTab(name)
             add_key(self, str(place + 1), f"Show {name}", partial(self.tabs.setCurrentIndex, place))
-        layout = column(row(self.tabs, STRETCH, self.everywhere), (self.pages, 1))
-        layout.setContentsMargins(2 * GAP, 0, 2 * GAP, GAP)
-        self.setLayout(layout)
+        top = row(self.tabs, STRETCH, self.everywhere)
+        self.setLayout(column(top, (self._pages, 1), margin=(2 * GAP, 0, 2 * GAP, GAP)))
         fail = session.activity.fail
-        self._reading: Latest[tuple[Review, list[Question], Agreement]] = Latest(self, self._show, fail)
-        self._reading_all: Latest[tuple[Review, Agreement]] = Latest(
+        self._reading: Latest[_Found] = Latest(self, self._show, fail)
+        self._reading_all: Latest[tuple[Review, GoldAgreement]] = Latest(
             self, lambda found: self._show_study(*found, whole=True), fail
         )
         self.tabs.currentChanged.connect(self._turn_page)
@@ -67,13 +68,13 @@ class GoldWorkspace(ProjectWorkspace):
     def refresh(self) -> None:
         project, collection = self.session.project, self.session.collection
 
-        def read() -> tuple[Review, list[Question], Agreement]:
+        def read() -> _Found:
             found = review(project, collection)
-            return found, open_questions(project, found), Agreement(found)
+            return found, open_questions(project, found), GoldAgreement(found)
 
         self._reading.request(read)
         if self.everywhere.isChecked():
-            self._reading_all.request(lambda: (whole := review(project, None), Agreement(whole)))
+            self._reading_all.request(lambda: (whole := review(project, None), GoldAgreement(whole)))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._just_opened = True
@@ -84,11 +85,9 @@ class GoldWorkspace(ProjectWorkspace):
             lambda: session.activity.notify(reassign(session.project, task)), session.announce_change
         )
 
-    def _show(self, found: tuple[Review, list[Question], Agreement]) -> None:
+    def _show(self, found: _Found) -> None:
         reviewed, questions, agreement = found
-        self._has_tasks = bool(reviewed.tasks)
-        if reviewed.tasks:
-            self.tasks.show_review(reviewed)
+        self.tasks.show_review(reviewed)
         self.empty.say(
             "This collection has no tasks yet",
             "A task asks people for a summary: of everything, about a query, or without something private. "
@@ -103,22 +102,17 @@ class GoldWorkspace(ProjectWorkspace):
         self._just_opened = False
         self._turn_page()
 
-    def _show_study(self, reviewed: Review, agreement: Agreement, *, whole: bool) -> None:
+    def _show_study(self, reviewed: Review, agreement: GoldAgreement, *, whole: bool) -> None:
         if whole == self.everywhere.isChecked():
             self.lacking.show_review(reviewed)
             self.agreement.show_agreement(agreement)
-            self._count(_LACKING, len(self.lacking.tasks))
+            self._count(_LACKING, self.lacking.table.count)
 
     def _count(self, tab: int, count: int) -> None:
         self.tabs.setTabText(tab, f"{_TABS[tab]} ({count:,})" if count else _TABS[tab])
 
     def _turn_page(self) -> None:
-        tab, before = self.tabs.currentIndex(), self.pages.currentWidget()
-        page = self.empty if tab == _TASKS and not self._has_tasks else self.pages.widget(tab)
+        tab = self.tabs.currentIndex()
         self.everywhere.setEnabled(tab >= _LACKING and len(self.session.collections) > 1)
         self.everywhere.setVisible(self.everywhere.isEnabled())
-        if page and page is not before:
-            self.pages.setCurrentWidget(page)
-            self.setFocusProxy(page)
-            if self.isVisible():
-                self.setFocus()
+        self._pages.turn_to(self.empty if tab == _TASKS and not self.tasks.table.count else self._tabbed[tab])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from annotator.gui.widgets.basics import column, label, tooltip
+from annotator.gui.widgets.basics import column, label, named, tooltip
 from annotator.gui.widgets.theme import GAP
 from annotator.workflows.learning.mixtures import LONGEST_NAME
 from annotator.workflows.learning.training_data import Amount, Setup
@@ -17,25 +17,20 @@ class SetupForm(QWidget):
         super().__init__()
         self.modes = {mode: QCheckBox(mode.capitalize()) for mode in MODES}
         self._amounts = {mode: label(role="faint") for mode in MODES}
-        self.recipe = QComboBox()
-        self.recipe.setAccessibleName("Recipe")
+        self.recipe = named(QComboBox(), "Recipe")
         self.recipe.addItems(["Standard", "The paper's"])
         self.recipe.setToolTip(
             "Standard starts from the default mixture. The paper's starts from random values."
         )
-        self.features = QComboBox()
-        self.features.setAccessibleName("Features")
+        self.features = named(QComboBox(), "Features")
         self.features.addItems(["Model scores", "Consensus labels"])
         self.features.setToolTip("What the measures see. V-ROUGE always counts consensus labels.")
-        self.epochs = QSpinBox(value=STANDARD.epochs)
-        self.epochs.setAccessibleName("Epochs")
+        self.epochs = named(QSpinBox(value=STANDARD.epochs), "Epochs")
         self.epochs.setMinimum(1)
         self.epochs.setMaximum(10000)
-        self.seed = QSpinBox()
-        self.seed.setAccessibleName("Seed")
+        self.seed = named(QSpinBox(), "Seed")
         self.seed.setMaximum(2**31 - 1)
-        self.name = QLineEdit(maxLength=LONGEST_NAME)
-        self.name.setAccessibleName("Name of the new mixture")
+        self.name = named(QLineEdit(maxLength=LONGEST_NAME), "Name of the new mixture")
         self.bar = QCheckBox("Bar private photos")
         self.bar.setToolTip("Unticked, they are only avoided, as in the paper. Explore always bars them.")
         self.embeddings = QCheckBox("Use imported embeddings")

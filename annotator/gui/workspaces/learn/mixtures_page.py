@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractItemView, QTabBar, QWidget
 
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, button, column, label, row, shrinkable
+from annotator.gui.widgets.basics import STRETCH, button, column, label, named, row, shrinkable
 from annotator.gui.widgets.dialog import ask
 from annotator.gui.widgets.files import choose_file, save_as
 from annotator.gui.widgets.keys import add_key, cycle
@@ -36,8 +36,7 @@ class MixturesPage(QWidget):
         self.list = text_table("Mixtures", (), ())
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.itemSelectionChanged.connect(self._show_chosen)
-        self.modes = QTabBar(expanding=False, drawBase=False)
-        self.modes.setAccessibleName("Mode")
+        self.modes = named(QTabBar(expanding=False, drawBase=False), "Mode")
         for mode in MODES:
             self.modes.addTab(mode.capitalize())
         self.modes.currentChanged.connect(self._show_chosen)

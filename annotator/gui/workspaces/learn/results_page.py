@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from annotator.errors import UserError
 from annotator.exchange.output import new_file
-from annotator.gui.widgets.basics import button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.basics import button, column, label, named, panel, row, shrinkable
 from annotator.gui.widgets.files import save_as
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key, cycle
@@ -24,8 +24,7 @@ class ResultsPage(QStackedWidget):
         self.report: Report | None = None
         self._tables: list[Table] = []
         self.empty = EmptyState()
-        self.titles = QTabBar(expanding=False, drawBase=False)
-        self.titles.setAccessibleName("Table")
+        self.titles = named(QTabBar(expanding=False, drawBase=False), "Table")
         self.titles.currentChanged.connect(self._show_table)
         self.statement = shrinkable(label(role="faint", wrap=True))
         self.chart = ScoreChart()

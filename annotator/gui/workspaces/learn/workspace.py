@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 from annotator.gui.runtime.activity import Job
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, button, column, panel, row
+from annotator.gui.widgets.basics import STRETCH, button, column, named, panel, row
 from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.theme import GAP
@@ -49,13 +49,11 @@ class LearnWorkspace(ProjectWorkspace):
         self.cancel_button = button("Cancel", lambda: self.job.cancel() if self.job else None, tip="Esc")
         self.mixtures = MixturesPage(session)
         self.results = ResultsPage()
-        self.pages = QTabWidget()
-        self.pages.setAccessibleName("Pages")
+        self.pages = named(QTabWidget(), "Pages")
         self.pages.addTab(self.mixtures, "Mixtures")
         self.pages.addTab(self.results, "Evaluation")
         buttons = row(self.train_button, self.evaluate_button, self.cancel_button)
-        side = panel(column(self.form, buttons, STRETCH, margin=GAP, spacing=3 * GAP))
-        side.setFixedWidth(_SIDE_WIDTH)
+        side = panel(column(self.form, buttons, STRETCH, margin=GAP, spacing=3 * GAP), width=_SIDE_WIDTH)
         self.setLayout(column(self.banner, (row(side, (self.pages, 1), spacing=2 * GAP), 1), margin=GAP))
         self.setFocusProxy(self.mixtures)
         add_key(self, "Ctrl+T", "Train", self.train_button.click)

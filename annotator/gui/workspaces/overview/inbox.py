@@ -21,9 +21,10 @@ class Inbox(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._messages: list[Message] = []
         self.heading = label("Inbox", "section")
-        self.table = RowTable("Inbox", [Column("")])
+        self.table: RowTable[Message] = RowTable(
+            "Inbox", [Column("")], lambda each: [each.text], key=lambda each: each
+        )
         self.table.horizontalHeader().hide()
         self._view = PhotoView(session.loader)
         self._view.setFixedHeight(180)
@@ -49,22 +50,16 @@ class Inbox(QWidget):
 
     def add_keys(self, scope: QWidget) -> None:
         add_key(scope, "O", "Open the inbox's item", self.open)
-        add_key(scope, "R", "Resolve the flag", self.resolve).setAutoRepeat(False)
-
-    @property
-    def message(self) -> Message | None:
-        return None if self.table.current is None else self._messages[self.table.current]
+        add_key(scope, "R", "Resolve the flag", self.resolve, repeats=False)
 
     def set_messages(self, messages: Sequence[Message]) -> None:
-        shown, self._messages = self.message, list(messages)
-        place = self._messages.index(shown) if shown and shown in messages else None
-        self.table.set_rows(len(messages), lambda at: [messages[at].text], place)
+        self.table.set_items(messages)
         self.heading.setText(f"Inbox ({len(messages):,})" if messages else "Inbox")
         self._empty.setVisible(not messages)
         self._full.setVisible(bool(messages))
 
     def open(self) -> None:
-        if not (message := self.message):
+        if not (message := self.table.chosen):
             return
         if message.photo:
             PhotoDialog(self._session.loader, [message.photo], 0, self).open()
@@ -73,14 +68,14 @@ class Inbox(QWidget):
             self._session.show_workspace("Gold")
 
     def resolve(self) -> None:
-        session, message = self._session, self.message
+        session, message = self._session, self.table.chosen
         if message and message.flag:
             entry = flags.resolution_entry(session.person.id, message.flag)
             session.writes.submit(partial(work.append, session.project, [entry]), session.announce_change)
-            self.set_messages([each for each in self._messages if each is not message])
+            self.set_messages([each for each in self.table.items if each is not message])
 
     def _show_current(self) -> None:
-        if message := self.message:
+        if message := self.table.chosen:
             photo = message.photo
             self._view.set_photo(photo)
             self._view.setVisible(photo is not None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtWidgets import QWidget
 
@@ -21,13 +22,18 @@ def part_cell(part: Part) -> Cell:
     return Cell(f"{part.done:,} / {part.total:,}", part.done / part.total) if part.total else Cell("-")
 
 
+def _row(workload: Workload) -> Row:
+    person, parts = workload
+    return [person.name, person.description, *map(part_cell, parts.values()), time_left(parts.values())]
+
+
 class Team(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._workloads: Sequence[Workload] = ()
         stages = [Column(stage, 112) for stage in STAGE_OF.values()]
-        self.table = RowTable("People", [Column("Name"), Column("Roles"), *stages, Column("Time left", 84)])
+        columns = [Column("Name"), Column("Roles"), *stages, Column("Time left", 84)]
+        self.table = RowTable("People", columns, _row, key=attrgetter("person.id"))
         self._heading = shrinkable(label("People", "section"))
         self.share_button = button("Drop out", self.toggle_share, tip="D")
         tools = row(
@@ -49,12 +55,11 @@ class Team(QWidget):
 
     @property
     def person(self) -> Person | None:
-        return None if self.table.current is None else self._workloads[self.table.current].person
+        return self.table.chosen.person if self.table.chosen else None
 
     def set_workloads(self, workloads: Sequence[Workload], collection_name: str) -> None:
-        self._workloads = workloads
         self._heading.setText(f"People in {collection_name}" if collection_name else "People")
-        self.table.set_rows(len(workloads), self._row)
+        self.table.set_items(workloads)
 
     def add(self, role: Role = Role.ANNOTATOR) -> None:
         PersonDialog(self._session, role, self).open()
@@ -100,10 +105,6 @@ class Team(QWidget):
             session.announce_change()
 
         session.writes.submit(partial(change, session.project), announce)
-
-    def _row(self, place: int) -> Row:
-        person, parts = self._workloads[place]
-        return [person.name, person.description, *map(part_cell, parts.values()), time_left(parts.values())]
 
     def _name_button(self) -> None:
         if person := self.person:

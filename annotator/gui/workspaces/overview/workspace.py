@@ -29,24 +29,26 @@ _STAGE_TIPS = {
 _ROLE_OF = {stage: role for role, stage in STAGE_OF.items()}
 
 
+def _row(item: tuple[Collection | None, Standing]) -> Row:
+    collection, stages = item[0], item[1].stages.values()
+    return [collection.name if collection else "All collections", *map(part_cell, stages), time_left(stages)]
+
+
 class OverviewWorkspace(ProjectWorkspace):
     follows_others = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.survey: Survey | None = None
-        self._rows: list[tuple[Collection | None, Standing]] = []
         self._surveys: Latest[Survey] = Latest(self, self._show, session.activity.fail)
         self.briefing = Briefing(session)
-        self.step_text, self.work_left = (
-            label("Reading the project…", "heading", wrap=True),
-            label(role="faint"),
-        )
+        self.step_text = label("Reading the project…", "heading", wrap=True)
+        self.work_left = label(role="faint")
         self.step_button = button("", self.take_step, primary=True, tip="N")
         self.step_button.hide()
         stages = [Column(stage, 0, tip) for stage, tip in _STAGE_TIPS.items()]
         time = Column("Time left", 84, "Working time, at each person's own pace")
-        self.collections = RowTable("Collections", [Column("Collection", 150), *stages, time])
+        self.collections = RowTable("Collections", [Column("Collection", 150), *stages, time], _row)
         self.team, self.inbox = Team(session), Inbox(session)
         step = row((column(self.step_text, self.work_left, spacing=2), 1), self.step_button, margin=2 * GAP)
         settings = row(
@@ -82,9 +84,9 @@ class OverviewWorkspace(ProjectWorkspace):
             InstructionsDialog(self.session, self.survey.instructions, self).open()
 
     def take_step(self) -> None:
-        if not self.survey or not self.step_button.isVisible():
+        if not (self.survey and self.collections.chosen and self.step_button.isVisible()):
             return
-        collection, step = self.survey.next_step(self._rows[self.collections.current or 0][0])
+        collection, step = self.survey.next_step(self.collections.chosen[0])
         if step.missing:
             self.team.add(step.missing)
         elif step.stage is Stage.LABEL:
@@ -95,23 +97,16 @@ class OverviewWorkspace(ProjectWorkspace):
 
     def _show(self, found: Survey) -> None:
         self.survey = found
-        self._rows = list(found.collections.items())
-        if len(self._rows) > 1:
-            self._rows.insert(0, (None, found.whole))
         self.briefing.set_instructions(found.instructions[Role.LEAD])
-        self.collections.set_rows(len(self._rows), self._row)
+        whole = [(None, found.whole)] if len(found.collections) > 1 else []
+        self.collections.set_items([*whole, *found.collections.items()])
         self.collections.fit_height(most_rows=6)
         self.inbox.set_messages(found.inbox)
 
-    def _row(self, place: int) -> Row:
-        collection, standing = self._rows[place]
-        name = collection.name if collection else "All collections"
-        return [name, *map(part_cell, standing.stages.values()), time_left(standing.stages.values())]
-
     def _show_standing(self) -> None:
-        if not self.survey or self.collections.current is None:
+        if not (self.survey and self.collections.chosen):
             return
-        chosen, standing = self._rows[self.collections.current]
+        chosen, standing = self.collections.chosen
         collection, step = self.survey.next_step(chosen)
         is_running = step.stage is Stage.LABEL and self.session.labelling
         text = "Photos are being labelled. You can add people meanwhile." if is_running else step.text
@@ -119,7 +114,7 @@ class OverviewWorkspace(ProjectWorkspace):
         self.step_button.setText("" if is_running else self._step_name(step))
         self.step_button.setVisible(bool(self.step_button.text()))
         self.work_left.setText(f"{standing.work_left()}   ·   {self.survey.protocol.title}")
-        self.team.set_workloads(standing.people, chosen.name if chosen and len(self._rows) > 1 else "")
+        self.team.set_workloads(standing.people, chosen.name if chosen and self.collections.count > 1 else "")
 
     def _step_name(self, step: NextStep) -> str:
         """Empty when the step is for others to take."""

@@ -1,6 +1,6 @@
 """The tray of picks, with the buttons that arrange and submit it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -8,7 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.gui.runtime.photo_loader import PhotoLoader
 from annotator.gui.widgets.basics import STRETCH, button, column, icon_button, label, panel, row
-from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
+from annotator.gui.widgets.keys import add_key
+from annotator.gui.widgets.lattice import Arrangement
+from annotator.gui.widgets.photo_grid import PhotoGrid
+from annotator.gui.widgets.tiles import Tile
+from annotator.study.photos import Photo
+from annotator.study.tray import Tray
 
 _HEIGHT = 128
 _SIDE_WIDTH = 184
@@ -54,21 +59,37 @@ class TrayPanel(QWidget):
             "arrow-right", "Move later (Ctrl+Right)", lambda: move_to(self.places.current + 1)
         )
         self.remove = icon_button("close", "Remove from the tray (Delete)", remove)
+        self.places.tile_of = self._tile
+        self._tray: Tray | None = None
         self.count = label(role="faint")
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.submit = button("Submit (Ctrl+Enter)", submit, primary=True)
         for control in (self.earlier, self.later, self.remove, self.submit):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         arranging = row(STRETCH, self.earlier, self.remove, self.later, STRETCH)
-        side = panel(column(arranging, STRETCH, self.count, self.submit))
-        side.setFixedWidth(_SIDE_WIDTH)
+        side = panel(column(arranging, STRETCH, self.count, self.submit), width=_SIDE_WIDTH)
         self.setLayout(row((self.places, 1), side))
         self.setFixedHeight(_HEIGHT)
 
-    def show_count(self, picked: int, size: int, state: str, *, submittable: bool) -> None:
-        self.count.setText(
-            f"{picked} of {size} picked" if state in {"to do", "draft"} else state.capitalize()
-        )
-        self.submit.setEnabled(submittable)
+    def add_keys(self, scope: QWidget) -> None:
+        add_key(scope, "Delete | Backspace", "Remove the marked pick", self.remove.click)
+        add_key(scope, "Ctrl+Left", "Move the marked pick earlier", self.earlier.click)
+        add_key(scope, "Ctrl+Right", "Move the marked pick later", self.later.click)
+
+    def show_tray(self, tray: Tray, photos: Mapping[int, Photo]) -> None:
+        self._tray, picked, size = tray, len(tray.picks.images), tray.task.size
+        self.places.set_photos([photos[image] for image in tray.picks.images], places=size)
+        self.count.setText(tray.state.capitalize() if tray.submitted else f"{picked} of {size} picked")
+        self.submit.setEnabled(picked == size and tray.is_changed)
         for control in (self.earlier, self.later, self.remove):
             control.setEnabled(picked > 0)
+
+    def badge(self, photo: Photo) -> str:
+        """Of one of the picks."""
+        assert self._tray
+        picks, barred = self._tray.picks, photo.id in self._tray.task.barred
+        trouble = " disputed" if photo.id in picks.disputed else " barred"
+        return f"{self.places.photos.index(photo) + 1}{trouble if barred else ''}"
+
+    def _tile(self, photo: Photo) -> Tile:
+        return Tile(badge=self.badge(photo), marked=photo == self.places.current_photo)

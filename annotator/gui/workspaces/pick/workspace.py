@@ -1,21 +1,20 @@
 """The instruction, the whole collection, and a tray."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QSlider
 
 from annotator.errors import UserError
-from annotator.gui.runtime.preferences import preferences
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import column, label, row, shrinkable
 from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
+from annotator.gui.widgets.size_slider import SizeSlider
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.assigned_work import AssignedWorkspace
+from annotator.gui.workspaces.pick.task_chooser import TaskChooser
 from annotator.gui.workspaces.pick.tray_panel import TrayPanel
 from annotator.study.people import Role
 from annotator.study.photos import Photo
@@ -24,8 +23,6 @@ from annotator.study.tray import BarredError, Tray
 from annotator.workflows.summaries import picking
 from annotator.workflows.summaries.picking import Picking
 
-_TILE_WIDTHS = (88, 112, 140, 176, 224, 288, 384)
-_SIZE_KEY = "pick/tile"
 _WORTH_STORING_SECONDS = 5
 
 
@@ -44,28 +41,19 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         """Runs while the workspace is on the screen."""
         self._unstored_seconds = 0.0
         self.instruction = shrinkable(label(role="heading", wrap=True))
-        self.tasks = QComboBox()
-        self.tasks.setAccessibleName("Task")
-        self.tasks.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tasks.setFixedWidth(264)
-        self.tasks.setMaxVisibleItems(20)
-        self.tasks.view().setMinimumWidth(520)
-        self.photo_size = QSlider(Qt.Orientation.Horizontal)
-        self.photo_size.setAccessibleName("Photo size")
-        self.photo_size.setToolTip("Photo size (+ −)")
-        self.photo_size.setRange(0, len(_TILE_WIDTHS) - 1)
-        self.photo_size.setPageStep(1)
-        self.photo_size.setFixedWidth(104)
-        self.photo_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.notice = Banner()
+        self.tasks, self.notice = TaskChooser(), Banner()
         self.grid = PhotoGrid(session.loader, "The collection")
+        self.grid.tile_of = self._tile
+        self.photo_size = SizeSlider(self.grid, "pick/tile")
         self.panel = TrayPanel(session.loader, self._move_to, self._remove, self.submit)
         top = row((self.instruction, 1), label("Size", "faint"), self.photo_size, self.tasks, spacing=2 * GAP)
-        layout = column(top, self.briefing, self.finished, (self.grid, 1), self.notice, self.panel)
-        layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
-        self.content.setLayout(layout)
+        parts = top, self.briefing, self.finished, (self.grid, 1), self.notice, self.panel
+        self.content.setLayout(column(*parts, margin=(2 * GAP, GAP, 2 * GAP, GAP)))
         self.content.setFocusProxy(self.grid)
-        self._connect()
+        self.grid.clicked.connect(self._toggle)
+        self.grid.current_changed.connect(self._follow_grid)
+        self.grid.verticalScrollBar().valueChanged.connect(self._count_time)
+        self.tasks.activated.connect(lambda place: self._take_up(self.trays[place]))
         self._add_keys()
 
     def show_work(self, work: Picking, *, same_collection: bool) -> None:
@@ -77,7 +65,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             if edited := self._edited.get(tray.task.id):
                 tray.take_over(edited)
         if not self.trays:
-            self.show_page(self.empty)
+            self.pages.turn_to(self.empty)
             step = self.step_to("Gold", Role.LEAD, "Design tasks")
             detail = (
                 "Design some, or reassign one that others have answered."
@@ -89,7 +77,13 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         same = next((each for each in self.trays if before and each.task.id == before.task.id), None)
         begun = sorted(self.trays, key=lambda each: (each.is_done, not each.picks.images))
         self._take_up(same or begun[0], from_the_top=same is None)
-        self.show_page(self.content)
+        self.pages.turn_to(self.content)
+
+    def forget_edits(self) -> None:
+        self._edited.clear()
+        self._unstored_seconds = 0
+        self._stopwatch = None
+        super().forget_edits()
 
     def submit(self) -> None:
         if (tray := self.tray) and self._edit(tray.submit, submitted=True):
@@ -108,52 +102,32 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         super().showEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._put_down()
-        self._stopwatch = None
-
-    def _connect(self) -> None:
-        self.grid.tile_of, self.panel.places.tile_of = self._tile, self._tray_tile
-        self.grid.clicked.connect(self._toggle)
-        self.grid.current_changed.connect(self._follow_grid)
-        self.grid.verticalScrollBar().valueChanged.connect(self._count_time)
-        self.tasks.activated.connect(lambda place: self._take_up(self.trays[place]))
-        self.photo_size.setValue(int(str(preferences().value(_SIZE_KEY, 2))))
-        self.photo_size.valueChanged.connect(self._resize_photos)
-        self.grid.set_tile_width(_TILE_WIDTHS[self.photo_size.value()])
+        self.leave()
 
     def _add_keys(self) -> None:
-        places, size = self.panel.places, self.photo_size
-        add_key(self.grid, "Return | Enter", "Pick the photo, or put it back", self._toggle).setAutoRepeat(
-            False
+        content, places = self.content, self.panel.places
+        add_key(self.grid, "Return | Enter", "Pick the photo, or put it back", self._toggle, repeats=False)
+        self.panel.add_keys(content)
+        add_key(
+            content,
+            "T",
+            "Go to the tray, and back",
+            lambda: (self.grid if places.hasFocus() else places).setFocus(),
         )
-        for keys, text, call in (
-            ("Delete | Backspace", "Remove the marked pick", self._remove),
-            ("Ctrl+Left", "Move the marked pick earlier", lambda: self._move_to(places.current - 1)),
-            ("Ctrl+Right", "Move the marked pick later", lambda: self._move_to(places.current + 1)),
-            (
-                "T",
-                "Go to the tray, and back",
-                lambda: (self.grid if places.hasFocus() else places).setFocus(),
-            ),
-            ("Ctrl+Return | Ctrl+Enter", "Submit", self.submit),
-            ("D", "Dispute the label that stopped a pick", self._dispute),
-            ("Escape", "", self._dismiss),
-            ("N", "Next task", lambda: self._step(1)),
-            ("P", "Previous task", lambda: self._step(-1)),
-            ("+ | =", "Larger photos", lambda: size.setValue(size.value() + 1)),
-            ("-", "Smaller photos", lambda: size.setValue(size.value() - 1)),
-        ):
-            add_key(self.content, keys, text, call)
+        add_key(content, "Ctrl+Return | Ctrl+Enter", "Submit", self.submit, repeats=False)
+        add_key(content, "D", "Dispute the label that stopped a pick", self._dispute)
+        add_key(content, "Escape", "", self._dismiss)
+        add_key(content, "N", "Next task", lambda: self._step(1))
+        add_key(content, "P", "Previous task", lambda: self._step(-1))
+        self.photo_size.add_keys(content)
 
     def _take_up(self, tray: Tray, *, from_the_top: bool = True) -> None:
         self._put_down()
         self.tray, self._stopwatch = tray, Stopwatch() if self.isVisible() else None
         self.instruction.setText(tray.task.instruction)
-        seen = set(tray.task.seen)
+        seen, barred = set(tray.task.seen), tray.task.barred
         self.grid.set_photos(
-            sorted(
-                self._photos.values(), key=lambda photo: (photo.id not in seen, photo.id in tray.task.barred)
-            )
+            sorted(self._photos.values(), key=lambda each: (each.id not in seen, each.id in barred))
         )
         if from_the_top:
             self.grid.set_current(0)
@@ -207,11 +181,8 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             change()
         except BarredError as stop:
             self._stopped = stop.image_id
-            steps = (
-                ("It shows no such thing: dispute (D)", self._dispute),
-                ("Leave it (Esc)", self._show_tray),
-            )
-            self.notice.say(str(stop), *steps)
+            dispute = "It shows no such thing: dispute (D)", self._dispute
+            self.notice.say(str(stop), dispute, ("Leave it (Esc)", self._show_tray))
             return False
         except UserError as stop:
             self._stopped = None
@@ -232,25 +203,14 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             return
         self._stopped = None
         self.notice.say(tray.request)
-        images, size = tray.picks.images, tray.task.size
-        self.panel.places.set_photos([self._photos[image] for image in images], places=size)
-        self.panel.show_count(
-            len(images), size, tray.state, submittable=len(images) == size and tray.is_changed
-        )
+        self.panel.show_tray(tray, self._photos)
         self.grid.redraw()
-        self._list_tasks(self.trays)
+        self.tasks.show_trays(self.trays, tray)
         if all(each.is_done for each in self.trays):
             step = self.step_to("Verify", Role.VERIFIER, "Verify")
             self.come_to_end("Every task of this collection is submitted", "You can still change them.", step)
         else:
             self.carry_on()
-
-    def _list_tasks(self, trays: Sequence[Tray]) -> None:
-        self.tasks.clear()
-        for place, tray in enumerate(trays):
-            self.tasks.addItem(f"{place + 1} of {len(trays)}  ·  {tray.state}  ·  {tray.task.short_title}")
-            if tray is self.tray:
-                self.tasks.setCurrentIndex(place)
 
     def _follow_grid(self) -> None:
         """The keys that arrange the tray are about the pick that was last touched, in either grid."""
@@ -258,24 +218,13 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         if (photo := self.grid.current_photo) in self.panel.places.photos:
             self.panel.places.set_current(self.panel.places.photos.index(photo))
 
-    def _resize_photos(self, step: int) -> None:
-        self.grid.set_tile_width(_TILE_WIDTHS[step])
-        preferences().setValue(_SIZE_KEY, step)
-
     def _tile(self, photo: Photo) -> Tile:
         if not (tray := self.tray):
             return Tile()
         if photo.id in tray.picks.images:
-            return Tile(badge=self._tray_tile(photo).badge, marked=True)
+            return Tile(badge=self.panel.badge(photo), marked=True)
         if photo.id in tray.task.seen:
             return Tile(badge="seen")
         if bars := tray.task.bars_on(photo.id):
             return Tile(badge="barred", dimmed=True, tip=bars[0].reason)
         return Tile()
-
-    def _tray_tile(self, photo: Photo) -> Tile:
-        if not (tray := self.tray) or photo.id not in tray.picks.images:
-            return Tile()
-        trouble = " disputed" if photo.id in tray.picks.disputed else " barred"
-        badge = f"{tray.picks.images.index(photo.id) + 1}{trouble if photo.id in tray.task.barred else ''}"
-        return Tile(badge=badge, marked=photo == self.panel.places.current_photo)

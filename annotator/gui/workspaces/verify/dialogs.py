@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from annotator.gui.widgets.basics import label
+from annotator.gui.widgets.basics import label, named
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.text_table import text_table
 from annotator.study.verification import REASONS
@@ -17,8 +17,7 @@ _LONGEST_REASON = 300
 
 def ask_reason(above: QWidget, then: Callable[[str], object]) -> None:
     """A menu in which one number key answers."""
-    menu = QMenu(above)
-    menu.setAccessibleName("Reason for rejecting")
+    menu = named(QMenu(above), "Reason for rejecting")
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for number, reason in enumerate(REASONS, 1):
         menu.addAction(f"&{number}   {reason}", partial(then, reason))

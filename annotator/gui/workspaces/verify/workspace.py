@@ -9,7 +9,8 @@ from PySide6.QtGui import QShowEvent
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import button, column, label, row, shrinkable
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.photo_grid import Arrangement, PhotoGrid
+from annotator.gui.widgets.lattice import Arrangement
+from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.assigned_work import AssignedWorkspace
@@ -64,8 +65,8 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
             self.context_title,
             (self.context, 5),
             row(*left, (self.standing, 1), self.reject_button, self.accept_button),
+            margin=(2 * GAP, GAP, 2 * GAP, GAP),
         )
-        layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
         self.content.setLayout(layout)
         self.content.setFocusProxy(self.picks)
         # Painted last, so that the loader, which serves the latest request first, starts with the picks.
@@ -85,7 +86,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
             self._show_summary()
         else:
             self._say_why_nothing_is_left("Nothing to verify in this collection")
-        self.show_page(self.content if work.queue.summaries else self.empty)
+        self.pages.turn_to(self.content if work.queue.summaries else self.empty)
 
     def accept(self) -> None:
         self._give(self.queue.current.id, accepted=True, reason="")
@@ -129,7 +130,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
             ("C", "Go to the collection, and back", self._switch_grids),
         ):
             # A key that is held down must not give verdicts on summaries that nobody has seen.
-            add_key(self.content, keys, text, call).setAutoRepeat(keys in {"S", "N", "P"})
+            add_key(self.content, keys, text, call, repeats=keys in {"S", "N", "P"})
 
     def _switch_grids(self) -> None:
         (self.picks if self.context.hasFocus() else self.context).setFocus()
