@@ -2,8 +2,6 @@ import io
 import itertools
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -23,7 +21,7 @@ from annotator.workflows.project.projects import create_project, open_project
 from annotator.workflows.team.packets.making import make_packet, recipients
 from annotator.workflows.team.packets.merging import merge
 from annotator.workflows.team.packets.receiving import continue_in_own_copy, send_work
-from support.projects import write_photo
+from support.projects import run_sql, write_photo
 from support.window import settle
 
 TEAM = {
@@ -81,11 +79,6 @@ def submit(project, person, task, seconds=0.0):
     entry = summaries.picks_entry(summaries.SUMMARY, person.id, task.id, Picks((1, 2), seconds=seconds))
     work.append(project, [entry])
     return entry
-
-
-def run_sql(file, statement):
-    with closing(sqlite3.connect(file)) as connection, connection:
-        return connection.execute(statement).fetchall()
 
 
 def test_a_packet_holds_its_persons_share_and_no_trace_of_anyone_or_anywhere_else(study):

@@ -35,9 +35,12 @@ from annotator.study.people import Protocol, Role
 from annotator.study.scores import Box, ModelRun
 from annotator.study.tasks import Bar, Ground, Task
 from annotator.study.verification import Picks
+from annotator.workflows.project.identity import selectable_people
 from annotator.workflows.project.instructions import instructions
 from annotator.workflows.project.projects import open_project, previews_of
+from annotator.workflows.transfer.exporting import FORMATS
 from summarizer_core import Measure
+from support.window import go_to, settle
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TABLES = (
@@ -141,10 +144,8 @@ def test_the_tasks_their_answers_and_the_mixture(project, pickset, tmp_path):
     assert assignments.held(project, Role.SUMMARIZER) == {(1, 4), (2, 4)}
     assert assignments.held(project, Role.VERIFIER) == {((1, first.id), 5), ((2, second.id), 5)}
     kept = mixtures.get(project, "ours")
-    assert (list(kept.modes["generic"].components), kept.training) == (
-        [Measure("GC", weight=2, lam=0.25)],
-        {"epochs": 3},
-    )
+    assert kept.modes["joint"].components[0] == Measure("GCCG", weight=1, lam=0.7074, nu=0.5)
+    assert "Learned from 1 summary of 1 task" in pickset("mixtures", project.file, "show", "ours").out
     pickset("export", project.file, tmp_path / "gold.jsonl", "--format", "gold")
     assert (tmp_path / "gold.jsonl").read_text("utf-8") == (
         '{"collection": "trip", "query": ["cat"], "private": ["the host"], "author": "summarizer 1", '
@@ -160,3 +161,14 @@ def test_answers_from_a_packet_merge(project, pickset):
         PhotoLabels(5, 2, swing, {"cat"}, swing | {"cat"}, swing, True, 2.5)
     ]
     assert not packets.dispatches(project)[2].is_out
+
+
+def test_every_screen_and_export_takes_it(project, window, pickset, tmp_path):
+    for name in FORMATS:
+        assert pickset("export", project.file, tmp_path / name, "--format", name).status == 0
+    for person in selectable_people(project):
+        window.show_project(project, person)
+        settle()
+        for name in window.rail.buttons:
+            go_to(window, name)
+            assert not window.footer.error.text(), (person.name, name)

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -9,11 +6,7 @@ from sqlalchemy import create_engine
 from annotator.errors import UserError
 from annotator.store import migrations, opening, settings
 from annotator.store.schema import metadata
-
-
-def run_sql(file, statement):
-    with closing(sqlite3.connect(file)) as connection, connection:
-        return connection.execute(statement).fetchall()
+from support.projects import run_sql
 
 
 def assert_refused_untouched(file, reason):

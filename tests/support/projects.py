@@ -1,5 +1,8 @@
 """Projects and photos for tests."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 from PIL import Image
 
@@ -23,3 +26,8 @@ def write_photo(file, seed=0, size=(64, 48)):
     blocks = np.random.default_rng(seed).integers(0, 256, (3, 4, 3), dtype=np.uint8)
     Image.fromarray(blocks).resize(size, Image.Resampling.NEAREST).save(file)
     return file
+
+
+def run_sql(file, statement):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        return connection.execute(statement).fetchall()
