@@ -76,7 +76,8 @@ def summarize_sentences(
     if not len(pool.candidates):
         notices.append("No sentence is left to summarize. Give more text.")
     elif query and not len((pool := pool.touching(query)).candidates):
-        notices.append("Try another query." if set(unknown) >= set(query) else "All that matches was seen.")
+        is_unknown = set(unknown).issuperset(query)
+        notices.append("Try another query." if is_unknown else "Every sentence on the query was seen.")
     elif pool.costs[pool.candidates].sum() <= words and not (query or avoid):
         rows = pool.candidates.tolist()
         notices.append(f"The text fits in {words:,} words, so nothing had to go.")

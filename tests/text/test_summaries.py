@@ -63,7 +63,7 @@ def test_a_query_never_gets_sentences_that_lack_it():
     too_long, read = summary(9, query=["2031"]), summary(30, query=["2031"], seen=REPORT[1:2])
     assert too_long.picks == read.picks == ()
     assert too_long.notices == ("No sentence fits in 9 words. Ask for at least 13.",)
-    assert read.notices == ("All that matches was seen.",)
+    assert read.notices == ("Every sentence on the query was seen.",)
     assert summarize_sentences([*REPORT, "Great tunnel!"], 30, query=["tunnel"]).text == "Great tunnel!"
 
 
