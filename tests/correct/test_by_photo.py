@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from annotator.errors import UserError
 from annotator.gui.workspaces.correct.concept_list import KEYS
 from annotator.images.previews import Previews
 from annotator.labellers import demo_album
@@ -21,7 +22,7 @@ from annotator.workflows.project.projects import create_project
 from support.correcting import open_correct, press_seeing, stored_labels, wait_for_photo, wait_until
 from support.demo_truth import FISH
 from support.projects import write_photo
-from support.window import click_photo, focused, press, refusing_edits, settle, type_text
+from support.window import click, click_photo, focused, press, refusing_edits, settle, type_text
 
 
 def test_a_correct_photo_costs_one_key(correct, album):
@@ -263,6 +264,19 @@ def test_a_refused_edit_leaves_the_screen_too(correct, window, monkeypatch):
     with refusing_edits(monkeypatch):
         press_seeing(correct, "Return")
     assert "no longer" in window.footer.error.text()
+    assert (correct.progress.text(), window.footer.saved.text()) == ("0 of 100 confirmed", "Not saved")
+
+
+def test_nothing_more_is_taken_once_an_edit_is_refused_and_the_project_cannot_be_read(correct, monkeypatch):
+    def shut_out(project, person_id):
+        raise UserError("This login is shut out.")
+
+    with refusing_edits(monkeypatch), monkeypatch.context() as patch:
+        patch.setattr(flags, "open_flags", shut_out)
+        press("Return")
+    assert not correct.by_photo.isVisible()
+    assert "shut out" in correct.empty.detail.text()
+    click(correct.empty.button)
     assert correct.progress.text() == "0 of 100 confirmed"
 
 

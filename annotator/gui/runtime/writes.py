@@ -44,6 +44,8 @@ class WriteQueue(QObject):
         self._around_each_try = around_each_try
         self.failure = ""
         """Why edits are waiting."""
+        self.was_refused = False
+        """Whether the last edit was."""
         self._queue: deque[_Write] = deque()
         self._running: Future[None] | None = None
         self._outcomes: deque[tuple[_Write, str]] = deque()
@@ -105,6 +107,7 @@ class WriteQueue(QObject):
         self.failure = failure
         while self._outcomes:
             write, refusal = self._outcomes.popleft()
+            self.was_refused = bool(refusal)
             if refusal:
                 self.refused.emit(refusal)
             if follow := write.on_refused if refusal else write.on_stored:

@@ -27,11 +27,13 @@ class Footer(ActivityPanel):
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._expiry.timeout.connect(self.notice.clear)
         activity.noticed.connect(self._show_notice)
+        activity.failed.connect(lambda: self.unsaved.text() and self._follow_writes())
         self.watch(None)
 
     def watch(self, writes: WriteQueue | None) -> None:
         self._writes = writes
         self.saved.clear()
+        self.unsaved.clear()
         self._unsaved_row.hide()
         if writes:
             writes.changed.connect(self._follow_writes)
@@ -47,9 +49,9 @@ class Footer(ActivityPanel):
 
     def _follow_writes(self) -> None:
         if writes := self._writes:
-            self.saved.setText("Not saved" if writes.failure else "Saving…" if writes.unsaved else "Saved")
-            waiting = (
-                f"{counted(writes.unsaved, 'edit')} not saved yet, and kept for another try. {writes.failure}"
-            )
+            done = "Not saved" if writes.was_refused else "Saved"
+            self.saved.setText("Not saved" if writes.failure else "Saving…" if writes.unsaved else done)
+            cause = "" if writes.failure in self.error.text() else writes.failure
+            waiting = f"{counted(writes.unsaved, 'edit')} not saved yet, and kept for another try. {cause}"
             self.unsaved.setText(waiting if writes.failure else "")
             self._unsaved_row.setVisible(bool(writes.failure))

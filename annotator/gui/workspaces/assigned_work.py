@@ -37,7 +37,7 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         self.pages = Pages(self, self.empty, self.content)
         self.setLayout(self.pages)
         self._reading: Latest[tuple[Collection, Work, str]] = Latest(
-            self, self._arrived, session.activity.fail
+            self, self._arrived, partial(self.say_unread, self.empty)
         )
         self._looking: Latest[Collection | None] = Latest(self, self._offer, session.activity.fail)
         self._onward: Step | None = None
@@ -65,7 +65,9 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
     def forget_edits(self) -> None:
         """An edit was turned down for good, so the screen must go back to what is stored."""
         self.collection = None
-        self.refresh()
+        self.empty.say("")
+        self.pages.turn_to(self.empty)
+        self.session.writes.when_stored(self.refresh)
 
     def carry_on(self) -> None:
         """There is work left here."""
@@ -93,7 +95,7 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
     def store(self, write: Callable[[], object], *, announce: bool = True) -> None:
         session = self.session
         stored = partial(session.announce_change, self) if announce else None
-        session.writes.submit(write, stored, lambda: session.writes.when_stored(self.forget_edits))
+        session.writes.submit(write, stored, self.forget_edits)
 
     def step_to(self, name: str, role: Role, text: str) -> Step | None:
         """A step to another workspace, for a person who has it."""

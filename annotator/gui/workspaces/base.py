@@ -41,6 +41,13 @@ class ProjectWorkspace(Workspace):
         """Read the project again, in the background. Called only while visible, and only after a change."""
         raise NotImplementedError
 
+    def say_unread(self, empty: EmptyState, message: str) -> None:
+        """`refresh` has failed."""
+        if empty.isVisible():
+            empty.say("The project could not be read", message, ("Try again", self.refresh))
+        else:
+            self.session.activity.fail(message)
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self._stale:

@@ -34,7 +34,9 @@ class CorrectWorkspace(ProjectWorkspace):
         self._desks: dict[int, Desk] = {}
         """By collection, for their histories."""
         self._unannounced = False
-        self._loading: Latest[Desk] = Latest(self, self._show_desk, self._show_failure)
+        self._loading: Latest[Desk] = Latest(
+            self, self._show_desk, lambda message: self.say_unread(self.empty, message)
+        )
         self.by_photo, self.by_concept, self.empty = PhotoPane(session), ConceptPane(session), EmptyState()
         self._panes: tuple[Pane, ...] = (self.by_photo, self.by_concept)
         self._pages = Pages(self, self.empty, *self._panes)
@@ -68,10 +70,7 @@ class CorrectWorkspace(ProjectWorkspace):
     def refresh(self) -> None:
         session = self.session
         if self.desk and self.desk.collection.id != session.collection.id:
-            self.leave()
-            self.desk = None
-            self.empty.say("")
-            self._show_page()
+            self._put_desk_away()
         self._loading.request(partial(Desk, session.project, session.person, session.collection))
 
     def leave(self) -> None:
@@ -109,10 +108,13 @@ class CorrectWorkspace(ProjectWorkspace):
         self._show_page()
         self._show_progress(desk)
 
-    def _show_failure(self, message: str) -> None:
-        self.empty.say("Your photos could not be read", message, ("Try again", self.refresh))
-        if self.desk:
-            self.session.activity.fail(message)
+    def _put_desk_away(self) -> None:
+        self.leave()
+        self.desk = None
+        self.empty.say("")
+        self.progress.clear()
+        self.finished.hide()
+        self._show_page()
 
     def _show_page(self) -> None:
         self._pages.turn_to(
@@ -169,4 +171,5 @@ class CorrectWorkspace(ProjectWorkspace):
         """An edit was turned down for good, so the screen must go back to what is stored."""
         if self._desks:
             self._desks.clear()
+            self._put_desk_away()
             self.session.writes.when_stored(self.refresh)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 from annotator.gui.runtime.background import Latest, explain
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import button, icon_button, named, panel, row
-from annotator.gui.widgets.guidance import Step
+from annotator.gui.widgets.guidance import EmptyState, Step
 from annotator.gui.widgets.keys import add_key, cycle
 from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.photo_grid import PhotoGrid
@@ -62,9 +62,9 @@ class ExploreWorkspace(ProjectWorkspace):
         self.comparison = Comparison(session.loader)
         self.everything = AllPhotos(session.loader)
         self.marks = Marks(session, self)
-        self.waiting = Waiting(session)
+        self.empty, self.waiting = EmptyState(), Waiting(session)
         self.tabs = named(QTabWidget(), "More about the summary")
-        self._loads: Latest[Exploration] = Latest(self, self._loaded, session.activity.fail)
+        self._loads: Latest[Exploration] = Latest(self, self._loaded, partial(self.say_unread, self.empty))
         self._solves: Latest[Answer] = Latest(self, self._answered, self._failed, every_answer=True)
         self._lay_out()
         self._add_actions()
@@ -86,7 +86,9 @@ class ExploreWorkspace(ProjectWorkspace):
     def refresh(self) -> None:
         session = self.session
         self.marks.expect_reading()
-        self._loads.request(partial(Exploration, session.project, session.collection, session.person))
+        self._loads.request(
+            partial(Exploration, session.project, session.collection, session.person, self.exploration)
+        )
 
     def _lay_out(self) -> None:
         panels = {"Insights": self.insights, "Compare": self.comparison, "All photos": self.everything}
@@ -103,7 +105,7 @@ class ExploreWorkspace(ProjectWorkspace):
         halves.setSizes([420, 216])
         self._main = panel(row(self.controls, (halves, 1), margin=GAP))
         self._main.setFocusProxy(self.controls.query)
-        self._pages = Pages(self, self.waiting, self._main)
+        self._pages = Pages(self, self.empty, self.waiting, self._main)
         self.setLayout(self._pages)
 
     def _add_actions(self) -> None:

@@ -47,7 +47,7 @@ class GoldWorkspace(ProjectWorkspace):
             add_key(self, str(place + 1), f"Show {name}", partial(self.tabs.setCurrentIndex, place))
         top = row(self.tabs, STRETCH, self.everywhere)
         self.setLayout(column(top, (self._pages, 1), margin=(2 * GAP, 0, 2 * GAP, GAP)))
-        fail = session.activity.fail
+        fail = partial(self.say_unread, self.empty)
         self._reading: Latest[_Found] = Latest(self, self._show, fail)
         self._reading_all: Latest[tuple[Review, GoldAgreement]] = Latest(
             self, lambda found: self._show_study(*found, whole=True), fail

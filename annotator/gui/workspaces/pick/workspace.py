@@ -81,8 +81,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
 
     def forget_edits(self) -> None:
         self._edited.clear()
-        self._unstored_seconds = 0
-        self._stopwatch = None
+        self.tray = None
         super().forget_edits()
 
     def submit(self) -> None:
