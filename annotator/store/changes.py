@@ -23,6 +23,8 @@ from annotator.store.schema import (
 class Look(NamedTuple):
     own_work: object
     rest: object
+    photos: object = None
+    """Which are usable, whatever they hold."""
 
 
 def look(project: Project, person_id: int) -> Look:
@@ -34,10 +36,10 @@ def look(project: Project, person_id: int) -> Look:
         select(people).order_by(people.c.id),
         select(collections).order_by(collections.c.id),
         select(settings).where(chosen).order_by(settings.c.key),
-        select(func.count(images.c.hash), func.sum(images.c.id)).where(usable),
         select(func.count(), func.sum(tasks.c.id), func.sum(func.length(cast(tasks.c.barred, Text)))),
         *(select(func.count()).select_from(table) for table in (concepts, scores)),
     ]
+    listed = select(func.count(images.c.hash), func.count(), func.sum(images.c.id))
     if project.restricted:
         progress = progress.where(people.c.id == person_id)
         queries.append(select(func.count(), func.sum(assignments.c.id)))
@@ -45,5 +47,6 @@ def look(project: Project, person_id: int) -> Look:
         queries.append(select(func.count(), func.max(mixtures.c.id)))
     with project.reading() as connection:
         sequences = dict(connection.execute(progress).all())
+        read, *photos = connection.execute(listed.where(usable)).one()
         rows = [connection.execute(query).all() for query in queries]
-    return Look(sequences.pop(person_id, None), (sequences, rows))
+    return Look(sequences.pop(person_id, None), (sequences, rows, read, photos), photos)

@@ -10,11 +10,12 @@ from pathlib import Path
 import pytest
 
 from annotator.errors import UserError
-from annotator.store import people, server
+from annotator.store import flags, people, photos, server, work
+from annotator.store.project import StoreError
 from annotator.store.server.address import parse
 from annotator.study.people import Role
 from annotator.workflows.project import identity
-from annotator.workflows.project.people import add_person
+from annotator.workflows.project.people import add_person, drop_out
 from annotator.workflows.project.projects import open_project
 from support.postgres import PASSWORD
 
@@ -135,3 +136,15 @@ def test_a_restart_between_two_queries_goes_unnoticed(team, postgres, pickset):
     postgres.start()
     assert "server is running" in refused
     assert people.everyone(team.project) == before
+
+
+def test_an_edit_by_a_login_that_is_shut_out_can_be_tried_again(team):
+    person = add_person(team.project, "annotator 1", [Role.ANNOTATOR])
+    entry = flags.flag_entry(person.id, photos.list_photos(team.project)[0], "blurred")
+    with open_project(team.url_of(person.name)) as project:
+        drop_out(team.project, person)
+        with pytest.raises(StoreError, match="shut out"):
+            work.append(project, [entry])
+        add_person(team.project, person.name, [])
+        work.append(project, [entry])
+    assert [flag.note for flag in flags.open_flags(team.project)] == ["blurred"]

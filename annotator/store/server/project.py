@@ -82,7 +82,10 @@ class ServerProject(Project):
     def _explained(self, error: BaseException | None) -> UserError:
         state = getattr(error, "sqlstate", None) or ""
         cause = " ".join(str(error).partition("\n")[0].split("failed: ")[-1].removeprefix("FATAL:").split())
-        if state == _DENIED and cause.startswith(("permission denied", "new row violates")):
+        if state == _DENIED and cause.startswith("permission denied"):
+            # Edits must wait, since the lead may let the login in again.
+            return StoreError("This login is shut out, or has other roles. Ask the lead, or connect again.")
+        if state == _DENIED and cause.startswith("new row violates"):
             return RefusedError(f"The server refused: {cause}. If your roles have changed, connect again.")
         if state.startswith((_DENIED, _BAD_DATA)):
             return RefusedError(f"The server refused: {cause}.")
