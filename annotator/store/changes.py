@@ -23,7 +23,7 @@ from annotator.store.schema import (
 class Look(NamedTuple):
     own_work: object
     rest: object
-    photos: object = None
+    photos: object
     """Which are usable, whatever they hold."""
 
 

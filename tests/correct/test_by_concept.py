@@ -84,7 +84,7 @@ def test_a_ranking_that_another_replaces_ends_without_a_word(window, correct):
 
 def test_explore_can_ask_for_a_concept_before_correct_has_loaded(window, album):
     window.show_project(album)
-    window.session.concept_check_requested.emit("windmill")
+    window.session.show_workspace("Correct", "windmill")
     wait_for_page(window.workspace)
     assert window.workspace.by_concept.ranking.concept == "windmill"
     assert focused() is window.workspace.by_concept.grid

@@ -5,7 +5,7 @@ from annotator.store import tasks
 from annotator.study.people import Role
 from annotator.study.verification import Status
 from support.gold import open_as
-from support.window import click, press, refusing_edits, rows, tap, type_text
+from support.window import click, go_to, press, refusing_edits, rows, settle, tap, type_text
 
 
 @pytest.fixture
@@ -89,6 +89,20 @@ def test_one_click_reassigns_a_task_that_lacks_gold(window, team, gold, qtbot):
     assert [each.task.query for each in workspace.lacking.table.items] == [("fish",)]
     with qtbot.waitSignal(window.activity.noticed, check_params_cb=lambda text: text.startswith("Given to")):
         click(workspace.lacking.reassign_button)
+
+
+def test_the_inbox_leads_to_decisions_and_nothing_else_turns_the_page(window, team, gold):
+    team.submit(team.summarizers[0], team.task(private=["fish"]), (2, 7, 10), disputed=[10])
+    workspace = gold()
+    press("1")
+    go_to(window, "Overview")
+    go_to(window, "Gold")
+    window.session.reload()
+    settle()
+    assert workspace.tasks.isVisible()
+    go_to(window, "Overview")
+    press("O")
+    assert workspace.decisions.isVisible()
 
 
 def test_the_lead_rules_with_one_key_and_can_take_it_back(team, gold, monkeypatch):

@@ -41,6 +41,7 @@ def odd_demo(tmp_path):
         for photo in album.glob("*.jpg"):
             renamed = photo.rename(album / f"{MARKUP} {photo.name}")
         shutil.copy(renamed, other)
+        (other / f"{MARKUP}.jpg").write_text("to be skipped")
         folders.add_folders(project, [other])
         folders.refresh(project)
         change_person(project, replace(people.everyone(project)[0], name=MARKUP))

@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from annotator.errors import UserError
 from annotator.gui.widgets import theme
@@ -198,6 +198,18 @@ def test_a_dark_palette_gives_the_dark_theme_where_qt_knows_no_colour_scheme(the
     shown = themed_app.palette().window().color().name()
     theme.apply_theme(themed_app, dark=False)
     assert shown == theme.DARK.window
+
+
+def test_the_highlighted_row_of_a_drop_down_list_can_be_read(themed_app, qtbot):
+    qtbot.addWidget(box := QComboBox())
+    box.addItems(["first", "second"])
+    box.show()
+    box.showPopup()
+    view = box.view()
+    row = view.viewport().grab(view.visualRect(view.currentIndex()).adjusted(2, 2, -2, -2)).toImage()
+    box.hidePopup()
+    shades = [row.pixelColor(x, y).lightness() for x in range(row.width()) for y in range(row.height())]
+    assert min(shades) < 128 < max(shades) < 255
 
 
 def test_a_photo_says_no_connection_while_the_store_is_away(window, album, qtbot, monkeypatch):

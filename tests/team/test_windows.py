@@ -24,6 +24,7 @@ from annotator.workflows.project import folders
 from annotator.workflows.project.identity import identify
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import open_project
+from annotator.workflows.project.withdrawing import set_withdrawn
 from support.correcting import open_correct, press_seeing, stored_labels, wait_for_photo, wait_until
 from support.postgres import PASSWORD
 from support.projects import write_photo
@@ -72,6 +73,17 @@ def test_someone_who_is_editing_is_left_alone(location_of, window, qtbot):
     settle()
     assert (correct.desk, correct.by_photo.photo) == (desk, photo)
     assert window.session.vocabulary.find("gargoyle")
+
+
+def test_a_withdrawn_photo_leaves_someone_who_is_editing(location_of, window):
+    lead, project = location_of("lead"), open_project(location_of("annotator 1"))
+    correct = open_correct(window, project, identify(project, "annotator 1"))
+    press_seeing(correct, "Return")
+    shown, following = correct.desk.photos[1:3]
+    with open_project(lead) as elsewhere:
+        set_withdrawn(elsewhere, [following], withdrawn=True)
+    wait_until(lambda: following not in correct.desk.photos)
+    assert (correct.by_photo.photo, len(correct.desk.confirmed)) == (shown, 1)
 
 
 def test_a_summary_reaches_a_waiting_verifier_through_the_leads_open_window(team, window):

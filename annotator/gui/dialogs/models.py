@@ -32,6 +32,7 @@ class ModelsDialog(Form):
         self.table = text_table("Models", models.COLUMNS, [])
         self.table.header().setStretchLastSection(False)
         self.table.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideNone)
         advice, installing = label(_IN_A_PROJECT if session else _WITHOUT_ONE, "faint", wrap=True), row()
         action = "Label the photos" if session else ""
         super().__init__(parent, "Models", advice, (self.table, 1), installing, action=action)

@@ -15,10 +15,13 @@ from annotator.study.photos import SkippedFile
 
 def show_skipped_files(session: Session, parent: QWidget) -> None:
     def show(rows: Sequence[SkippedFile]) -> None:
+        if not rows:
+            session.activity.notify("No file was skipped.")
+            return
         columns = [Column("Collection", 160), Column("File", 280), Column("Reason")]
         table = RowTable("Skipped files", columns, attrgetter("collection", "file", "reason"), sortable=True)
         table.set_items(rows)
-        dialog = Dialog(parent, "Skipped files" if rows else "No file was skipped", (table, 1))
+        dialog = Dialog(parent, "Skipped files", (table, 1))
         dialog.resize(1000, 440)
         dialog.open()
 

@@ -27,7 +27,10 @@ class _News(NamedTuple):
 
 
 class ChangeWatcher(QObject):
-    """Emits `session.changed_elsewhere`, but never while this person is in the middle of something."""
+    """Emits `session.changed_elsewhere`, but never while this person is in the middle of something.
+
+    Most screens then wait until they are next shown. A change to the photos themselves is announced to all.
+    """
 
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
@@ -71,17 +74,22 @@ class ChangeWatcher(QObject):
         if self._stopped:
             return
         self._rest((time.monotonic() - self._started) * REST_FOR_EACH_SECOND_OF_WORK)
+        self._told = self._told or news.look
         if self._lost:
+            self._told = self._told._replace(rest=None)  # whatever failed to load gets another try
             self._recover()
         if self._session.project.file is None:
             self._session.loader.forget_problems()  # a preview may have been out of reach, or not sent yet
-        self._told = before = self._told or news.look
         if self._overtaken or self._is_busy():
             return
-        edited_here, self._edited_here, self._told = self._edited_here, False, news.look
-        if before.rest != news.look.rest or (before.own_work != news.look.own_work and not edited_here):
+        before = self._told._replace(own_work=news.look.own_work) if self._edited_here else self._told
+        self._edited_here, self._told = False, news.look
+        if before != news.look:
             self._session.adopt(news.vocabulary, news.collections)
-            self._session.changed_elsewhere.emit()
+            if before.photos == news.look.photos:
+                self._session.changed_elsewhere.emit()
+            else:
+                self._session.announce_change()
 
     def _failed(self, message: str) -> None:
         if self._stopped:
@@ -93,7 +101,7 @@ class ChangeWatcher(QObject):
 
     def _recover(self) -> None:
         session = self._session
-        self._lost, self._told = False, changes.Look(None, None)  # whatever failed to load gets another try
+        self._lost = False
         session.activity.fail("")
         session.activity.notify(f"{session.project.name} can be reached again.")
         session.writes.retry()

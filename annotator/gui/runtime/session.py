@@ -41,8 +41,7 @@ class Session(QObject):
     changed_elsewhere = Signal()
     """Another person or program has changed the project."""
     collection_chosen = Signal()
-    workspace_requested = Signal(str)
-    concept_check_requested = Signal(str)
+    workspace_requested = Signal(str, str)
 
     def __init__(self, project: Project, person: Person, activity: Activity, parent: QObject) -> None:
         super().__init__(parent)
@@ -65,8 +64,9 @@ class Session(QObject):
             self.collection = collection
             self.collection_chosen.emit()
 
-    def show_workspace(self, name: str) -> None:
-        self.workspace_requested.emit(name)
+    def show_workspace(self, name: str, subject: str = "") -> None:
+        """`subject` goes to the workspace's `bring_up`."""
+        self.workspace_requested.emit(name, subject)
 
     def announce_change(self, source: QObject | None = None) -> None:
         """Have every workspace but `source` read the project again, when it is next shown."""

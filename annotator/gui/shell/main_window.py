@@ -119,7 +119,7 @@ class MainWindow(QMainWindow):
     def close_project(self) -> None:
         self._end_session(lambda: None)
 
-    def show_workspace(self, name: str) -> None:
+    def show_workspace(self, name: str, subject: str = "") -> None:
         if name not in self.rail.buttons:
             return
         if name not in self._workspaces:
@@ -129,6 +129,8 @@ class MainWindow(QMainWindow):
         self.rail.buttons[name].setChecked(True)
         self._stack.setCurrentWidget(self.workspace)
         self.workspace.setFocus()
+        if subject:
+            self.workspace.bring_up(subject)
 
     def show_help(self) -> None:
         general = [action for action in self.menus.actions.values() if action.isEnabled()]
@@ -167,13 +169,6 @@ class MainWindow(QMainWindow):
         else:
             self.activity.stop_jobs()
 
-    def _check_concept(self, name: str) -> None:
-        from annotator.gui.workspaces.correct import CorrectWorkspace
-
-        self.show_workspace("Correct")
-        if isinstance(self.workspace, CorrectWorkspace):
-            self.workspace.check_concept(name)
-
     def _make(self, name: str) -> Workspace:
         if name == START:
             commands = {
@@ -205,7 +200,6 @@ class MainWindow(QMainWindow):
         stops = [stop for stop in STOPS if stop.role in session.person.roles]
         self.rail.set_stops([(stop.name, stop.icon) for stop in stops])
         session.workspace_requested.connect(self.show_workspace)
-        session.concept_check_requested.connect(self._check_concept)
         first = "Explore" if session.person.roles == set(Role) else stops[0].name
         self.show_workspace(shown if shown in self.rail.buttons else first)
 

@@ -71,6 +71,8 @@ QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
 QComboBox, QAbstractSpinBox {{
     background: {field}; border: 1px solid {line}; border-radius: 6px; padding: 4px 8px; min-height: 18px;
 }}
+QComboBox {{ combobox-popup: 0; }}
+QComboBox QListView {{ border-radius: 0; selection-background-color: {tint}; selection-color: {text}; }}
 QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {accent}; }}
 QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
     border: none; width: 22px;

@@ -19,6 +19,9 @@ class Workspace(QWidget):
         """Plain text that `?` shows above the keys."""
         return ""
 
+    def bring_up(self, subject: str) -> None:
+        """Show what another workspace has sent the user here for."""
+
     def leave(self) -> None:
         """Called before the project closes: submit whatever is not yet stored."""
 

@@ -54,8 +54,14 @@ class ConceptPane(Pane):
         for each in (self.rank_button, self.confirm_button):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pages = Pages(self, self.empty, self.grid)
-        self._tools = self.count, self.photo_size, self.rank_button, self.confirm_button
-        top = row(self.search, (self.title, 1), *self._tools, margin=GAP)
+        self._tools = (
+            self.count,
+            label("Size", "faint"),
+            self.photo_size,
+            self.rank_button,
+            self.confirm_button,
+        )
+        top = row(self.search, (self.title, 1), *self._tools, margin=GAP, spacing=2 * GAP)
         self.setLayout(column(top, (self._pages, 1), spacing=0))
         self.grid.clicked.connect(self._click)
         self.grid.page_changed.connect(

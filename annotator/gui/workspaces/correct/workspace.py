@@ -59,9 +59,9 @@ class CorrectWorkspace(ProjectWorkspace):
         add_key(self, "Ctrl+G", "By photo or by concept", lambda: cycle(self.tabs))
         add_key(self, "Escape", "", self._escape)
 
-    def check_concept(self, name: str) -> None:
-        """Show the by-concept grid for the concept with exactly this name."""
-        self.by_concept.choose(name)
+    def bring_up(self, subject: str) -> None:
+        """The by-concept grid, for the concept with exactly this name."""
+        self.by_concept.choose(subject)
         self.tabs.setCurrentIndex(self._panes.index(self.by_concept))
 
     def instructions(self) -> str:

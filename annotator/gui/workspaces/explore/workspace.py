@@ -204,7 +204,7 @@ class ExploreWorkspace(ProjectWorkspace):
             if exploration.siglip_could_screen(concept):
                 steps.append(("Screen with SigLIP 2", session.screen_with_siglip))
             if Role.ANNOTATOR in session.person.roles:
-                steps.append(("Check by concept", partial(session.concept_check_requested.emit, concept)))
+                steps.append(("Check by concept", partial(session.show_workspace, "Correct", concept)))
         if result.unchecked:
             steps.append(("Check them", partial(self._save, saving.check_picks)))
         return steps

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QTabBar
 
 from annotator.gui.runtime.background import Latest
@@ -76,8 +75,9 @@ class GoldWorkspace(ProjectWorkspace):
         if self.everywhere.isChecked():
             self._reading_all.request(lambda: (whole := review(project, None), GoldAgreement(whole)))
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._just_opened = True
+    def bring_up(self, subject: str) -> None:
+        """The tab of this name."""
+        self.tabs.setCurrentIndex(_TABS.index(subject))
 
     def reassign(self, task: Task) -> None:
         session = self.session

@@ -65,7 +65,7 @@ class Inbox(QWidget):
             PhotoDialog(self._session.loader, [message.photo], 0, self).open()
         else:
             self._session.choose_collection(message.collection)
-            self._session.show_workspace("Gold")
+            self._session.show_workspace("Gold", "Decisions")
 
     def resolve(self) -> None:
         session, message = self._session, self.table.chosen
