@@ -1,7 +1,8 @@
 """What holds for every dialog, and for the jobs that they start."""
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QItemSelectionModel
+from PySide6.QtWidgets import QApplication, QListView
 
 from annotator.gui.widgets.files import choose_folder
 from annotator.gui.widgets.row_table import RowTable
@@ -12,7 +13,7 @@ from annotator.workflows.project.projects import create_project
 from annotator.workflows.transfer.exporting import FORMATS
 from support.correcting import wait_until
 from support.projects import write_photo
-from support.window import answer_file_dialog, press, rows, settle, type_text
+from support.window import answer_file_dialog, press, rows, settle
 
 
 @pytest.mark.parametrize("keys", [["F1"], ["Ctrl+O"], ["Escape", "Space"], ["Ctrl+Shift+P", "M"]])
@@ -32,8 +33,12 @@ def test_a_typed_folder_is_taken_though_the_one_above_it_is_selected(window, tmp
     dialog = QApplication.activeModalWidget()
     dialog.setDirectory(str(tmp_path))
     settle()
-    type_text(str(folder))
-    press("Return")
+    listed = dialog.findChild(QListView, "listView")
+    how = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+    for path in (tmp_path, folder):  # as typing the path leaves them
+        listed.selectionModel().select(listed.model().index(str(path)), how)
+    assert len(dialog.selectedFiles()) == 2
+    dialog.accept()
     assert chosen == [folder]
 
 

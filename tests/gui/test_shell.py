@@ -15,7 +15,7 @@ from annotator.store.project import StoreError
 from annotator.study.people import PAPER, Role
 from annotator.workflows.project.instructions import set_instructions
 from support.projects import album_project, write_photo
-from support.window import answer_file_dialog, click, focused, press, settle, type_text
+from support.window import answer_file_dialog, click, press, settle, type_text
 
 
 def drop(window, path):
@@ -127,7 +127,7 @@ def test_a_workspace_that_loads_out_of_sight_leaves_the_keyboard_alone(window, a
     window.show_project(album)
     window.show_workspace("Documents")
     settle()
-    assert window.workspace.isAncestorOf(focused())
+    assert window.workspace.isAncestorOf(window.focusWidget())
 
 
 def test_a_moved_folder_is_found_again(window, tmp_path, album):
