@@ -170,6 +170,21 @@ def test_closing_with_edits_that_cannot_be_saved_asks_first(window, album):
     assert not window.isVisible()
 
 
+def test_the_header_names_who_is_still_working_when_a_change_of_person_is_called_off(window, album):
+    def fail():
+        raise StoreError("The disk is full.")
+
+    people.add(album, "annotator 1", [Role.ANNOTATOR])
+    window.show_project(album)
+    window.session.writes.submit(fail)
+    settle()
+    window.header.people.setFocus()
+    press("Down", "Escape")
+    assert window.header.people.currentText() == window.session.person.name == "me"
+    window.close()
+    QApplication.activeModalWidget().accept()
+
+
 def test_a_dialog_shows_and_cancels_the_jobs_and_errors_that_begin_behind_it(window, qtbot):
     def endless(progress):
         while not threading.Event().wait(0.01):

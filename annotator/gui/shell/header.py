@@ -54,7 +54,7 @@ class Header(QFrame):
         )
         self.setMinimumHeight(38)
         self.collections.activated.connect(self._choose_collection)
-        self.people.activated.connect(lambda place: self.person_chosen.emit(self._people[place]))
+        self.people.activated.connect(self._choose_person)
         self.follow(None)
 
     def follow(self, session: Session | None) -> None:
@@ -77,6 +77,10 @@ class Header(QFrame):
         if session := self._session:
             collection = session.collection
             choose_folder(self, f"Where is {collection.name} now?", partial(session.relink, collection))
+
+    def _choose_person(self, place: int) -> None:
+        self.person_chosen.emit(self._people[place])
+        self._refresh()  # unsaved edits may have stopped the change
 
     def _choose_collection(self, place: int) -> None:
         if self._session:
