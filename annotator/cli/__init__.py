@@ -27,7 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout = None  # the reader has gone, so there is nothing to flush on exit
         return 1
     except typer.TyperException as error:
-        notice(f"pickset: {getattr(error, 'format_message', error.__str__)()} See --help.")
+        mistake = getattr(error, "format_message", error.__str__)()
+        notice(f"pickset: {mistake}{'' if mistake.endswith(('.', '?', '?)')) else '.'} See --help.")
         return 2
     except Exception as error:
         if (message := describe(error)) is None:

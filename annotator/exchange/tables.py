@@ -49,12 +49,10 @@ def read_table(
     text = read_text(file)
     if (table := find_table(text, required, optional or {})) is not None:
         return table
-    lines = list(islice(io.StringIO(text), _HEADER_WITHIN_LINES))
-    missing = [
-        name for name in required if not any(find_table(line, {name: required[name]}, {}) for line in lines)
-    ]
-    if 0 < len(missing) < len(required):
-        raise UserError(f'{file.name} has no column "{missing[0]}". Add it.')
+    for line in islice(io.StringIO(text), _HEADER_WITHIN_LINES):
+        missing = [name for name in required if find_table(line, {name: required[name]}, {}) is None]
+        if missing and next(iter(required)) not in missing:
+            raise UserError(f'{file.name} has no column "{missing[0]}". Add it.')
     raise UserError(f"{file.name} has no header row with the columns {', '.join(required)}. Add one.")
 
 

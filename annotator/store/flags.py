@@ -31,8 +31,8 @@ def open_flags(project: Project, *, person_id: int | None = None) -> list[Flag]:
     """Oldest first."""
     resolved = {entry.subject for entry in work.history(project, RESOLUTION)}
     raised = sorted(work.history(project, FLAG, person_id=person_id), key=lambda entry: entry.created_at)
-    return [
-        Flag(entry.id, entry.image_id, entry.person_id, entry.body["note"])
-        for entry in raised
-        if entry.id not in resolved and entry.image_id is not None
-    ]
+    return [as_flag(entry) for entry in raised if entry.id not in resolved and entry.image_id is not None]
+
+
+def as_flag(entry: work.Entry) -> Flag:
+    return Flag(entry.id, entry.image_id or 0, entry.person_id, entry.body["note"])

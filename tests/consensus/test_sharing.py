@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.errors import UserError
-from annotator.store import people, photos
+from annotator.store import flags, people, photos, work
 from annotator.study.assignment import share
 from annotator.study.people import PAPER, Role
 from annotator.workflows.labels.assigning import assigned_photos
+from annotator.workflows.labels.correcting import Desk
 from annotator.workflows.project import folders
 from annotator.workflows.project import people as team_work
 from annotator.workflows.project.projects import create_project
@@ -108,3 +109,14 @@ def test_the_last_lead_cannot_leave(album):
     with pytest.raises(UserError, match="needs a lead"):
         team_work.change_person(album, replace(lead, roles=frozenset([Role.VERIFIER])))
     assert people.everyone(album) == [lead]
+
+
+def test_a_desk_read_afresh_keeps_a_flag_that_waits_and_drops_one_that_was_resolved(album):
+    me, (one, two) = people.everyone(album)[0], photos.list_photos(album)[:2]
+    earlier = Desk(album, me, one.collection)
+    work.append(album, earlier.flag(one, "dark"))
+    work.append(album, [flags.resolution_entry(me.id, earlier.flags[one.id])])
+    earlier.flag(two, "blurred")
+    desk = Desk(album, me, one.collection)
+    desk.carry_on_from(earlier)
+    assert [flag.note for flag in desk.flags.values()] == ["blurred"]

@@ -204,7 +204,7 @@ def test_two_files_whose_names_differ_only_in_unicode_form_keep_their_own_votes(
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("labels.csv", LABELS, 'no column "annotator"'),
+        ("labels.csv", LABELS + "a/1.jpg,person,1,1.0\n", 'no column "annotator"'),
         ("other.json", '{"a": 1}', "other.json is JSON, but neither"),
         ("1.JPG", "\xff", "is a photo"),
     ],

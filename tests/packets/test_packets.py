@@ -269,6 +269,12 @@ def test_the_command_line_takes_imported_votes_there_and_back(study, pickset, tm
     assert pickset("packet", "merge", study.file, votes).status == 1
 
 
+def test_making_a_packet_counts_only_the_work_that_is_left(study, tmp_path):
+    person = find_person(study, "annotator 1")
+    tick(study, 0, "cat", person=person)
+    assert str(make_packet(study, person, tmp_path / "a.pickset")) == "annotator 1: 3 photos to correct"
+
+
 def test_a_packet_is_never_made_over_another_file(study):
     with pytest.raises(UserError, match="no packet of annotator 2"):
         make_packet(study, find_person(study, "annotator 2"), packet_for(study, "annotator 1").file)

@@ -153,6 +153,7 @@ def test_an_unplugged_folder_changes_nothing(project, root, tmp_path, leaves_emp
         root.mkdir()
     assert not folders.refresh(project)
     assert ids(project) == before
+    assert folders.unreachable(project) == photos.all_collections(project)
 
 
 def test_a_project_carried_from_windows_needs_one_relink(project, root, tmp_path):

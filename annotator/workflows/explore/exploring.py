@@ -43,7 +43,7 @@ class Exploration:
     ) -> None:
         knowledge = Knowledge(project, collection)
         self.collection = collection
-        self.explorer = Explorer(knowledge, earlier.explorer if earlier else None)
+        self.explorer: Explorer = Explorer(knowledge, earlier.explorer if earlier else None)
         self.photos = knowledge.photos
         self.unlabelled = int((~self.explorer.described).sum())
         self.has_embeddings = self.explorer.has_embeddings

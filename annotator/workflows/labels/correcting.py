@@ -35,6 +35,12 @@ class Desk:
         self.position_of = {photo.id: position for position, photo in enumerate(self.photos)}
         self.ticking = Ticking(concepts.vocabulary(project))
         self.instructions = instructions(project, Role.ANNOTATOR)
+        self._stored_flags = {
+            entry.id
+            for kind in (flags.FLAG, flags.RESOLUTION)
+            for entry in work.history(project, kind, person_id=person.id)
+        }
+        self._new_flags: list[work.Entry] = []
         self.flags = {flag.image_id: flag for flag in flags.open_flags(project, person_id=person.id)}
         own = labels.current_labels(project, collection_id=collection.id, person_id=person.id)
         self._labels = {each.image_id: each for each in own if each.image_id in self.position_of}
@@ -49,6 +55,7 @@ class Desk:
         """Keep the history, and the edits that may not have been stored when this desk was read."""
         edited = [(photo, earlier.labels(photo)) for photo in earlier.edited.values()]
         self._apply(Step(self._still_here(edited)))
+        self._note_flags([entry for entry in earlier._new_flags if entry.id not in self._stored_flags])
         for theirs, mine in ((earlier._undo, self._undo), (earlier._redo, self._redo)):
             mine += [
                 Step(changes, step.concept) for step in theirs if (changes := self._still_here(step.changes))
@@ -88,12 +95,20 @@ class Desk:
 
     def flag(self, photo: Photo, note: str | None) -> list[work.Entry]:
         """Raise or reword the person's flag; None takes it back. Returns the entries to store."""
-        old = self.flags.pop(photo.id, None)
+        old = self.flags.get(photo.id)
         entries = [flags.resolution_entry(self.person.id, old)] if old else []
         if note is not None:
             entries.append(flags.flag_entry(self.person.id, photo, note))
-            self.flags[photo.id] = flags.Flag(entries[-1].id, photo.id, self.person.id, note.strip())
+        self._note_flags(entries)
         return entries
+
+    def _note_flags(self, entries: list[work.Entry]) -> None:
+        self._new_flags += entries
+        for entry in entries:
+            self.flags.pop(entry.image_id or 0, None)
+            if entry.kind == flags.FLAG:
+                flag = flags.as_flag(entry)
+                self.flags[flag.image_id] = flag
 
     def _move(self, source: list[Step], target: list[Step]) -> Step | None:
         if not source:

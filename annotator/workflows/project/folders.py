@@ -15,6 +15,8 @@ from annotator.study.photos import Collection
 from annotator.workflows.project.file_changes import read_changes
 from annotator.workflows.team.portable_previews import send_previews
 
+_FILES_TRIED = 100
+
 
 def add_folders(project: Project, folders: Sequence[Path], progress: Progress = silent) -> list[Collection]:
     """List each folder as a collection, all or none. Their files are not read yet: `refresh` does that."""
@@ -50,8 +52,14 @@ def relink(project: Project, collection: Collection, folder: Path, progress: Pro
 
 
 def unreachable(project: Project) -> list[Collection]:
-    """The collections whose folder has been moved or unplugged."""
-    return [each for each in photos.all_collections(project) if each.root and not Path(each.root).is_dir()]
+    """The collections whose folder has been moved or unplugged, which often leaves an empty one behind."""
+
+    def is_there(collection: Collection) -> bool:
+        root, records = Path(collection.root), photos.file_records(project, collection)
+        known = (root / record.path for record in itertools.islice(records, _FILES_TRIED))
+        return root.is_dir() and (any(map(Path.is_file, known)) or bool(find_photos(root).paths))
+
+    return [each for each in photos.all_collections(project) if each.root and not is_there(each)]
 
 
 def refresh(project: Project, progress: Progress = silent) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from annotator.errors import UserError
 from annotator.exchange.output import new_file, new_folder
 from annotator.exchange.tables import column_key
+from annotator.images.decoder import SUFFIXES
 from annotator.progress import Progress, silent
 from annotator.store import photos
 from annotator.store.project import Project, StoreError
@@ -94,8 +95,12 @@ def export(
 def _check_place(project: Project, target: Path, *, has_copies: bool) -> None:
     if target.resolve() == project.file:
         raise UserError(f"{target} is the project itself. Choose another name.")
-    for each in photos.all_collections(project) if has_copies else ():
-        if each.root and target.resolve().is_relative_to(each.root):
+    for each in photos.all_collections(project):
+        if not (each.root and target.resolve().is_relative_to(each.root)):
+            continue
+        if target.suffix.lower() in SUFFIXES and target.is_file():
+            raise UserError(f'{target} already exists, as a photo of "{each.name}". Choose another name.')
+        if has_copies:
             raise UserError(
                 f'{target} is inside "{each.name}", where the copies would become photos of the project. '
                 "Choose a place outside it."

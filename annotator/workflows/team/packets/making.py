@@ -4,8 +4,10 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from annotator.errors import UserError
 from annotator.exchange.output import new_folder
@@ -18,27 +20,31 @@ from annotator.study.people import Person, Role
 from annotator.study.wording import counted
 from annotator.workflows.labels.assigning import assigned_photos
 from annotator.workflows.project import folders
-from annotator.workflows.summaries.picking import has_open_tasks
+from annotator.workflows.summaries.picking import read_trays
 from annotator.workflows.summaries.task_upkeep import keep_current
-from annotator.workflows.summaries.verifying import has_open_summaries
+from annotator.workflows.summaries.verifying import read_verifying
 from annotator.workflows.team.packets.receiving import take_packet
 from annotator.workflows.team.portable_previews import portable_previews
+
+
+class WorkLeft(NamedTuple):
+    photos: int
+    tasks: int
+    summaries: int
 
 
 @dataclass(frozen=True)
 class Made:
     address: Address
-    photos: int
-    tasks: int
-    summaries: int
+    left: WorkLeft
 
     def __str__(self) -> str:
-        work = [
-            f"{counted(self.photos, 'photo')} to correct" if self.photos else "",
-            counted(self.tasks, "task") if self.tasks else "",
-            f"{counted(self.summaries, 'summary', 'summaries')} to verify" if self.summaries else "",
-        ]
-        return f"{self.address.name}: {', '.join(filter(None, work)) or 'no work yet'}"
+        words = (
+            f"{counted(self.left.photos, 'photo')} to correct",
+            counted(self.left.tasks, "task"),
+            f"{counted(self.left.summaries, 'summary', 'summaries')} to verify",
+        )
+        return f"{self.address.name}: {', '.join(compress(words, self.left)) or 'no work left'}"
 
 
 def recipients(project: Project) -> list[tuple[Person, Dispatch | None]]:
@@ -80,7 +86,7 @@ def make_packets(project: Project, folder: Path, progress: Progress = silent) ->
     """One for everyone but the leads who has work left, in a new folder."""
     _prepare(project, progress)
     members = [each for each in people.everyone(project) if _takes_work(each) and Role.LEAD not in each.roles]
-    if not (team := [each for each in members if _has_work_left(project, each)]):
+    if not (team := [each for each in members if any(_work_left(project, each))]):
         raise UserError("Nobody but the lead has work left. Add people in Overview, or tasks in Gold.")
     with new_folder(folder) as draft:
         made = [_make(project, person, draft / packet_name(project, person), progress) for person in team]
@@ -98,17 +104,16 @@ def _takes_work(person: Person) -> bool:
     return any(person.takes_work(role) for role in person.roles - {Role.LEAD})
 
 
-def _has_work_left(project: Project, person: Person) -> bool:
+def _work_left(project: Project, person: Person) -> WorkLeft:
     done = {each.image_id for each in labels.current_labels(project, person_id=person.id) if each.confirmed}
-    return any(
-        has_open_tasks(project, person, collection)
-        or has_open_summaries(project, person, collection)
-        or (
-            Role.ANNOTATOR in person.roles
-            and any(photo.id not in done for photo in assigned_photos(project, person, collection))
-        )
-        for collection in photos.all_collections(project)
-    )
+    to_correct = to_pick = to_verify = 0
+    for collection in photos.all_collections(project):
+        if Role.ANNOTATOR in person.roles:
+            to_correct += sum(photo.id not in done for photo in assigned_photos(project, person, collection))
+        to_pick += sum(not tray.is_done for tray in read_trays(project, person, collection))
+        verifying = read_verifying(project, person, collection)
+        to_verify += verifying.queue.left + verifying.held_back
+    return WorkLeft(to_correct, to_pick, to_verify)
 
 
 def _prepare(project: Project, progress: Progress) -> None:
@@ -153,7 +158,7 @@ def _make(project: Project, person: Person, file: Path, progress: Progress) -> M
             if failures:
                 raise UserError(f"Cannot pack {failures[0]}.")
             packets.add_previews(packet, previews)
-    return Made(address, len(to_correct), len(task_ids) * (Role.SUMMARIZER in person.roles), len(to_verify))
+    return Made(address, _work_left(project, person))
 
 
 def _note_sent(project: Project, made: Sequence[Made]) -> None:
