@@ -211,6 +211,8 @@ def test_nothing_is_saved_while_a_private_concept_is_typed_but_not_entered(windo
     press("Ctrl+S")
     assert QApplication.activeModalWidget() is None
     assert "not private yet" in window.footer.error.text()
+    press("Return")
+    assert not window.footer.error.text()
 
 
 def test_a_private_tag_bars_all_and_leads_to_checking_by_concept(window, album):

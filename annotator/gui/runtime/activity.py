@@ -54,22 +54,30 @@ class Job:
 class Activity(QObject):
     noticed = Signal(str)
     failed = Signal(str)
+    dismissed = Signal()
     jobs_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []
-        self._failed_title = ""
-        """Of the job whose error is shown."""
+        self._failed_at = ""
 
     def notify(self, text: str) -> None:
         """Say something in passing. Safe from any thread."""
         self.noticed.emit(text)
 
-    def fail(self, text: str) -> None:
-        """Show an error until it is dismissed. An empty one dismisses the last."""
-        self._failed_title = ""
+    def fail(self, text: str, *, at: str = "") -> None:
+        """Show an error until it is dismissed, or until there is another try `at` the same."""
+        self._failed_at = at
         self.failed.emit(text)
+
+    def try_again(self, at: str) -> None:
+        if at == self._failed_at:
+            self.dismiss()
+
+    def dismiss(self) -> None:
+        self._failed_at = ""
+        self.dismissed.emit()
 
     def run_job(
         self,
@@ -82,8 +90,7 @@ class Activity(QObject):
     ) -> Job:
         """Run `work` with a progress bar and Cancel. `on_end` follows, even a failure or a cancel."""
         job = Job(title)
-        if title == self._failed_title:  # this is another try
-            self.fail("")
+        self.try_again(title)
 
         def attempt() -> list[T]:
             try:
@@ -95,8 +102,7 @@ class Activity(QObject):
             self.jobs.remove(job)
             self.jobs_changed.emit()
             if failure and not job.overtaken:
-                self.fail(failure)
-                self._failed_title = title
+                self.fail(failure, at=title)
             elif not answers and not job.overtaken:
                 self.notify(f"{title}: cancelled.")
             if isValid(owner) and not job.abandoned:

@@ -102,7 +102,7 @@ class ChangeWatcher(QObject):
     def _recover(self) -> None:
         session = self._session
         self._lost = False
-        session.activity.fail("")
+        session.activity.dismiss()
         session.activity.notify(f"{session.project.name} can be reached again.")
         session.writes.retry()
 

@@ -27,7 +27,8 @@ class Footer(ActivityPanel):
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._expiry.timeout.connect(self.notice.clear)
         activity.noticed.connect(self._show_notice)
-        activity.failed.connect(lambda: self._follow_writes() if self.unsaved.text() else None)
+        for signal in (activity.failed, activity.dismissed):  # the same cause is not said twice
+            signal.connect(lambda: self._follow_writes() if self.unsaved.text() else None)
         self.watch(None)
 
     def watch(self, writes: WriteQueue | None) -> None:

@@ -84,7 +84,7 @@ class MainWindow(QMainWindow):
         self.open_in_background(open_it, label=Path(location).is_dir())
 
     def open_in_background(self, opener: Callable[[], Project], *, label: bool = False) -> None:
-        self.footer.dismiss()
+        self.activity.dismiss()
         self.activity.run_job(
             self, "Opening", lambda progress: opener(), partial(self.show_project, label=label)
         )

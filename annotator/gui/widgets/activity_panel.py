@@ -45,25 +45,23 @@ class ActivityPanel(QFrame):
         self._activity, self._earlier = activity, set(activity.jobs)
         self.job_rows: dict[Job, JobRow] = {}
         self.error = label(role="danger", wrap=True)
-        self._error_row = panel(row((self.error, 1), button("Dismiss", self.dismiss, tip="Ctrl+.")))
+        self._error_row = panel(row((self.error, 1), button("Dismiss", activity.dismiss, tip="Ctrl+.")))
         self._error_row.hide()
         self.rows = column(self._error_row, spacing=GAP // 2)
         self.setLayout(self.rows)
         self._ticks = QTimer(self, interval=100)
         self._ticks.timeout.connect(self._follow_jobs)
         activity.failed.connect(self._show_error)
+        activity.dismissed.connect(self._show_error)
         activity.jobs_changed.connect(self._follow_jobs)
-
-    def dismiss(self) -> None:
-        self._activity.fail("")
 
     def stop(self) -> None:
         """Dismiss the error and cancel the jobs."""
-        self.dismiss()
+        self._activity.dismiss()
         for job in self.job_rows:
             job.cancel()
 
-    def _show_error(self, text: str) -> None:
+    def _show_error(self, text: str = "") -> None:
         self.error.setText(text)
         self._error_row.setVisible(bool(text))
 

@@ -69,10 +69,9 @@ class Dialog(QDialog):
         self.action_button.setDefault(True)
         self.activity.failed.connect(self._make_room)
 
-    def _make_room(self, error: str) -> None:
+    def _make_room(self) -> None:
         """Qt does not grow a window for text that wraps."""
-        if error:
-            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 
 class Form(Dialog):
@@ -112,5 +111,5 @@ class Form(Dialog):
         if self.job:
             self.job.cancelled = self.job.abandoned = True
         if self.status.error.text():
-            self.status.dismiss()
+            self.activity.dismiss()
         super().reject()

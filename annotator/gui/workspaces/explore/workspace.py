@@ -69,6 +69,7 @@ class ExploreWorkspace(ProjectWorkspace):
         self._lay_out()
         self._add_actions()
         self.controls.changed.connect(self._ask)
+        self.controls.private.box.textChanged.connect(lambda: session.activity.try_again("Private"))
         self.marks.changed.connect(self._ask)
         self.controls.parameter_moved.connect(partial(setattr, self.insights, "axis"))
         for marked in (self.controls.kept, self.controls.banned):
@@ -211,7 +212,8 @@ class ExploreWorkspace(ProjectWorkspace):
 
     def _save(self, save: Callable[[QWidget, Session, Result], None]) -> None:
         if typed := self.controls.private.box.text().strip():
-            self.session.activity.fail(f"“{typed}” is not private yet. Press Enter to add it, or clear it.")
+            warning = f"“{typed}” is not private yet. Press Enter to add it, or clear it."
+            self.session.activity.fail(warning, at="Private")
             self.controls.private.setFocus()
         elif self._solves.busy or self._loads.busy:
             self.session.activity.notify("The summary is still changing. Try again in a moment.")
