@@ -53,6 +53,8 @@ def test_the_editor_refuses_with_the_reason_and_rewords_an_unanswered_task(team,
     assert "bars every photo of “fish”" in editor.refusal.text()
     press("Backspace")
     type_text("windmill")
+    click(editor.action_button)
+    assert "“windmill” is not in Private yet" in editor.refusal.text()
     press("Return", "Return")
     assert [(task.query, task.private) for task in tasks.list_tasks(team.project)] == [
         (("fish",), ("windmill",))

@@ -210,7 +210,7 @@ def test_nothing_is_saved_while_a_private_concept_is_typed_but_not_entered(windo
     assert not explore.controls.private.box.matches.verticalScrollBar().maximum()
     press("Ctrl+S")
     assert QApplication.activeModalWidget() is None
-    assert "not private yet" in window.footer.error.text()
+    assert "not in Private yet" in window.footer.error.text()
     press("Return")
     assert not window.footer.error.text()
 

@@ -161,6 +161,13 @@ class ConceptField(QWidget):
         if self.names != before:
             self.changed.emit()
 
+    def unentered(self) -> str:
+        """Words for a name that was typed but not added, and then the box has the keyboard. Else nothing."""
+        if not (typed := self.box.text().strip()):
+            return ""
+        self.setFocus()
+        return f"“{typed}” is not in {self.box.accessibleName()} yet. Press Enter to add it, or clear it."
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event
         if (

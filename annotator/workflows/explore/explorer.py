@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.errors import UserError
+from annotator.labellers.catalogue import SIGLIP
 from annotator.progress import Progress, silent
-from annotator.store import embeddings
+from annotator.store import embeddings, settings
 from annotator.study.concept_table import ancestor_names
 from annotator.study.photos import Photo
 from annotator.study.privacy import Barring
@@ -49,9 +50,9 @@ class Result:
 
     def concepts(self, place: int) -> list[tuple[str, float]]:
         """What a pick shows, with the scores: what was asked about, then the surest of the most specific."""
-        scores = self.space.features[[self.summary.indices[place]]].toarray()[0]
-        present = np.flatnonzero((scores >= min(PRESENT, scores.max())) & (scores > 0))
-        shown = {self.space.names[column]: float(scores[column]) for column in present}
+        row = self.space.features[[self.summary.indices[place]]].toarray()[0]
+        present = np.flatnonzero((row >= min(PRESENT, row.max())) & (row > 0))
+        shown = {self.space.names[column]: float(row[column]) for column in present}
         asked = {*self.request.query, *self.request.avoid}
         implied = {parent for name in shown for parent in ancestor_names(name)}
         ranked = sorted(shown, key=lambda name: (name not in asked, name in implied - asked, -shown[name]))
@@ -67,6 +68,7 @@ class Explorer:
         self._spaces: dict[object, Space] = {}
         if earlier and knowledge.take_over(earlier.knowledge) and not self.has_embeddings:
             self._spaces = earlier._spaces
+        self._has_siglip = SIGLIP in settings.labellers(knowledge.project)
         self._bar = lru_cache(maxsize=8)(knowledge.bar)
         self.model = cache(partial(find_model, knowledge.project))
 
@@ -116,6 +118,9 @@ class Explorer:
         ]
         notes = [*self._notes(request, space, barring), *summary.notes]
         return Result(request, picks, summary, barring, unchecked, notes, space, arguments, model)
+
+    def siglip_could_screen(self, name: str) -> bool:
+        return not self._has_siglip and self.knowledge.vocabulary.resolve(name).kind in {"object", "scene"}
 
     def space(self, request: Request, progress: Progress = silent) -> Space:
         key = (request.model_scores_only, request.own_embeddings, request.phrases)

@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from annotator.labellers.catalogue import SIGLIP
-from annotator.store import concepts, photos, scores, settings
+from annotator.store import concepts, photos, scores
 from annotator.store.marks import stored_marks
 from annotator.store.project import Project
 from annotator.study.features import model_scores
@@ -50,7 +49,6 @@ class Exploration:
         self.has_settled_labels = bool(knowledge.settled)
         self.marks: dict[Photo, Mark] = stored_marks(project, person, self.photos)
         self.mixtures, self.measures = mixture_names(project), measure_names()
-        self._uses_siglip = SIGLIP in settings.labellers(project)
         self._gold: dict[object, Gold] = {}
         references: dict[object, list[list[int]]] = {}
         record = GoldRecord(project, collection.id, current_tasks(project, collection.id))
@@ -70,10 +68,6 @@ class Exploration:
             return None
         seen = frozenset(photo.id for photo in request.seen)
         return self._gold.get((frozenset(request.query), frozenset(request.private), seen))
-
-    def siglip_could_screen(self, name: str) -> bool:
-        standard = self.explorer.knowledge.vocabulary.resolve(name).kind in {"object", "scene"}
-        return standard and not self._uses_siglip
 
     @cached_property
     def _labels(self) -> Labels:

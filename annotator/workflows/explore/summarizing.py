@@ -60,6 +60,8 @@ def summarize(
         request = request.with_marks(stored)
     result = explorer.summarize(request, progress)
     if result.barring and result.barring.unscreened:
-        cure = "Check them in the window (Correct, by concept), or add siglip2 to the project's labeller."
+        cure = "Check them in the window (Correct, by concept)."
+        if any(map(explorer.siglip_could_screen, result.barring.unscreened)):
+            cure += " Or add siglip2 to the project's labeller."
         return replace(result, notes=[*result.notes, cure])
     return result

@@ -202,7 +202,7 @@ class ExploreWorkspace(ProjectWorkspace):
             steps.append(("Label them", session.label_photos))
         if result.barring and result.barring.unscreened:
             concept = result.barring.unscreened[0]
-            if exploration.siglip_could_screen(concept):
+            if exploration.explorer.siglip_could_screen(concept):
                 steps.append(("Screen with SigLIP 2", session.screen_with_siglip))
             if Role.ANNOTATOR in session.person.roles:
                 steps.append(("Check by concept", partial(session.show_workspace, "Correct", concept)))
@@ -211,10 +211,8 @@ class ExploreWorkspace(ProjectWorkspace):
         return steps
 
     def _save(self, save: Callable[[QWidget, Session, Result], None]) -> None:
-        if typed := self.controls.private.box.text().strip():
-            warning = f"“{typed}” is not private yet. Press Enter to add it, or clear it."
+        if warning := self.controls.private.unentered():
             self.session.activity.fail(warning, at="Private")
-            self.controls.private.setFocus()
         elif self._solves.busy or self._loads.busy:
             self.session.activity.notify("The summary is still changing. Try again in a moment.")
         elif self.result and self.result.photos:

@@ -79,6 +79,12 @@ class TaskEditor(Dialog):
         self.query.setFocus()
         self._examine()
 
+    def accept(self) -> None:
+        if warning := self.private.unentered() or self.query.unentered():
+            self.refusal.setText(warning)
+        else:
+            super().accept()
+
     def _toggle_seen(self) -> None:
         if photo := self.grid.current_photo:
             self._task = replace(
