@@ -9,9 +9,10 @@ from summarizer_core.text.terms import FUNCTION_WORDS, count_words
 
 _CLOSERS = "\"'”’»)\\]*_"
 _ENDING = re.compile(rf"[.!?…。！？][{_CLOSERS}]*$")
-_STOP = re.compile(rf"(?<![.!?…])(?:[.!?…]++[{_CLOSERS}]*+(?:\[\d+\])*+(?=\s))|[。！？]")
+# Python 3.11.2 mismatches a group that is repeated possessively, so only single characters are.
+_STOP = re.compile(rf"(?<![.!?…])(?:[.!?…]++[{_CLOSERS}]*+(?>(?:\[\d+\])*)(?=\s))|[。！？]")
 _NEXT_WORD = re.compile(r"(\s*+)[\"'“‘«(\[¿¡*_]*+([^\W_]*+)(.?)")
-_PARAGRAPH = re.compile(r"^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)*+", re.MULTILINE)
+_PARAGRAPH = re.compile(r"^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)*", re.MULTILINE)
 _BULLET = re.compile(r"\s*+(?:[-*+•◦▪‣–]|\(?(\d{1,2})[.)])\s+")
 _RULE = re.compile(r"\s*+[-=_*~#]{3,}\s*$")
 _LOOSE_PUNCTUATION = re.compile(r" (?=[.,;:!?]++(?: |$))")
