@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from summarizer_core.text.inflection import stems_of_forms
 from summarizer_core.text.terms import fold, stem
 
 _PIECE = re.compile(r"[^\W_]+")
@@ -14,31 +15,30 @@ _HYPHEN = re.compile("[-‐‑]")
 _SHORTEST_INSIDE_WORDS = 4
 
 
-def barred_sentences(sentences: Sequence[str], private: Sequence[str]) -> set[int]:
-    """The sentences that hold a private word or phrase, or part of one that runs across their border.
+def barred_sentences(sentences: Sequence[str], private: Sequence[str]) -> list[set[int]]:
+    """For each private word or phrase, the sentences that hold it, or part of it across their border.
 
     Case, accents, inflection and the punctuation between a phrase's words make no difference.
     """
-    terms = [fold(term).strip() for term in private if term.strip()]
-    if not terms:
-        return set()
+    if not private:
+        return []
     folded = [fold(sentence) for sentence in sentences]
-    stemmed = [f" {_stems(sentence)}" for sentence in folded]
+    stemmed = [" " + " ".join(stem(_PIECE.findall(sentence))) for sentence in folded]
     joined = [_HYPHEN.sub("", sentence) + " " for sentence in folded]
-    barred: set[int] = set()
-    for term in terms:
+
+    def barred_by(term: str) -> Iterator[int]:
         pieces = _PIECE.findall(term)
         if not pieces:
-            barred.update(_touched(folded, re.escape(term)))
-            continue
-        barred.update(_touched(stemmed, rf"(?<= ){re.escape(_stems(term))}s?\d*\b"))
-        if len("".join(pieces)) >= _SHORTEST_INSIDE_WORDS or not term.isascii():
-            barred.update(_touched(joined, r"[\W_]*+".join(pieces)))
-    return barred
+            yield from _touched(folded, re.escape(term)) if term else ()
+            return
+        forms = " ".join(f"(?:{'|'.join(stems_of_forms(piece))})" for piece in pieces)
+        yield from _touched(stemmed, rf"(?<= ){forms}s?\d*\b")
+        letters = "".join(pieces)
+        yield from _touched(joined, r"\b" + r"(?:\. ?)?".join(letters) + r"s?\b")  # "US" and "U.S."
+        if len(letters) >= _SHORTEST_INSIDE_WORDS or not term.isascii():
+            yield from _touched(joined, r"[\W_]*+".join(pieces))
 
-
-def _stems(text: str) -> str:
-    return " ".join(stem(_PIECE.findall(text)))
+    return [set(barred_by(fold(term).strip())) for term in private]
 
 
 def _touched(sentences: Sequence[str], pattern: str) -> Iterator[int]:

@@ -65,8 +65,11 @@ def summarize_sentences(
     )
     if compress:
         require_parser()
-    barred = barred_sentences(sentences, private)
+    by_term = barred_sentences(sentences, private)
+    barred = set[int]().union(*by_term)
     notices = [f"Private terms bar {len(barred):,} of the {len(sentences):,} sentences."] if private else []
+    # By number, because notices are saved and passed on with the summary.
+    notices += [f"Private term {n} is in no sentence." for n, found in enumerate(by_term, 1) if not found]
     places = [place for place in range(len(sentences)) if place not in barred]
     pool = _pool([tidy(sentences[place]) for place in places], seen)
     unknown = [phrase for phrase in (*query, *avoid) if not len(pool.terms.touching([phrase]))]
@@ -137,7 +140,7 @@ def _compressed(pool: Pool, words: int, method: Method) -> tuple[Pool, dict[int,
     shortened = {
         row: compression
         for row, compression in shorten(pool, rows, scores, asked, method.tick).items()
-        if not barred_sentences([compression.text], method.steering.private)
+        if not any(barred_sentences([compression.text], method.steering.private))
     }
     texts = tuple(shortened[row].text if row in shortened else text for row, text in enumerate(pool.texts))
     distinct = {texts[row]: row for row in rows[::-1].tolist()}

@@ -110,6 +110,16 @@ def test_compression_makes_room_and_keeps_the_query():
         ("falcon", "The Fal\u00adcon files."),
         ("falcon", "The fal-con files."),
         ("battery", "Two batteries died."),
+        ("woman", "Two women came."),
+        ("man", "The men left."),
+        ("chairmen", "The chairman left."),
+        ("wife", "The wives came."),
+        ("children", "One child came."),
+        ("stealing", "She stole it."),
+        ("withdraw funds", "He withdrew funds."),
+        ("diagnosis", "Both diagnoses stand."),
+        ("US", "The U.S. office closed."),
+        ("C.E.O.", "The CEO left."),
         ("HIV", "She is hiv-positive."),
         ("Ann", "It is Ann’s."),
         ("ann@x.org", "Write to <ANN@X.ORG>."),
@@ -119,11 +129,15 @@ def test_compression_makes_room_and_keeps_the_query():
     ],
 )
 def test_a_private_term_is_found_however_it_is_written(term, sentence):
-    assert barred_sentences(["We are planning a hive.", sentence, "All is well."], [term]) == {1}
+    assert barred_sentences(["We are planning a hive.", sentence, "All is well."], [term]) == [{1}]
+
+
+def test_a_private_term_that_bars_nothing_is_pointed_out_but_not_repeated():
+    assert summary(30, private=["ferry", "Brigde"]).notices[1:] == ("Private term 2 is in no sentence.",)
 
 
 def test_a_private_phrase_bars_both_sentences_that_it_spans():
-    assert barred_sentences(["We met Acme Sp.", "Zoo staff came.", "Fine."], ["Sp. Zoo"]) == {0, 1}
+    assert barred_sentences(["We met Acme Sp.", "Zoo staff came.", "Fine."], ["Sp. Zoo"]) == [{0, 1}]
 
 
 def test_dissimilarity_is_the_cost_of_spelling_one_sentence_with_another():
