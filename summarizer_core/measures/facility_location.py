@@ -13,7 +13,7 @@ from summarizer_core.sampling import Sample
 
 CACHE_CELLS = 2**17
 """A tile of this size stays in the processor's cache between the steps applied to it."""
-WIDEST_TILE = 2**13
+WIDEST_TILE = 2**14
 """A tile needs many rows, or adding it to the total costs more than all the rest."""
 
 
