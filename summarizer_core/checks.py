@@ -81,9 +81,14 @@ def checked_items(name: str, given: Iterable[int] | None, count: int) -> Indices
     if not isinstance(given, Iterable):
         raise ValueError(f"{name} must be a list of item numbers, not {given!r}")
     items = given.tolist() if isinstance(given, np.ndarray) and given.ndim else list(given)
+    mask = f"{name} takes item numbers, not a mask; pass np.flatnonzero(mask)"
     for kind, item in dict(zip(map(type, items), items, strict=True)).items():
-        if kind is bool or not issubclass(kind, int | np.integer):
+        if kind in (bool, np.bool_):
+            raise ValueError(mask)
+        if not issubclass(kind, int | np.integer):
             raise ValueError(f"{name} must hold item numbers, not {item!r}")
+    if len(items) == count > 2 and set(items) <= {0, 1}:
+        raise ValueError(mask)
     for item in (min(items), max(items)) if items else ():
         if not 0 <= item < count:
             raise ValueError(f"{name} holds {item}, but the items are numbered 0 to {count - 1}")

@@ -118,6 +118,8 @@ def _notes(name: str, measures: Iterable[Measure], task: Task, selection: Select
         notes.append(f"{name} ignores the query.")
     elif len(task.query) and not task.query.nearest.any():
         notes.append("Nothing in the collection matches the query.")
+    if task.idle_private:
+        notes.append(f"No item reaches private_threshold with {task.idle_private} of the private rows.")
     if len(task.conditioning) and not any(trait.conditioning for trait in traits):
         notes.append(f"{name} does not steer away from what is avoided, private or seen.")
     return notes

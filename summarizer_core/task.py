@@ -48,6 +48,8 @@ class Task:
     conditioning: Anchors
     barred: Indices
     seen: Indices
+    idle_private: int
+    """How many private rows no item reaches the threshold with."""
 
     @property
     def mode(self) -> Mode:
@@ -90,7 +92,8 @@ class Request:
 
     def task(self) -> Task:
         collection = self._collection
-        is_barred = self._over_threshold()
+        reached = self._over_threshold()
+        is_barred = np.asarray(reached.any(axis=0))
         is_barred[self._barred] = True
         barred = np.flatnonzero(is_barred)
         query = anchors.from_rows(collection, "query", self._query)
@@ -104,7 +107,8 @@ class Request:
             conditioning.append(anchors.from_group(collection, barred))
         if len(self._seen):
             conditioning.append(anchors.from_items(collection, self._seen))
-        return Task(collection, query, anchors.joined(*conditioning), barred, self._seen)
+        idle_private = sum(not row.any() for row in reached)
+        return Task(collection, query, anchors.joined(*conditioning), barred, self._seen, idle_private)
 
     def _checked_threshold(self, given: TaskArguments) -> float | None:
         if given.get("private_threshold") is not None:
@@ -118,10 +122,11 @@ class Request:
         return PRESENT
 
     def _over_threshold(self) -> Mask:
+        """Private rows × items."""
         if self._threshold is None or not len(self._private):
-            return np.zeros(self._collection.size, bool)
+            return np.zeros((0, self._collection.size), bool)
         collection = self._collection
         scores = [collection.features.times(row) if collection.has_features else row for row in self._private]
         # Rounding must never clear an item that sits exactly on the threshold.
         slack = 1 - 16 * collection.features.epsilon
-        return np.asarray(np.max(scores, axis=0) >= self._threshold * slack)
+        return np.array(scores) >= self._threshold * slack

@@ -122,7 +122,7 @@ def test_a_bad_collection_is_refused_by_name(named, arguments):
         *(
             (name, {name: value})
             for name in ("seen", "keep", "exclude", "barred", "query_items")
-            for value in ([24], [-1], [0.5], [True], 3)
+            for value in ([24], [-1], [0.5], [True], 3, X[:, 0] > 0.5, (X[:, 0] > 0.5).astype(int))
         ),
         ("k", {"k": None}),
         ("eta", {"eta": -1, "model": "FL"}),
