@@ -66,7 +66,9 @@ def with_labels(
     }
     features = scores.copy()
     for row, settled in settled_by_row.items():
-        features[row, slice(None) if settled.complete else list(map(vocabulary.index, settled.absent))] = 0
+        if settled.complete:
+            features[row, : vocabulary.first_added] = 0
+        features[row, list(map(vocabulary.index, settled.absent))] = 0
         disputed = list(map(vocabulary.index, settled.disputed))
         features[row, disputed] = scores[row, disputed]
         features[row, [column for name in settled.present for column in implied[name]]] = 1

@@ -64,14 +64,16 @@ class LabelSheet:
     def naming(self, mentions: Mentions, concept: str) -> Flags:
         """Which rows have the concept among these mentions."""
         found = np.zeros(len(self.image), bool)
-        found[mentions.row[self._among(mentions, {concept})]] = True
+        found[mentions.row[self._of(mentions, {concept})]] = True
         return found
 
-    def yeses(self, concepts: Container[str]) -> Iterator[tuple[int, str]]:
-        """The image id and the concept of each "yes" on one of these."""
-        chosen = self._among(self.yes, concepts)
-        names = map(self.concepts.__getitem__, self.yes.concept[chosen].tolist())
-        return zip(self.image[self.yes.row[chosen]].tolist(), names, strict=True)
+    def pairs(
+        self, mentions: Mentions, concepts: Container[str], among: Flags | None = None
+    ) -> Iterator[tuple[int, str]]:
+        """The image id and the concept of each mention of one of these, in all rows or `among` some."""
+        chosen = self._of(mentions, concepts) & (True if among is None else among[mentions.row])
+        names = map(self.concepts.__getitem__, mentions.concept[chosen].tolist())
+        return zip(self.image[mentions.row[chosen]].tolist(), names, strict=True)
 
-    def _among(self, mentions: Mentions, concepts: Container[str]) -> Flags:
+    def _of(self, mentions: Mentions, concepts: Container[str]) -> Flags:
         return np.array([name in concepts for name in self.concepts], bool)[mentions.concept]

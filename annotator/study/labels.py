@@ -59,6 +59,6 @@ class Settled:
     present: frozenset[str]
     absent: frozenset[str]
     complete: bool
-    """Every other concept is absent too. Otherwise the model's scores stand for the others."""
+    """Every other concept is absent too, unless it was added later. For the rest, model scores stand."""
     disputed: frozenset[str] = frozenset()
     """Waiting for a ruling, so the model's scores stand for these even in a complete photo."""

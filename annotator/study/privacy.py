@@ -75,7 +75,9 @@ def _peoples_word(evidence: Evidence, concept: Concept) -> tuple[NDArray[np.bool
     seen = {ruling.image_id for ruling in evidence.rulings if ruling.present and ruling.concept in names}
     denied = {image_id for image_id, name in overruled if name == concept.name}
     sheet = evidence.labels
-    seen.update(image_id for image_id, name in sheet.yeses(names) if (image_id, name) not in overruled)
+    seen.update(
+        image_id for image_id, name in sheet.pairs(sheet.yes, names) if (image_id, name) not in overruled
+    )
     said_no = sheet.naming(sheet.no, concept.name)
     passed_over = sheet.confirmed & ~said_no
     if concept.kind in {"own", "tag"}:  # it may be newer than a confirmation, which then says nothing of it

@@ -78,6 +78,8 @@ class NextStep(NamedTuple):
     urgency: Urgency = Urgency.FOR_THE_LEAD
     missing: Role | None = None
     """The step is to add people of this role."""
+    subject: str = ""
+    """What to bring up in the stage's workspace."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,8 @@ class Standing:
     stages: Mapping[Stage, Part]
     people: Sequence[Workload]
     disputes: int
+    held: int
+    """Summaries that wait for the lead."""
     unassigned: Mapping[Role, int]
     """Work that nobody has been given."""
 
@@ -105,6 +109,11 @@ class Standing:
             return NextStep(f"Have a model label {counted(left, 'photo')}.", Stage.LABEL)
         if self.disputes:
             return NextStep(f"Rule on {counted(self.disputes, 'disputed label')}.", Stage.CONSENSUS)
+        if self.held:
+            waiting = counted(self.held, "summary", "summaries")
+            return NextStep(
+                f"Decide on {waiting} that may show something private.", Stage.GOLD, subject="Decisions"
+            )
         needed = dict(
             zip(STAGE_OF, (protocol.annotators, protocol.summarizers, protocol.verifiers), strict=True)
         )

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from annotator.study.people import Protocol
 from annotator.study.tasks import Ground, Task
 
+SEEN_PRIVATE = "Shows something private"
 REASONS = (
     "Misses what was asked for",
-    "Shows something private",
+    SEEN_PRIVATE,
     "Photos repeat each other",
     "Leaves out something important",
     "Careless or poor picks",
@@ -112,7 +113,9 @@ def assess(
     usable: Container[int],
     protocol: Protocol,
     edited: Container[int] = (),
+    ruled_out: Container[tuple[int, str]] = (),
 ) -> Assessment:
+    """`ruled_out` has the image id and the concept of each of the lead's "no"s."""
     if protocol.separate_roles:
         verdicts = [verdict for verdict in verdicts if verdict.verifier_id != summary.author_id]
     if sum(not verdict.accepted for verdict in verdicts) >= protocol.rejections:
@@ -123,5 +126,11 @@ def assess(
         return Assessment(summary, verdicts, Status.RETURNED, unusable)
     if contested := contested_picks(task, summary.picks, edited):
         return Assessment(summary, verdicts, Status.HELD, contested)
-    enough = len(verdicts) >= protocol.verifiers
-    return Assessment(summary, verdicts, Status.PASSED if enough else Status.WAITING)
+    if len(verdicts) < protocol.verifiers:
+        return Assessment(summary, verdicts, Status.WAITING)
+    # No majority outvotes someone who saw something private. They name no photo, so each needs a ruling.
+    if any(verdict.reason == SEEN_PRIVATE for verdict in verdicts):
+        images = summary.picks.images
+        if unruled := [key for key in images if any((key, name) not in ruled_out for name in task.private)]:
+            return Assessment(summary, verdicts, Status.HELD, unruled)
+    return Assessment(summary, verdicts, Status.PASSED)

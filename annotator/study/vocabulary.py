@@ -1,5 +1,6 @@
 """The concepts of a project: the standard 955, or a user's own list, plus any added later."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -28,8 +29,10 @@ class Concept:
 class Vocabulary:
     """An ordered list of concepts. It never changes."""
 
-    def __init__(self, concepts: Iterable[Concept]) -> None:
+    def __init__(self, concepts: Iterable[Concept], first_added: int | None = None) -> None:
         self.concepts = tuple(concepts)
+        self.first_added = len(self.concepts) if first_added is None else first_added
+        """The concepts from here on came later, and may be newer than a photo's confirmation."""
         self.names = tuple(concept.name for concept in self.concepts)
         self._positions = {name: position for position, name in enumerate(self.names)}
 
@@ -69,7 +72,7 @@ class Vocabulary:
                 concepts.append(Concept(name, "tag", f"{name} (tag)" if name in concept_table() else name))
             else:
                 concepts.append(_concept(name, standard_names([name])[0]))
-        return Vocabulary(concepts)
+        return Vocabulary(concepts, self.first_added)
 
     def index(self, name: str) -> int:
         """The position of the concept with exactly this name. Raises KeyError."""
@@ -94,6 +97,14 @@ class Vocabulary:
     def search(self, text: str, limit: int = 10) -> list[Concept]:
         """Matches for a search box, best first. Forgives unfinished words and typos."""
         return [self.concepts[position] for position in self._index.search(text, limit)]
+
+    def choices(self, text: str, limit: int) -> list[list[str]]:
+        """What typed text may mean. A list, as in "person, dog", means all of its names or nothing."""
+        parts = [part for part in re.split("[,;]", text) if part.strip()]
+        if len(parts) < 2 or self.find(text):
+            return [[concept.name] for concept in self.search(text, limit)]
+        found = [concept.name for concept in map(self.find, parts) if concept]
+        return [found] if len(found) == len(parts) else []
 
     def covered(self, concept: Concept) -> frozenset[str]:
         """The `model_name`s of the concept, its descendants and its parts, whether or not they are listed."""

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from sqlalchemy import event
 
+from annotator.store import concepts, labels, people, photos, work
 from annotator.store import consensus as stored
-from annotator.store import labels, people, photos, work
+from annotator.study.features import with_labels
 from annotator.study.labels import PhotoLabels, Settled
 from annotator.study.people import Role
 from annotator.workflows.demo.simulated_votes import add_simulated_annotators
@@ -134,3 +136,16 @@ def test_the_model_is_judged_on_settled_labels_alone(album):
         )
     [fish] = measure_agreement(album).concepts
     assert (fish.precision, fish.recall) == (3 / 4, 3 / 5)
+
+
+def test_a_confirmation_says_nothing_of_a_concept_that_was_added_since(album, pickset):
+    [me], (earlier, later) = people.everyone(album), first_photos(album, 2)
+    confirm(album, me, earlier, ["tower"])
+    concepts.add(album, "parasol lady", "own")
+    confirm(album, me, later, ["tower"], shown=["parasol lady"])
+    known = Knowledge(album)
+    features = with_labels(
+        np.full((2, len(known.vocabulary)), 0.75, np.float16), known.vocabulary, known.settled
+    )
+    assert features[:, [known.vocabulary.index("fish"), -1]].tolist() == [[0, 0.75], [0, 0]]
+    assert "Label them again" in pickset("summarize", album.file, "--query", "parasol lady").err

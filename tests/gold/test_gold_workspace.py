@@ -24,7 +24,7 @@ def test_proposals_are_swapped_edited_dropped_and_added(team, gold):
     assert list(dialog.grid.photos) == before.matching
     press("S")
     assert dialog.proposals[1].task.query != before.task.query
-    press("E", "Backspace")
+    press("E", "Backspace", "Backspace")
     type_text("windmill")
     press("Return")
     type_text("fish")
@@ -51,7 +51,7 @@ def test_the_editor_refuses_with_the_reason_and_rewords_an_unanswered_task(team,
     type_text("animal")
     press("Return", "Return")
     assert "bars every photo of “fish”" in editor.refusal.text()
-    press("Backspace")
+    press("Backspace", "Backspace")
     type_text("windmill")
     click(editor.action_button)
     assert "“windmill” is not in Private yet" in editor.refusal.text()

@@ -142,3 +142,11 @@ def test_alone_one_is_led_from_an_empty_screen_to_tasks_and_the_demo_has_some(wi
     add_demo_tasks(album)
     assert [tray.state for tray in open_as(window, album, None, "Pick").trays] == ["to do"] * 4
     assert open_as(window, album, None, "Verify").simulated.isVisible()
+
+
+def test_the_question_about_a_barred_photo_does_not_cover_it(team, pick):
+    team.task(private=["fish"])
+    workspace = pick()
+    press("End", "Return")
+    assert workspace.notice.isVisible()
+    assert workspace.grid.current in workspace.grid.page()

@@ -6,9 +6,10 @@ import pytest
 from annotator.store import labels, photos, summaries, tasks, work
 from annotator.study import gold_statistics
 from annotator.study.people import Role
-from annotator.study.verification import Status
+from annotator.study.verification import SEEN_PRIVATE, Status, Verdict
 from annotator.workflows.demo.simulated_summaries import add_demo_tasks
 from annotator.workflows.project import folders
+from annotator.workflows.project.overview import survey
 from annotator.workflows.project.people import withdraw_person
 from annotator.workflows.summaries import gold_decisions
 from annotator.workflows.summaries.gold import gold_lines, gold_summaries
@@ -142,3 +143,18 @@ def test_the_lead_can_overrule_a_label_on_a_copy_in_another_collection(team, tmp
     assert team.status(summary) is Status.PASSED
     work.append(team.project, [labels.ruling_entry(team.lead.id, team.photos["copy"], "fish", present=True)])
     assert team.status(summary) is Status.RETURNED
+
+
+def test_no_majority_outvotes_a_verifier_who_saw_something_private(team):
+    summary = team.submit(team.summarizers[0], team.task(private=["fish", "piano"], size=2), (2, 7))
+    seen = Verdict(summary.id, team.verifiers[2].id, False, SEEN_PRIVATE)
+    work.append(team.project, [summaries.verdict_entry(summary.task_id, seen)])
+    assert team.status(summary) is Status.WAITING  # or its vanishing would tell the others
+    team.judge(summary, True, True)
+    assert survey(team.project).next_step(None)[1].text.startswith("Decide on 1 summary")
+    for left in (4, 3, 2, 1):
+        assert gold_lines(team.project) == []
+        questions = gold_decisions.open_questions(team.project, review(team.project, team.collection))
+        assert (len(questions), "verifier 3 saw something private" in questions[0].account) == (left, True)
+        gold_decisions.ruling(team.project, team.lead, questions[0], present=False)()
+    assert team.status(summary) is Status.PASSED

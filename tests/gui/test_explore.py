@@ -50,8 +50,20 @@ def test_a_mistyped_query_finds_its_concept_and_backspace_removes_it(explore):
     assert explore.controls.query.names == ("fish",)
     assert len(set(shown(explore)) & FISH) >= 3
     assert "fish" in explore.insights.pick_concepts.text()
-    press("Backspace")
+    press("Backspace", "Backspace")
     assert shown(explore) == generic
+
+
+def test_a_list_typed_into_private_adds_all_its_names_or_none(explore):
+    private = explore.controls.private
+    click(private.box)
+    type_text("person, dog")
+    press("Return", "Backspace")
+    assert private.names == ("person", "dog")
+    press("Backspace")
+    type_text("cat; qqq")
+    press("Return")
+    assert (private.names, private.box.text()) == (("person",), "cat; qqq")
 
 
 def test_the_summary_changes_while_the_slider_is_held_and_new_picks_are_marked(explore):

@@ -167,7 +167,7 @@ JOBS = {
 @pytest.mark.parametrize(
     ("title", "ends_anyway"),
     [
-        *((title, False) for title in JOBS),
+        *(pytest.param(title, False, marks=[pytest.mark.models] * (title == "Screening")) for title in JOBS),
         *((title, True) for title in ("Adding photos", "Exporting", "Reading")),
     ],
 )

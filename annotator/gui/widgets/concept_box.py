@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 from superqt import QFlowLayout
 
 from annotator.gui.widgets.basics import button, clear, column
+from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.theme import GAP
 from annotator.study.vocabulary import Vocabulary
 
@@ -31,7 +32,8 @@ class ConceptBox(QLineEdit):
         super().__init__(placeholderText=placeholder, maxLength=200)
         self.setAccessibleName(name)
         self._vocabulary, self._other = vocabulary, other
-        self._names: list[str] = []
+        self._rows: list[list[str]] = []
+        """The concepts that each match stands for."""
         # A child of the window, not a pop-up, so that the keyboard stays here.
         self.matches = QListWidget(self)
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -73,9 +75,9 @@ class ConceptBox(QLineEdit):
             self.matches.hide()
             return
         vocabulary = self._vocabulary()
-        self._names = [concept.name for concept in vocabulary.search(text, _MATCHES)]
-        self.matches.addItems(self._names)
-        if self._other and text not in self._names:
+        self._rows = vocabulary.choices(text, _MATCHES)
+        self.matches.addItems([", ".join(names) for names in self._rows])
+        if self._other and [text] not in self._rows:
             self.matches.addItem(self._other.format(text))
         if self.matches.count():
             self.matches.setCurrentRow(0)
@@ -96,22 +98,25 @@ class ConceptBox(QLineEdit):
         self.matches.raise_()
 
     def _choose(self) -> None:
-        place, text, names = self.matches.currentRow(), self.text().strip(), self._names
-        if 0 <= place < len(names):
+        place, text, rows = self.matches.currentRow(), self.text().strip(), self._rows
+        if 0 <= place < len(rows):
             self.clear()
-            self.chosen.emit(names[place])
+            for name in rows[place]:
+                self.chosen.emit(name)
         elif text and self._other:
             self.clear()
             self.other_chosen.emit(text)
 
 
 class Chips(QWidget):
-    """Short texts, each removed by a click. Hidden while empty."""
+    """Short texts, each removed by a click or Backspace. Hidden while empty."""
 
     removed = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, home: QWidget) -> None:
+        """`home` gets the keyboard from a chip that goes."""
         super().__init__()
+        self._home = home
         self._flow = QFlowLayout(self)
         self._flow.setContentsMargins(0, 0, 0, 0)
         self._flow.setHorizontalSpacing(GAP // 2)
@@ -126,15 +131,21 @@ class Chips(QWidget):
         clear(self._flow)
         for place, text in enumerate(texts):
             shortened = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 170)
-            chip = button(f"{shortened}  ×", partial(self.removed.emit, place), tip=f"Remove {text}")
+            chip = button(f"{shortened}  ×", partial(self._remove, place), tip=f"Remove {text}")
+            add_key(chip, "Backspace", "", chip.click, repeats=False)
             chip.setProperty("role", "chip")
             chip.setAccessibleName(f"Remove {text}")
             self._flow.addWidget(chip)
+            self.setFocusProxy(chip)
         self.setVisible(bool(texts))
+
+    def _remove(self, place: int) -> None:
+        self._home.setFocus()
+        self.removed.emit(place)
 
 
 class ConceptField(QWidget):
-    """A set of concepts. Backspace in the empty box removes the last."""
+    """A set of concepts. Backspace in the empty box goes to the last, and a second removes it."""
 
     changed = Signal()
 
@@ -145,7 +156,7 @@ class ConceptField(QWidget):
         super().__init__()
         self.names: tuple[str, ...] = ()
         self.box = ConceptBox(vocabulary, name, placeholder, other="Match the phrase “{}”" if phrases else "")
-        self.chips = Chips()
+        self.chips = Chips(self.box)
         self.setLayout(column(self.box, self.chips, spacing=GAP // 2))
         self.setFocusProxy(self.box)
         self.box.installEventFilter(self)
@@ -172,8 +183,9 @@ class ConceptField(QWidget):
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event
         if (
             pressed
+            and self.names
             and pressed.key() == Qt.Key.Key_Backspace
             and not (self.box.text() or pressed.isAutoRepeat())
         ):
-            self.set_names(self.names[:-1])
+            self.chips.setFocus(Qt.FocusReason.BacktabFocusReason)
         return False

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from annotator.errors import UserError
 from annotator.labellers.catalogue import SIGLIP
 from annotator.progress import Progress, silent
-from annotator.store import embeddings, settings
+from annotator.store import embeddings, scores, settings
 from annotator.study.concept_table import ancestor_names
 from annotator.study.photos import Photo
 from annotator.study.privacy import Barring
@@ -139,6 +139,13 @@ class Explorer:
         return list(dict.fromkeys(row_of[photo.id] for photo in photos if photo.id in row_of))
 
     @cached_property
+    def _unscored(self) -> set[str]:
+        """The user's own concepts that SigLIP 2 would score, and has not."""
+        runs = scores.latest_runs(self.knowledge.project).values() if self._has_siglip else ()
+        own = {each.name for each in self.knowledge.vocabulary.concepts if each.kind == "own"}
+        return {name for run in runs if run.labeller == SIGLIP for name in own.difference(run.concepts)}
+
+    @cached_property
     def _first_copy(self) -> NDArray[np.intp]:
         """For each row, the first row with the same content."""
         first: dict[object, int] = {}
@@ -168,6 +175,8 @@ class Explorer:
         if absent := [name for name in request.query if not (space.matches([name]) & allowed).any()]:
             photo = "photo that privacy allows" if barring else "photo"
             notes.append(f"No {photo} clearly shows {quoted(map(unquoted, absent), 'or')}.")
+        if unscored := [name for name in (*request.query, *request.avoid) if name in self._unscored]:
+            notes.append(f"{quoted(unscored)} came after the photos were labelled. Label them again.")
         if unlabelled := int((~self.described).sum()):
             notes.append(f"Left out {counted(unlabelled, 'photo')} with no labels yet.")
         if request.own_embeddings and space.embeddings is None and self.has_embeddings:

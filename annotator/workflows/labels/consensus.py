@@ -1,16 +1,17 @@
 """A project's consensus, computed again only when something that it rests on has changed."""
 
 import json
+from collections.abc import Container
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from annotator.store import concepts, labels, people, photos, settings
 from annotator.store import consensus as stored
-from annotator.store import labels, people, photos, settings
 from annotator.store.project import Project, StoreError
 from annotator.study.consensus import DEFAULT_METHOD, Consensus, check_method, reach_consensus
 from annotator.study.label_sheet import LabelSheet
@@ -36,11 +37,19 @@ class Tally:
     sheet: LabelSheet
     consensus: Consensus
     basis: _Basis
+    added: Container[str]
+    """The concepts that were added to the vocabulary."""
 
     @cached_property
     def settled(self) -> dict[int, Settled]:
-        image_ids, confirmations = np.unique(self.sheet.image[self.sheet.confirmed], return_counts=True)
-        return self.consensus.settled(set(image_ids[confirmations >= self.basis.quorum].tolist()))
+        sheet = self.sheet
+        image_ids, confirmations = np.unique(sheet.image[sheet.confirmed], return_counts=True)
+        settled = self.consensus.settled(set(image_ids[confirmations >= self.basis.quorum].tolist()))
+        # A confirmation speaks of an added concept only if that was shown.
+        for image_id, name in sheet.pairs(sheet.shown, self.added, among=sheet.confirmed):
+            if (each := settled.get(image_id)) and each.complete and name not in each.present | each.disputed:
+                settled[image_id] = replace(each, absent=each.absent | {name})
+        return settled
 
 
 _latest: WeakKeyDictionary[Project, dict[bool, Tally]] = WeakKeyDictionary()
@@ -66,7 +75,7 @@ def tally(project: Project, *, method: str | None = None, simulated: bool = Fals
         rulings = labels.current_rulings(project)
         votes = votes_from_sheet(sheet, rulings)
         reached = reach_consensus(votes, method, quorum=basis.quorum, rulings=rulings)
-        found = kept[simulated] = Tally(sheet, reached, basis)
+        found = kept[simulated] = Tally(sheet, reached, basis, concepts.additions(project))
     return found
 
 

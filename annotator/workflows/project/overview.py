@@ -70,7 +70,7 @@ def survey(project: Project) -> Survey:
         left = (share.total - share.done) * paces.of(share.role, share.person_id)
         parts[share.collection_id, share.role][share.person_id] = Part(share.done, share.total, left)
 
-    standings = {}
+    standings, held = {}, Counter(each.collection_id for each in gold.waiting)
     for key, collection in collections.items():
         count, tasks = counts[key], gold.collections.get(key, CollectionGold(0, 0, 0, 0))
         stages = dict.fromkeys(Stage, Part())
@@ -88,7 +88,7 @@ def survey(project: Project) -> Survey:
             Workload(person, {role: parts[key, role].get(person.id, Part()) for role in STAGE_OF})
             for person in team
         ]
-        standings[collection] = Standing(stages, workloads, count["disputes"], unowned)
+        standings[collection] = Standing(stages, workloads, count["disputes"], held[key], unowned)
 
     names = {person.id: person.name for person in team}
     inbox = [
@@ -131,5 +131,6 @@ def _together(standings: list[Standing], team: list[Person]) -> Standing:
             for place, person in enumerate(team)
         ],
         sum(each.disputes for each in standings),
+        sum(each.held for each in standings),
         {role: sum(each.unassigned[role] for each in standings) for role in STAGE_OF},
     )

@@ -12,8 +12,7 @@ from annotator.store import concepts, labels, photos, work
 from annotator.store.project import Project
 from annotator.study.people import Person
 from annotator.study.photos import Photo
-from annotator.study.tasks import Bar
-from annotator.study.verification import Assessment, Status, is_edited
+from annotator.study.verification import SEEN_PRIVATE, Assessment, Status, is_edited
 from annotator.study.wording import counted, quoted
 from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.gold_review import Review
@@ -34,36 +33,54 @@ class Question(NamedTuple):
 
 def open_questions(project: Project, review: Review) -> list[Question]:
     """For the review of one collection."""
-    held: defaultdict[tuple[int, Bar], list[Assessment]] = defaultdict(list)
-    for each in review.tasks:
-        for assessed in each.on_record:
+    held: defaultdict[tuple[int, str, str], list[Assessment]] = defaultdict(list)
+    for task, on_record, *_ in review.tasks:
+        for assessed in on_record:
             for image_id in assessed.at_issue if assessed.status is Status.HELD else ():
-                for bar in each.task.bars_on(image_id):
-                    held[image_id, bar].append(assessed)
-    asked = [(review.photos[image_id], bar, summaries) for (image_id, bar), summaries in held.items()]
-    questions = [_question(project, review.record, *each) for each in asked]
-    return sorted(questions, key=lambda question: (question.photo.path, question.concept))
+                reasons = {bar.concept: bar.reason for bar in task.bars_on(image_id)}
+                for concept in task.private if _doubters(assessed) else reasons:
+                    held[image_id, concept, reasons.get(concept, "")].append(assessed)
+    asked = (
+        _question(project, review.record, review.photos[image_id], concept, barred_for, summaries)
+        for (image_id, concept, barred_for), summaries in held.items()
+    )
+    return sorted(filter(None, asked), key=lambda question: (question.photo.path, question.concept))
+
+
+def _doubters(assessed: Assessment) -> list[int]:
+    return [verdict.verifier_id for verdict in assessed.verdicts if verdict.reason == SEEN_PRIVATE]
 
 
 def _question(
-    project: Project, record: GoldRecord, photo: Photo, bar: Bar, summaries: Sequence[Assessment]
-) -> Question:
+    project: Project,
+    record: GoldRecord,
+    photo: Photo,
+    concept: str,
+    barred_for: str,
+    summaries: Sequence[Assessment],
+) -> Question | None:
+    """None if the lead has answered it."""
     vocabulary = concepts.vocabulary(project)
-    names = vocabulary.names_covered(vocabulary.resolve(bar.concept))
+    names = vocabulary.names_covered(vocabulary.resolve(concept))
     votes, rulings = labels.said_of(project, photos.copy_ids(project, photo))
     seen = [(vote, name) for vote in votes for name in vote.yes & names]
-    claims = {(photo, bar.concept), *((photo._replace(id=vote.image_id), name) for vote, name in seen)}
+    claims = {(photo, concept), *((photo._replace(id=vote.image_id), name) for vote, name in seen)}
     overruled = {(photo._replace(id=each.image_id), each.concept) for each in rulings if not each.present}
+    if not barred_for and (photo, concept) in overruled:
+        return None
     ticked: defaultdict[str, set[str]] = defaultdict(set)
     for vote, name in seen:
         ticked[record.name(vote.person_id)].add(name)
-    lines = [f"Labelled {quoted(sorted(ticked[who]))} by {who}." for who in sorted(ticked)] or [bar.reason]
+    lines = [f"Labelled {quoted(sorted(ticked[who]))} by {who}." for who in sorted(ticked)]
+    lines = lines or [barred_for] * bool(barred_for)
+    doubters = sorted({record.name(person_id) for each in summaries for person_id in _doubters(each)})
+    lines += [f"{name} saw something private in one of the summary's photos." for name in doubters]
     disputers = {each.summary.author_id for each in summaries if photo.id in each.summary.picks.disputed}
     lines += [f"Disputed by {name}." for name in sorted(map(record.name, disputers))]
     if any(is_edited(photo.hash, each.summary.contents) for each in summaries):
         lines.append("The photo has been edited since it was picked.")
     lines.append(f"It holds back {counted(len(summaries), 'summary', 'summaries')}.")
-    return Question(photo, bar.concept, "\n".join(lines), frozenset(claims), frozenset(claims & overruled))
+    return Question(photo, concept, "\n".join(lines), frozenset(claims), frozenset(claims & overruled))
 
 
 def ruling(project: Project, lead: Person, question: Question, *, present: bool | None) -> Callable[[], None]:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from annotator.store import people, photos, settings, summaries, tasks
+from annotator.store import labels, people, photos, settings, summaries, tasks
 from annotator.store.project import Project
 from annotator.study.people import Role
 from annotator.study.tasks import Task
-from annotator.study.verification import Assessment, Status, Verdict, assess, is_edited
+from annotator.study.verification import SEEN_PRIVATE, Assessment, Status, Verdict, assess, is_edited
 
 
 class GoldRecord:
@@ -37,6 +37,9 @@ class GoldRecord:
             if (task := task_of.get(summary.task_id)) and task.bars
         }
         hashes = photos.hashes(project, set().union(*barred_picks.values()))
+        doubts = any(verdict.reason == SEEN_PRIVATE for verdict in verdicts)
+        rulings = labels.current_rulings(project, collection_id=collection_id) if doubts else []
+        ruled_out = {(each.image_id, each.concept) for each in rulings if not each.present}
         for summary in submitted:
             given = verdicts_on[summary.id]
             if self.simulated and summary.author_id not in self.simulated:
@@ -47,7 +50,9 @@ class GoldRecord:
                     for each in barred_picks.get(summary.id, ())
                     if is_edited(hashes[each], summary.contents)
                 ]
-                self.by_task[task.id].append(assess(summary, given, task, self.usable, self.protocol, edited))
+                self.by_task[task.id].append(
+                    assess(summary, given, task, self.usable, self.protocol, edited, ruled_out)
+                )
 
     def __iter__(self) -> Iterator[Assessment]:
         return (each for assessed in self.by_task.values() for each in assessed)

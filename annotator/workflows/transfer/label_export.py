@@ -17,6 +17,7 @@ from annotator.store.project import Project
 from annotator.study.labels import Settled
 from annotator.study.photos import Photo
 from annotator.study.scores import PRESENT
+from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.transfer.export_options import ExportOptions
@@ -57,7 +58,7 @@ def _labelled(
         rows, codes = np.nonzero(knowledge.model_scores >= PRESENT)
         values = knowledge.model_scores[rows, codes].astype(float).round(3)
         for row, code, score in zip(rows.tolist(), codes.tolist(), values.tolist(), strict=True):
-            if _leaves_open(settled.get(row, _UNSETTLED), vocabulary.names[code]):
+            if _leaves_open(settled.get(row, _UNSETTLED), vocabulary, code):
                 seen[row].append((code, score))
     labelled = [
         LabelledPhoto(
@@ -80,8 +81,9 @@ def _labelled(
     return labelled, notices
 
 
-def _leaves_open(labels: Settled, concept: str) -> bool:
-    decided = labels.complete or concept in labels.present or concept in labels.absent
+def _leaves_open(labels: Settled, vocabulary: Vocabulary, code: int) -> bool:
+    concept, passed_over = vocabulary.names[code], labels.complete and code < vocabulary.first_added
+    decided = passed_over or concept in labels.present or concept in labels.absent
     return not decided or concept in labels.disputed
 
 

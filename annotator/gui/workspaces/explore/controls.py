@@ -25,10 +25,10 @@ class PhotoList(QWidget):
     added = Signal()
     removed = Signal(list)
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, home: QWidget) -> None:
         super().__init__()
         self.photos: tuple[Photo, ...] = ()
-        self.chips = Chips()
+        self.chips = Chips(home)
         self.setLayout(column(label(title, "section"), self.chips, spacing=GAP // 2))
         self.chips.removed.connect(self._remove)
         self.hide()
@@ -60,8 +60,8 @@ class Controls(QScrollArea):
         self.query = ConceptField(vocabulary, "Query", "A concept or a phrase", phrases=True)
         self.avoid = ConceptField(vocabulary, "Avoid", "Steer away from…", phrases=True)
         self.private = ConceptField(vocabulary, "Private", "Never show…")
-        self.like, self.seen = PhotoList("Photos in the query"), PhotoList("Seen")
-        self.kept, self.banned = PhotoList("Kept"), PhotoList("Banned")
+        self.like, self.seen = PhotoList("Photos in the query", self.query), PhotoList("Seen", self.query)
+        self.kept, self.banned = PhotoList("Kept", self.query), PhotoList("Banned", self.query)
         self.k = CountSlider(_MOST_PHOTOS, Request().k)
         self.parameters = parameter_sliders()
         self.model = named(QComboBox(maxVisibleItems=20, minimumContentsLength=8), "Model")

@@ -84,7 +84,7 @@ class DecisionsPage(QWidget):
             self.heading.setText("Nothing waits for you in this collection")
             self.account.setText(
                 "A photo comes here when a summarizer disputes its private label, "
-                "or when it gets one after it was picked."
+                "when it gets one after it was picked, or when a verifier sees something private."
             )
         for control in (self.yes, self.no):
             control.setEnabled(question is not None)

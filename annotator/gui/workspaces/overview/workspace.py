@@ -93,7 +93,7 @@ class OverviewWorkspace(ProjectWorkspace):
             self.session.label_photos()
         else:
             self.session.choose_collection(collection)
-            self.session.show_workspace(step.stage)
+            self.session.show_workspace(step.stage, step.subject)
 
     def _show(self, found: Survey) -> None:
         self.survey = found

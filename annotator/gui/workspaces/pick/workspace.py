@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from annotator.errors import UserError
@@ -182,6 +183,8 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             self._stopped = stop.image_id
             dispute = "It shows no such thing: dispute (D)", self._dispute
             self.notice.say(str(stop), dispute, ("Leave it (Esc)", self._show_tray))
+            # The banner takes its room from the grid, once it is laid out.
+            QTimer.singleShot(0, self, lambda: self.grid.set_current(self.grid.current))
             return False
         except UserError as stop:
             self._stopped = None
