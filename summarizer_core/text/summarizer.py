@@ -83,7 +83,7 @@ def summarize_sentences(
         notices.append("Try another query." if is_unknown else "Every sentence on the query was seen.")
     elif pool.costs[pool.candidates].sum() <= words and not (query or avoid):
         rows = pool.candidates.tolist()
-        notices.append(f"The text fits in {words:,} words, so nothing had to go.")
+        notices.append(f"The {'rest' if barred else 'text'} fits in {words:,} words, so it comes back whole.")
     else:
         if compress:
             pool, shortened = _compressed(pool, words, chosen)

@@ -136,6 +136,10 @@ def test_a_private_term_that_bars_nothing_is_pointed_out_but_not_repeated():
     assert summary(30, private=["ferry", "Brigde"]).notices[1:] == ("Private term 2 is in no sentence.",)
 
 
+def test_only_the_rest_is_said_to_fit():
+    assert summary(500, private=["ferry"]).notices[1].startswith("The rest fits")
+
+
 def test_a_private_phrase_bars_both_sentences_that_it_spans():
     assert barred_sentences(["We met Acme Sp.", "Zoo staff came.", "Fine."], ["Sp. Zoo"]) == [{0, 1}]
 
