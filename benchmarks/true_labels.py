@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.study.scores import PRESENT
 from annotator.study.vocabulary import Vocabulary
+from summarizer_core import PRESENT
 
 
 @dataclass(frozen=True, eq=False)

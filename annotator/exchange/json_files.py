@@ -40,6 +40,8 @@ def field(owner: object, key: str, *kinds: type, default: Any = _REQUIRED) -> An
     value = owner.get(key)
     if type(value) in kinds:
         return value
+    if int in kinds and type(value) is float and value.is_integer():  # as pandas writes ids
+        return int(value)
     if value is None and default is not _REQUIRED:
         return default
     if key not in owner:

@@ -16,7 +16,8 @@ def new_file(file: Path, *, replace: bool = False) -> Iterator[Path]:
         raise UserError(f"{file} is a folder. Name a file.")
     if file.exists() and file.stat().st_size and not replace:
         raise UserError(f"{file} already exists. Choose another name, or delete it first.")
-    draft = _draft_beside(file)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{uuid.uuid4().hex}.part{file.suffix}")
     try:
         yield draft
         draft.replace(file)
@@ -29,8 +30,9 @@ def new_folder(folder: Path) -> Iterator[Path]:
     """A folder to fill. It becomes `folder` if the block succeeds."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} already exists and is not an empty folder. Choose another name.")
-    draft = _draft_beside(folder.resolve())
-    draft.mkdir()
+    # Not hidden, since a kill leaves it behind with photos in it.
+    draft = folder.resolve().with_name(f"{folder.resolve().name[:100]}.unfinished-{uuid.uuid4().hex[:8]}")
+    draft.mkdir(parents=True)
     try:
         yield draft
         if folder.exists():
@@ -40,8 +42,3 @@ def new_folder(folder: Path) -> Iterator[Path]:
             draft.rename(folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-
-
-def _draft_beside(target: Path) -> Path:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    return target.with_name(f".{uuid.uuid4().hex}.part{target.suffix}")

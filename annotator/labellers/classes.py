@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from annotator.labellers.catalogue import Family, Model
 from annotator.study.concept_search import spelling_key
 from annotator.study.concept_table import ancestor_names, class_concepts
-from annotator.study.scores import PRESENT, ModelRun
+from annotator.study.scores import ModelRun
 from annotator.study.vocabulary import standard_names
+from summarizer_core import PRESENT
 
 _KEPT_FROM = 0.51
 

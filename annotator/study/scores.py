@@ -7,9 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-PRESENT = 0.5
-"""A concept counts as present from this score."""
-
 
 @dataclass(frozen=True)
 class ModelRun:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.study.descent import minimize
-from annotator.study.scores import PRESENT
+from summarizer_core import PRESENT
 
 Floats = NDArray[np.float32]
 

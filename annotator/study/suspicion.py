@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.study.concept_table import concept_table, covered_names
-from annotator.study.scores import PRESENT, ScoreTable
+from annotator.study.scores import ScoreTable
+from summarizer_core import PRESENT
 
 UNMEASURED_THRESHOLD = 0.25
 """Where a run that can clear nothing still suspects: half way to present."""

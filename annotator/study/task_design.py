@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.study.scores import PRESENT
 from annotator.study.tasks import MAX_SIZE, Ground, Kind, Task
 from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted, quoted
+from summarizer_core import PRESENT
 
 _MOST_CANDIDATES = 40
 _MOST_TRIED = 400

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.study.labels import PhotoLabels
-from annotator.study.scores import PRESENT
 from annotator.study.vocabulary import Vocabulary
+from summarizer_core import PRESENT
 
 LIKELY = 0.03
 """The least score at which a concept is worth a row."""

@@ -18,12 +18,13 @@ from annotator.labellers.siglip_scoring import WHOLE, Floats, Scorer
 from annotator.progress import silent
 from annotator.study.concept_table import ancestor_names, concept_table, covered_names
 from annotator.study.features import model_scores
-from annotator.study.scores import PRESENT, ScoreTable
+from annotator.study.scores import ScoreTable
 from annotator.study.suspicion import screen
 from annotator.study.vocabulary import Vocabulary, standard_vocabulary
 from benchmarks.timing import table
 from benchmarks.true_labels import TrueLabels, edits_a_photo, mean_average_precision, read_true_labels
 from scripts.siglip_calibration import fit, window_embeddings
+from summarizer_core import PRESENT
 
 FOLDS = 4
 GROUPS = ("person", "animal", "vehicle", "food", "furniture", "kitchenware", "sports equipment", "plant")

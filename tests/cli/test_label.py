@@ -7,8 +7,8 @@ import pytest
 
 from annotator.labellers import demo_album
 from annotator.store import photos, scores
-from annotator.study.scores import PRESENT
 from annotator.workflows.project.projects import open_project
+from summarizer_core import PRESENT
 from support.demo_truth import photo_name
 from support.weights import trained_tiny
 

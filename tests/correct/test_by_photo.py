@@ -299,3 +299,11 @@ def test_a_reload_leaves_the_rows_and_their_keys_alone(correct, window):
     window.session.reload()
     settle()
     assert correct.by_photo.concepts.names == rows
+
+
+def test_enter_on_the_last_photo_goes_round_to_one_that_is_unconfirmed(correct):
+    pane, listed = correct.by_photo, correct.desk.photos
+    for _ in range(2):
+        pane.viewer.go_to(len(listed) - 1)
+        press_seeing(correct, "Return")
+        assert pane.photo == listed[0]

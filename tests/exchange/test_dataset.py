@@ -105,6 +105,11 @@ def test_embeddings_and_mixtures_travel_unless_gold_was_withdrawn(study, twin, e
     assert not (export(study, "dataset") / "mixtures.jsonl").exists()
 
 
+def test_it_says_that_the_copies_include_private_photos(study, pickset, tmp_path):
+    outcome = pickset("export", study.file, tmp_path / "set", "--format", "dataset", "--photos")
+    assert "that tasks keep private" in outcome.err
+
+
 def test_a_folder_without_its_photos_makes_no_project(study, export, pickset, tmp_path):
     assert "without its photos" in pickset("import", tmp_path / "made.pickset", export(study, "dataset")).err
     assert not (tmp_path / "made.pickset").exists()

@@ -100,7 +100,7 @@ def test_two_files_of_one_name_are_not_both_taken_for_a_photo(project, bring):
 def test_panoptic_segments_are_read(project, bring):
     document = coco(["0a1b.jpg"], ["cat", "dog"], [])
     document["annotations"] = [
-        {"image_id": 0, "file_name": "0a1b.png", "segments_info": [{"category_id": 1}]}
+        {"image_id": 0, "file_name": "0a1b.png", "segments_info": [{"category_id": 1.0}]}
     ]
     bring(document, "--as", "me")
     assert votes(project) == {("0a1b.jpg", "me", "dog", True)}

@@ -9,11 +9,12 @@ from annotator.store import summaries
 from annotator.study import stopwatch
 from annotator.study.verification import Status
 from annotator.workflows.demo.simulated_summaries import add_demo_tasks
+from annotator.workflows.project.people import withdraw_person
 from annotator.workflows.summaries import gold_decisions, tasks
 from annotator.workflows.summaries.gold_review import review
 from support.gold import open_as
 from support.study import click_on
-from support.window import click, press
+from support.window import click, press, settle
 
 
 @pytest.fixture
@@ -150,3 +151,21 @@ def test_the_question_about_a_barred_photo_does_not_cover_it(team, pick):
     press("End", "Return")
     assert workspace.notice.isVisible()
     assert workspace.grid.current in workspace.grid.page()
+
+
+def test_a_task_given_meanwhile_comes_up_once_the_others_are_submitted(team, pick, window):
+    team.task(size=1)
+    workspace = pick()
+    team.task(size=2)
+    window.session.changed_elsewhere.emit()
+    press("Return", "Ctrl+Return")
+    assert [tray.is_done for tray in workspace.trays] == [True, False]
+    assert not workspace.finished.isVisible()
+
+
+def test_someone_who_was_withdrawn_is_told_and_not_shown_as_another(team, pick, window):
+    pick()
+    withdraw_person(team.project, team.summarizers[0])
+    window.session.changed_elsewhere.emit()
+    settle()
+    assert (window.header.people.currentText(), window.header.moved.isVisible()) == ("", True)

@@ -139,3 +139,14 @@ def test_a_task_goes_to_another_when_its_summary_cannot_go_back_to_its_author(al
     assert progress.wanted[team.collection.id, Role.SUMMARIZER] == 1
     assert assignments.held(album, Role.SUMMARIZER) == {(task.id, other.id)}
     assert review(album, team.collection).tasks[0].outstanding == "1 to pick"
+
+
+def test_a_request_to_pick_again_passes_on_from_a_dropout(album):
+    team = Team(album, summarizers=1, a_task=1)
+    task, [author] = team.task(), team.summarizers
+    team.judge(team.submit(author, task, (1, 2, 3)), False, False, True)
+    assert reassign(album, task) == "Asked summarizer 1 to pick again."
+    newcomer = team.add("summarizer 2", Role.SUMMARIZER)
+    drop_out(album, author)
+    assert loads(team, Role.SUMMARIZER) == {newcomer.id: 1}
+    assert review(album, team.collection).tasks[0].outstanding == "1 to pick"

@@ -6,7 +6,7 @@ import pytest
 from annotator.labellers.catalogue import MODELS, own_model
 from annotator.labellers.classes import ClassScale, describe
 from annotator.study.concept_table import ancestor_names, concept_table
-from annotator.study.scores import PRESENT
+from summarizer_core import PRESENT
 
 
 def scores(name, **confidences):

@@ -12,8 +12,9 @@ import pytest
 from annotator.labellers import demo_album, siglip_run
 from annotator.labellers.siglip_phrases import PhraseScorer, cached_vectors
 from annotator.study.concept_table import concept_table, covered_names
-from annotator.study.scores import PRESENT, ScoreTable
+from annotator.study.scores import ScoreTable
 from annotator.study.suspicion import screen
+from summarizer_core import PRESENT
 from support.demo_truth import ANIMALS, FISH, WINDMILLS
 
 RUN, ANSWERS = demo_album.shipped_scores()

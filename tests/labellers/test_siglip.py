@@ -9,7 +9,7 @@ from annotator.labellers.siglip_phrases import PhraseScorer
 from annotator.labellers.siglip_scoring import LOGIT_SCALE
 from annotator.labellers.worker import Worker
 from annotator.progress import silent
-from annotator.study.scores import PRESENT
+from summarizer_core import PRESENT
 from support.demo_truth import photo_name
 
 torch = pytest.importorskip("torch")

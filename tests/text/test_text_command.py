@@ -94,3 +94,8 @@ def test_compression_says_how_to_get_what_it_lacks(pickset, report, monkeypatch)
     assert "python -m spacy download absent_parser" in pickset("text", report, "--compress").err
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     assert ".[text]" in pickset("text", report, "--compress").err
+
+
+def test_a_saved_web_page_is_refused(pickset, tmp_path):
+    (tmp_path / "page.txt").write_text("\n<!DOCTYPE HTML><p>M&uuml;ller wrote this. It is short.</p>")
+    assert "is a web page" in pickset("text", tmp_path / "page.txt", "--private", "Müller").err

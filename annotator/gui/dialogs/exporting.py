@@ -38,7 +38,12 @@ class ExportDialog(Dialog):
         self._controls: dict[str, QWidget] = {**self.boxes, "licence": licence}
         choices = panel(column(row(*self.boxes.values(), STRETCH, spacing=24), licence, STRETCH))
         choices.setMinimumHeight(choices.sizeHint().height())
-        hint = label("Simulated work, and withdrawn photos and people, are always left out.", "faint")
+        hint = label(
+            "Simulated work, and withdrawn photos and people, are always left out. "
+            "Photos that a task keeps private are not.",
+            "faint",
+            wrap=True,
+        )
         super().__init__(parent, "Export", self.formats, (choices, 1), hint, action="Export…")
         self.formats.moved.connect(self._show_choices)
         self.formats.doubleClicked.connect(self.accept)

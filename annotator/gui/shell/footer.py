@@ -28,7 +28,7 @@ class Footer(ActivityPanel):
         self._expiry.timeout.connect(self.notice.clear)
         activity.noticed.connect(self._show_notice)
         for signal in (activity.failed, activity.dismissed):  # the same cause is not said twice
-            signal.connect(lambda: self._follow_writes() if self.unsaved.text() else None)
+            signal.connect(lambda: self._follow_writes() if self.saved.text() else None)
         self.watch(None)
 
     def watch(self, writes: WriteQueue | None) -> None:
@@ -50,7 +50,7 @@ class Footer(ActivityPanel):
 
     def _follow_writes(self) -> None:
         if writes := self._writes:
-            done = "Not saved" if writes.was_refused else "Saved"
+            done = "Not saved" if writes.was_refused and self.error.text() else "Saved"
             self.saved.setText("Not saved" if writes.failure else "Saving…" if writes.unsaved else done)
             cause = "" if writes.failure in self.error.text() else writes.failure
             waiting = f"{counted(writes.unsaved, 'edit')} not saved yet, and kept for another try. {cause}"

@@ -104,14 +104,15 @@ class Header(QFrame):
             return
         self._people = people
         self.people.clear()
-        for place, person in enumerate(people):
+        for person in people:
             self.people.addItem(icon("account-outline"), person.name)
-            if person.id == session.person.id:
-                self.people.setCurrentIndex(place)
+        place = next((at for at, person in enumerate(people) if person.id == session.person.id), -1)
+        self.people.setCurrentIndex(place)
         self.people.setVisible(len(people) > 1 or Role.LEAD not in session.person.roles)
         is_lost = session.project.file and session.collection in unreachable
         moved = f"The folder {session.collection.root} has moved or is unplugged. No work is lost."
         self.moved.say(moved if is_lost else "", ("Find it…", self.relink))
-        # New roles mean other workspaces, and a new name another title.
-        if stored := next((person for person in people if person.id == session.person.id), None):
-            self.person_chosen.emit(stored)
+        if place < 0:
+            self.moved.say(f"{session.person.name} no longer takes part in this study. Ask its lead.")
+        else:
+            self.person_chosen.emit(people[place])  # their roles or name may have changed

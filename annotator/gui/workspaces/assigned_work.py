@@ -69,6 +69,9 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         self.pages.turn_to(self.empty)
         self.session.writes.when_stored(self.refresh)
 
+    def is_idle(self) -> bool:
+        return self._ending is not None or super().is_idle()
+
     def carry_on(self) -> None:
         """There is work left here."""
         self._ending = self._onward = None
@@ -82,6 +85,7 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         self._ending = heading, detail, step
         self._offer(None)
         session = self.session
+        session.writes.when_stored(self.catch_up_if_idle)
         project, person, at = session.project, session.person, session.collections.index(session.collection)
         others = session.collections[at + 1 :] + session.collections[:at]
 

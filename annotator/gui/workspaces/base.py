@@ -57,10 +57,18 @@ class ProjectWorkspace(Workspace):
             self._stale = False
             self.refresh()
 
+    def is_idle(self) -> bool:
+        """Whether the person has nothing to do here."""
+        return any(empty.isVisible() for empty in self.findChildren(EmptyState))
+
+    def catch_up_if_idle(self) -> None:
+        """With what others have done meanwhile."""
+        if self._stale and (self.follows_others or self.is_idle()):
+            self._mark_stale()
+
     def _catch_up(self) -> None:
         self._stale = True
-        if self.follows_others or any(empty.isVisible() for empty in self.findChildren(EmptyState)):
-            self._mark_stale()
+        self.catch_up_if_idle()
 
     def _mark_stale(self, source: QObject | None = None) -> None:
         if source is self:

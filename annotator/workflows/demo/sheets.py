@@ -5,10 +5,10 @@ from pathlib import Path
 from annotator.progress import Notify, Progress
 from annotator.store.project import Project
 from annotator.study.request import Request
-from annotator.study.scores import PRESENT
 from annotator.workflows.explore.explorer import Result
 from annotator.workflows.explore.saving import save_sheet
 from annotator.workflows.explore.summarizing import read_folders, summarize
+from summarizer_core import PRESENT
 
 _K = 6
 

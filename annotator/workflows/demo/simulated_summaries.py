@@ -5,12 +5,12 @@ import random
 from annotator.store import people, photos, summaries, tasks, work
 from annotator.store.project import Project
 from annotator.study.people import Role
-from annotator.study.scores import PRESENT
 from annotator.study.tasks import Task
 from annotator.study.verification import REASONS, Picks, Verdict
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.summaries.task_bars import Bars
 from annotator.workflows.summaries.task_upkeep import keep_current
+from summarizer_core import PRESENT
 
 _QUERY_AND_PRIVATE = (((), ()), (("fish",), ()), ((), ("animal",)), (("windmill", "castle"), ("person",)))
 _SUMMARIZERS = 4

@@ -1,5 +1,6 @@
 """Reading text and Markdown files into sentences."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,11 @@ from summarizer_core.text import Sentence, split_sentences
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES)
 MOST_BYTES = 20_000_000
-_OTHER_FORMATS = {b"%PDF-": "a PDF file", b"{\\rtf": "a rich text file"}
+_OTHER_FORMATS = {
+    rb"%PDF-": "a PDF file",
+    rb"\{\\rtf": "a rich text file",
+    rb"(?is)(\xef\xbb\xbf)?\s*(<\?xml.{0,99}?>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html)": "a web page",
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ def parse_document(content: bytes, path: Path | None = None) -> Document:
     _check_room(MOST_BYTES - len(content))
     name = path or "Standard input"
     for signature, kind in _OTHER_FORMATS.items():
-        if content.startswith(signature):
+        if re.match(signature, content):
             raise UserError(f"{name} is {kind}. Save it as plain text or Markdown.")
     not_text = UserError(
         f"{name} is binary, or text that is not UTF-8. Save it as UTF-8 plain text or Markdown."

@@ -15,12 +15,11 @@ from annotator.study.concept_table import ancestor_names
 from annotator.study.photos import Photo
 from annotator.study.privacy import Barring
 from annotator.study.request import Request, unquoted
-from annotator.study.scores import PRESENT
 from annotator.study.wording import counted, quoted
 from annotator.workflows.explore.spaces import Space
 from annotator.workflows.learning.mixtures import find_model
 from annotator.workflows.project.knowledge import Knowledge
-from summarizer_core import Model, Summary
+from summarizer_core import PRESENT, Model, Summary
 from summarizer_core.task import TaskArguments
 
 _CONCEPTS_A_PICK = 3

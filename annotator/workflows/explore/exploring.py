@@ -13,13 +13,13 @@ from annotator.study.features import model_scores
 from annotator.study.people import Person
 from annotator.study.photos import Collection, Photo
 from annotator.study.request import Mark, Request
-from annotator.study.scores import PRESENT
 from annotator.workflows.explore.explorer import Explorer
 from annotator.workflows.learning.mixtures import measure_names, mixture_names
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.summaries.gold import gold_of
 from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.task_upkeep import current_tasks
+from summarizer_core import PRESENT
 from summarizer_core.metrics import Labels, Score, VRouge
 
 

@@ -9,9 +9,8 @@ from annotator.progress import Progress, silent
 from annotator.store import embeddings
 from annotator.study.features import sparsified
 from annotator.study.request import unquoted
-from annotator.study.scores import PRESENT
 from annotator.workflows.project.knowledge import Knowledge
-from summarizer_core import Summarizer
+from summarizer_core import PRESENT, Summarizer
 
 
 class Space:

@@ -11,9 +11,9 @@ from annotator.study import features
 from annotator.study.agreement import agreement_with_others, alpha, alphas, habits, known, ratio
 from annotator.study.label_sheet import Ints
 from annotator.study.photos import Collection, Photo
-from annotator.study.scores import PRESENT
 from annotator.study.vocabulary import Vocabulary
 from annotator.workflows.labels.consensus import Tally, tally
+from summarizer_core import PRESENT
 
 _PHOTOS_A_STEP = 1000
 

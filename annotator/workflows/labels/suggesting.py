@@ -11,11 +11,12 @@ from annotator.store.project import Project
 from annotator.study import features
 from annotator.study.labels import PhotoLabels
 from annotator.study.photos import Photo
-from annotator.study.scores import PRESENT, Box
+from annotator.study.scores import Box
 from annotator.study.suggestions import MOST_EXAMPLES, MOST_PAIRS, Looks, Suggester, resemblance
 from annotator.study.ticking import Answer
 from annotator.study.vocabulary import Vocabulary
 from annotator.workflows.labels.correcting import Desk
+from summarizer_core import PRESENT
 
 Example = tuple[Photo, frozenset[str]]
 """A finished photo, and the concepts in it."""

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import NamedTuple, TypedDict
 
-from annotator.store import assignments, settings, tasks
+from annotator.store import assignments, settings
 from annotator.store.project import Project, StoreError
 from annotator.study.people import Role
 from annotator.study.standing import Share
@@ -110,10 +110,10 @@ def _count(project: Project, collection_id: int, stamp: str) -> _Tally:
 def _shares(
     project: Project, collection_id: int, record: GoldRecord
 ) -> list[tuple[int, Role, int, int, float]]:
-    asked_again = tasks.asked_again(project)
     spent: dict[tuple[object, int], float] = {}
-    for summary, verdicts, status, _ in record:
-        if summary.current and status is not Status.RETURNED and summary.id not in asked_again:
+    for assessed in record:
+        summary, verdicts = assessed.summary, assessed.verdicts
+        if summary.current and not record.is_sent_back(assessed):
             spent[summary.task_id, summary.author_id] = summary.picks.seconds
         spent.update((((summary.task_id, summary.id), each.verifier_id), each.seconds) for each in verdicts)
     shares = []

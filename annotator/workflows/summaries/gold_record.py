@@ -24,6 +24,7 @@ class GoldRecord:
             self.tasks = tasks.list_tasks(project, collection_id) if fresh_tasks is None else fresh_tasks
             submitted = summaries.list_summaries(project, collection_id)
             verdicts = summaries.list_verdicts(project, collection_id)
+            self._asked_again = tasks.asked_again(project)
         self.simulated = {person.id for person in self.people.values() if person.simulated}
         self._real = self.people.keys() - self.simulated
         self.by_task: dict[int, list[Assessment]] = {task.id: [] for task in self.tasks}
@@ -70,9 +71,12 @@ class GoldRecord:
         return [
             each
             for each in self.human(task)
-            if each.status is not Status.RETURNED
-            or self.people[each.summary.author_id].takes_work(Role.SUMMARIZER)
+            if not self.is_sent_back(each) or self.people[each.summary.author_id].takes_work(Role.SUMMARIZER)
         ]
+
+    def is_sent_back(self, assessed: Assessment) -> bool:
+        """Whether it waits for its author to pick again."""
+        return assessed.status is Status.RETURNED or assessed.summary.id in self._asked_again
 
     def gold(self, task: Task) -> list[Assessment]:
         """By their authors' names, so that the order does not depend on how the work arrived."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from annotator.store import assignments, photos, tasks
+from annotator.store import assignments, photos
 from annotator.store.project import Project
 from annotator.study.gold_statistics import Overlap, overlap
 from annotator.study.people import Role
@@ -42,7 +42,7 @@ def review(project: Project, collection: Collection | None) -> Review:
     held = Counter(
         task_id for task_id, _ in assignments.held(project, Role.SUMMARIZER, collection_id=collection_id)
     )
-    photo_counts, again = photos.counts(project, collection_id), tasks.asked_again(project)
+    photo_counts = photos.counts(project, collection_id)
     order = list(Status)
     reviews = []
     for task in record.tasks:
@@ -51,7 +51,7 @@ def review(project: Project, collection: Collection | None) -> Review:
         human = record.answers(task)
         standing = human or [each for each in kept if each.summary.current]
         members = sum(not record.people[each.summary.author_id].guest for each in human)
-        picking = max(0, held[task.id] - members) + sum(each.summary.id in again for each in human)
+        picking = max(0, held[task.id] - members) + sum(map(record.is_sent_back, human))
         statuses = Counter(each.status for each in human)
         agreement = overlap(task, standing, photo_counts.get(task.collection_id, 0))
         reviews.append(
@@ -65,7 +65,7 @@ def review(project: Project, collection: Collection | None) -> Review:
 
 def _outstanding(picking: int, statuses: Counter[Status]) -> str:
     counts = {
-        "to pick": picking + statuses[Status.RETURNED],
+        "to pick": picking,
         "to verify": statuses[Status.WAITING],
         "to decide": statuses[Status.HELD],
     }

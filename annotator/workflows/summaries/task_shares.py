@@ -139,12 +139,11 @@ def reassign(project: Project, task: Task) -> str:
         if takers:
             settings.put(project, _REASSIGNED, shares.reassigned)
             return f"Given to {_names(shares.record, takers)}."
-        asked = tasks.asked_again(project)
         again = [
             each.summary
             for each in human
             if each.status is Status.EXCLUDED
-            and each.summary.id not in asked
+            and not shares.record.is_sent_back(each)
             and shares.record.people[each.summary.author_id].takes_work(Role.SUMMARIZER)
         ]
         if not again:

@@ -16,12 +16,12 @@ from annotator.store import photos
 from annotator.store.project import Project
 from annotator.study.labels import Settled
 from annotator.study.photos import Photo
-from annotator.study.scores import PRESENT
 from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted
 from annotator.workflows.project.knowledge import Knowledge
 from annotator.workflows.transfer.export_options import ExportOptions
 from annotator.workflows.transfer.vote_export import left_out
+from summarizer_core import PRESENT
 
 _UNSETTLED = Settled(frozenset(), frozenset(), complete=False)
 

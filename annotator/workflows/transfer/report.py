@@ -15,7 +15,6 @@ from annotator.progress import Progress
 from annotator.store.flags import FLAG
 from annotator.store.project import Project
 from annotator.study.photos import Photo
-from annotator.study.scores import PRESENT
 from annotator.study.verification import REASONS
 from annotator.study.wording import counted
 from annotator.workflows.project.knowledge import Knowledge
@@ -25,6 +24,7 @@ from annotator.workflows.transfer.export_options import ExportOptions
 from annotator.workflows.transfer.pseudonyms import Pseudonyms
 from annotator.workflows.transfer.study_facts import GoldFacts, StudyFacts, TaskFacts
 from annotator.workflows.transfer.vote_export import left_out
+from summarizer_core import PRESENT
 
 MOST_TASKS_SHOWN = 12
 _EXAMPLES_A_TASK = 2

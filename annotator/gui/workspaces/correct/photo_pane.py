@@ -85,10 +85,11 @@ class PhotoPane(Pane):
         if not (self.is_seen and self._advice and self.desk and self.photo):
             return
         before = self.desk.labels(self.photo)
-        if before.confirmed:
+        if not before.confirmed:
+            self._edit(self.desk.ticking.confirm(before, self._advice.suggestion, self.concepts.names))
+        if before.confirmed and self.photo != self.desk.photos[-1]:
             self.viewer.step(1)
         else:
-            self._edit(self.desk.ticking.confirm(before, self._advice.suggestion, self.concepts.names))
             self._go_to_unconfirmed()
 
     def choose(self, name: str) -> None:

@@ -13,6 +13,7 @@ from annotator.gui.widgets.lattice import Arrangement
 from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.tiles import Tile
 from annotator.study.photos import Photo
+from annotator.study.tasks import Ground
 from annotator.study.tray import Tray
 
 _HEIGHT = 128
@@ -87,9 +88,11 @@ class TrayPanel(QWidget):
     def badge(self, photo: Photo) -> str:
         """Of one of the picks."""
         assert self._tray
-        picks, barred = self._tray.picks, photo.id in self._tray.task.barred
-        trouble = " disputed" if photo.id in picks.disputed else " barred"
-        return f"{self.places.photos.index(photo) + 1}{trouble if barred else ''}"
+        place, bars = self.places.photos.index(photo) + 1, self._tray.task.bars_on(photo.id)
+        if not bars:
+            return str(place)
+        in_dispute = photo.id in self._tray.picks.disputed and bars[0].ground is not Ground.RULED
+        return f"{place} {'disputed' if in_dispute else 'barred'}"
 
     def _tile(self, photo: Photo) -> Tile:
         return Tile(badge=self.badge(photo), marked=photo == self.places.current_photo)

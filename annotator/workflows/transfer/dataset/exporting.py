@@ -141,6 +141,11 @@ def _copy_photos(
         f"Skipped {each}" for each in write_copies(root, listed, names, previews_of(project), progress)
     ]
     write_credits(root, listed, names, facts.credits)
+    if barred := len(facts.photos.keys() & set().union(*(each.task.barred for each in facts.tasks))):
+        notices.append(
+            f"The copies include {counted(barred, 'photo')} that tasks keep private. "
+            "Withdraw any that must not leave."
+        )
     if unlicensed := dict(facts.photo_licences).get(""):
         notices.append(f"No CREDITS.csv states a licence for {counted(unlicensed, 'photo')}.")
     copies = {}
