@@ -29,7 +29,8 @@ def write_json(file: Path, value: object, *, indent: int | None = 2) -> None:
 
 def write_json_lines(file: Path, values: Iterable[object]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    with file.open("w", encoding="utf-8", newline="\n") as stream:
+    # With many small writes in quick succession, the window's thread never gets its turn.
+    with file.open("w", encoding="utf-8", newline="\n", buffering=2**20) as stream:
         stream.writelines(f"{encode(value)}\n" for value in values)
 
 

@@ -15,9 +15,8 @@ def every_photo(project: Project, *, withdrawn: bool) -> list[Photo]:
     """Whether or not its file can be read, by collection and path."""
     owners = {each.id: each for each in all_collections(project)}
     query = select(images.c.collection_id, images.c.path, images.c.id, images.c.hash)
-    with project.reading() as connection:
-        rows = connection.execute(query.where(images.c.withdrawn == withdrawn)).all()
-    return [Photo(key, owners[owner], path, digest) for owner, path, key, digest in sorted(map(tuple, rows))]
+    rows = [tuple(row) for row in project.rows(query.where(images.c.withdrawn == withdrawn))]
+    return [Photo(key, owners[owner], path, digest) for owner, path, key, digest in sorted(rows)]
 
 
 def mark_photos(project: Project, photos: Sequence[Photo], *, withdrawn: bool) -> None:

@@ -1,7 +1,7 @@
 """What a summarizer is asked to do, and which photos they may not use."""
 
 import hashlib
-from collections.abc import Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -106,6 +106,13 @@ class Task:
     def among(self, image_ids: Container[int]) -> "Task":
         """Without the seen photos that have left the collection."""
         return replace(self, seen=tuple(image for image in self.seen if image in image_ids))
+
+    def arranged(self, photos: Mapping[int, Photo]) -> list[Photo]:
+        """The seen ones first and the barred ones last, and otherwise as they are."""
+        seen, closed = set(self.seen), self.barred.union(self.seen)
+        first = [photo for key, photo in photos.items() if key in seen] if seen else []
+        last = [photo for key, photo in photos.items() if key in closed and key not in seen] if closed else []
+        return first + [photo for key, photo in photos.items() if key not in closed] + last
 
     def bars_on(self, image_id: int) -> list[Bar]:
         return [bar for bar in self.bars if image_id in bar.image_ids]

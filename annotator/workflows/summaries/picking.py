@@ -1,6 +1,6 @@
 """A summarizer's part. It reads the tasks, and that person's own assignments and entries: nothing else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from annotator.errors import UserError
@@ -14,16 +14,15 @@ from annotator.study.verification import Picks
 
 
 class Picking(NamedTuple):
-    photos: Sequence[Photo]
-    """In the person's own order."""
+    photos: dict[int, Photo]
+    """By id, in the person's own order."""
     trays: list[Tray]
 
 
 def read_picking(project: Project, person: Person, collection: Collection) -> Picking:
     trays = read_trays(project, person, collection)
-    return Picking(
-        in_personal_order(photos.list_photos(project, collection) if trays else [], person.name), trays
-    )
+    listed = in_personal_order(photos.list_photos(project, collection) if trays else [], person.name)
+    return Picking({photo.id: photo for photo in listed}, trays)
 
 
 def read_trays(project: Project, person: Person, collection: Collection) -> list[Tray]:

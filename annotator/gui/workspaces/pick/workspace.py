@@ -61,7 +61,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self._put_down()
         before = self.tray if same_collection else None
         self.trays, self.tray = work.trays, None
-        self._photos = {photo.id: photo for photo in work.photos}
+        self._photos = work.photos
         for tray in self.trays:
             if edited := self._edited.get(tray.task.id):
                 tray.take_over(edited)
@@ -125,10 +125,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self._put_down()
         self.tray, self._stopwatch = tray, Stopwatch() if self.isVisible() else None
         self.instruction.setText(tray.task.instruction)
-        seen, barred = set(tray.task.seen), tray.task.barred
-        self.grid.set_photos(
-            sorted(self._photos.values(), key=lambda each: (each.id not in seen, each.id in barred))
-        )
+        self.grid.set_photos(tray.task.arranged(self._photos))
         if from_the_top:
             self.grid.set_current(0)
         self._show_tray()
