@@ -1,6 +1,6 @@
 """python -m benchmarks.everything [PHOTOS…] [--keep FOLDER] [--only window|commands|library]…
 
-Run it under xvfb-run where there is no display. Labelling, training and documents have their own benchmarks.
+Run it under xvfb-run where there is no display. Labelling and documents have their own benchmarks.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from benchmarks.everything.figures import Figures, call, report
 from benchmarks.timing import in_new_process
 
 PARTS = {
-    "window": ("The window", ["commands:start_window", "window:solo", "window:team"]),
+    "window": ("The window", ["commands:start_window", "window:solo", "window:team", "window:learning"]),
     "commands": ("The command line", ["commands:measure"]),
     "library": ("The library", ["library:measure"]),
 }

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks.everything.figures import Figure, Figures
-from benchmarks.everything.names import EXPORTED, GUEST, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.everything.names import EXPORTED, GOLD, GUEST, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
 
 _UNTIL_PAINTED = """
 import os
@@ -41,6 +41,10 @@ def measure(kept: Path, scratch: Path) -> Figures:
         "`people`, with a backup": ("people", team),
         "`consensus`": ("consensus", team, "-o", scratch / "consensus.csv"),
         "`agreement`": ("agreement", team),
+        "`import` gold, with a backup": ("import", solo, kept / GOLD),
+        "`train`, with a backup": ("train", solo),
+        "`evaluate`, with a backup": ("evaluate", solo),
+        "`withdraw`": ("withdraw", solo, "--person", GUEST),
         **{f"`export` {name}": ("export", team, scratch / name, "--format", name) for name in EXPORTED},
     }
     figures = {name: _python("-m", "annotator", *arguments) for name, arguments in commands.items()}

@@ -1,6 +1,7 @@
 """What the kept folder holds, and what the parts do with it."""
 
 SOLO_PROJECT, TEAM_PROJECT, SCORES = "large.pickset", "team.pickset", "scores.npy"
+GOLD = "gold.jsonl"
 GUEST = "summarizer 1"
 IMPORTED = ("votes", "coco", "open-images", "dataset")
 """Each is kept under its format's name."""

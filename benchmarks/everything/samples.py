@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from annotator.exchange.gold import GoldLine, write_gold
 from annotator.labellers import demo_album
 from annotator.store import people, photos, scores, settings, tasks
 from annotator.store.project import Project
@@ -18,7 +19,7 @@ from annotator.workflows.project.overview import survey
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.transfer import exporting
-from benchmarks.everything.names import GUEST, IMPORTED, SCORES, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.everything.names import GOLD, GUEST, IMPORTED, SCORES, SOLO_PROJECT, TEAM_PROJECT
 from benchmarks.large_projects import add_team, large_project
 
 _ONE_CONFIRMED_IN = 10
@@ -33,6 +34,7 @@ def build(folder: Path, count: int) -> None:
             _add_study(team)
             for name in IMPORTED:
                 exporting.export(team, name, folder / name)
+        _write_gold(solo, folder / GOLD)
         _add_guests_work(solo, folder / "album")
     np.save(folder / SCORES, model_scores)
 
@@ -42,6 +44,18 @@ def _add_study(project: Project) -> None:
     add_demo_tasks(project)
     add_person(project, people.everyone(project)[0].name, Role)
     survey(project)
+
+
+def _write_gold(project: Project, file: Path) -> None:
+    """Two query tasks, each with three summaries drawn from the photos that match best."""
+    knowledge, random, lines = Knowledge(project), np.random.default_rng(0), []
+    for query in ("fish", "windmill"):
+        best = np.argsort(-knowledge.model_scores[:, knowledge.vocabulary.index(query)])[:15]
+        for number in range(1, 4):
+            images = tuple(knowledge.photos[row].path for row in random.choice(best, 5, replace=False))
+            author, verdicts = f"simulated author {number}", {"simulated judge": True}
+            lines.append(GoldLine("photos", (query,), (), (), author, images, verdicts))
+    write_gold(file, lines)
 
 
 def _add_guests_work(project: Project, album: Path) -> None:

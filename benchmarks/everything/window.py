@@ -1,12 +1,9 @@
 """A visit to the real window: alone, and as the lead of a team."""
 
 import shutil
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-from PySide6.QtWidgets import QApplication, QLineEdit
 
 from annotator.gui.shell.main_window import MainWindow
 from annotator.gui.shell.stops import STOPS
@@ -14,60 +11,16 @@ from annotator.store import labels, work
 from annotator.study.labels import PhotoLabels
 from annotator.workflows.transfer.exporting import FORMATS
 from benchmarks.everything.figures import Figure, Figures
-from benchmarks.everything.names import EXPORTED, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.everything.names import EXPORTED, GOLD, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.everything.visit import Visit
 from benchmarks.timing import peak_megabytes
 from benchmarks.window_probe import (
-    act,
     is_filled,
     is_idle,
-    is_painted,
-    pause,
     run_until,
     scroll,
     shown_window,
 )
-
-_SECONDS_TO_REACH_FOR_THE_MOUSE = 1.5
-_SECONDS_BETWEEN_STEPS = 0.2
-
-
-class Visit:
-    def __init__(self, window: MainWindow) -> None:
-        self.window = window
-        self.figures: Figures = {}
-        self._failures: list[str] = []
-        window.activity.failed.connect(self._failures.append)
-        pause(_SECONDS_TO_REACH_FOR_THE_MOUSE)
-
-    def step(self, name: str, action: Callable[[], object], done: Callable[[], object] = is_idle) -> None:
-        """The window is watched until all that the action set going has ended."""
-        seconds, held = act(action, done)
-        held = max(held, pause(_SECONDS_BETWEEN_STEPS), run_until(partial(is_painted, self.window)))
-        assert not self._failures, self._failures
-        self.figures[name] = Figure(seconds, peak_megabytes(), held)
-
-    def open(self, name: str, file: Path) -> Any:
-        """Returns Explore, where anyone with every role starts."""
-        window: Any = self.window
-        opening = partial(window.open_location, str(file))
-        self.step(name, opening, lambda: window.session and window.workspace.result)
-        return window.workspace
-
-    def choose(self, command: str) -> Any:
-        """From the menus. Returns the dialog that opens."""
-        next(action for each, action in self.window.menus.actions.items() if each.text == command).trigger()
-        return QApplication.activeModalWidget()
-
-    def dismiss(self) -> None:
-        while dialog := QApplication.activeModalWidget():
-            dialog.close()
-
-    def with_file(self, name: str, file: Path, done: Callable[[], object] = is_idle) -> None:
-        """Answer the file dialog that is open."""
-        dialog: Any = QApplication.activeModalWidget()
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(f"{file}")
-        run_until(is_idle)
-        self.step(name, dialog.accept, done)
 
 
 def solo(kept: Path, scratch: Path) -> Figures:
@@ -87,6 +40,10 @@ def solo(kept: Path, scratch: Path) -> Figures:
             "catch up with a corrected photo": partial(_correct_a_pick, window, explore),
         }.items():
             visit.step(f"Explore: {name}", change, partial(_has_changed, explore, explore.result))
+        controls.private.set_names([])
+        run_until(is_idle)
+        visit.press("Ctrl+S")
+        visit.with_file("Explore: save a contact sheet", scratch / "sheet.png")
         window.show_workspace("Documents")
         _packets(visit, scratch)
         for name in IMPORTED:
@@ -110,6 +67,7 @@ def team(kept: Path, scratch: Path) -> Figures:
             if stop.name != "Explore":
                 done = partial(is_filled, window)
                 visit.step(f"Open {stop.name}", partial(window.show_workspace, stop.name), done)
+        _work(visit)
         for command in ("Withdraw or reinstate…", "Models…", "Instructions and keys"):
             visit.step(command, partial(visit.choose, command))
             visit.dismiss()
@@ -120,6 +78,40 @@ def team(kept: Path, scratch: Path) -> Figures:
             visit.with_file(f"Export {name}", scratch / name)
             visit.dismiss()
     return visit.figures
+
+
+def learning(kept: Path, scratch: Path) -> Figures:
+    with shown_window() as window:
+        visit = Visit(window)
+        window.open_location(str(shutil.copy(kept / SOLO_PROJECT, scratch)))
+        run_until(lambda: window.session and is_idle())
+        visit.go_to("Learn")
+        visit.choose("Import…")
+        visit.with_file("Import gold", kept / GOLD)
+        visit.dismiss()
+        visit.key("Learn: train", "Ctrl+T")
+        visit.key("Learn: evaluate", "Ctrl+Return")
+    return visit.figures
+
+
+def _work(visit: Visit) -> None:
+    """What each role does most."""
+    window = visit.window
+    correct = visit.go_to("Correct")
+    visit.step("Correct: confirm a photo", partial(visit.press, "Return"), partial(is_filled, window))
+    visit.step("Correct: rank by a concept", partial(correct.bring_up, "fish"))
+    visit.step("Overview, after that new vote", partial(window.show_workspace, "Overview"))
+    visit.go_to("Consensus")
+    visit.key("Consensus: rule on a label", "Y")
+    visit.go_to("Gold")
+    visit.key("Gold: propose tasks", "P")
+    visit.dismiss()
+    visit.go_to("Pick")
+    visit.key("Pick: pick a photo", "Return")
+    visit.key("Pick: the next task", "N")
+    visit.go_to("Verify")
+    visit.key("Verify: accept a summary", "A")
+    visit.go_to("Documents")
 
 
 def _has_changed(explore: Any, before: object) -> bool:
@@ -138,11 +130,10 @@ def _scrolled(explore: Any) -> tuple[float, float, float]:
 
 
 def _packets(visit: Visit, scratch: Path) -> None:
-    dialog = visit.choose("Packets…")
+    visit.choose("Packets…")
     run_until(is_idle)
-    keys = {action.shortcut().toString(): action for action in dialog.actions()}
-    keys["A"].trigger()
+    visit.press("A")
     visit.with_file("Make a packet", scratch / "packets")
-    keys["M"].trigger()
+    visit.press("M")
     visit.with_file("Merge it, after a backup", next((scratch / "packets").iterdir()))
     visit.dismiss()
