@@ -3,16 +3,20 @@
 An annotator's item is an image id, a summarizer's a task id, and a verifier's a (task id, summary id).
 """
 
-from collections.abc import Set
+from collections.abc import Iterable, Iterator, Set
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import bindparam, select
+import numpy as np
+from sqlalchemy import Select, bindparam, select
 
 from annotator.store.project import Project
 from annotator.store.schema import assignments, images, tasks
+from annotator.study.label_sheet import Ints
 from annotator.study.people import Role
 
+_ROWS_A_STEP = 1000
 _ITEM_COLUMNS = {
     Role.ANNOTATOR: ("image_id",),
     Role.SUMMARIZER: ("task_id",),
@@ -31,28 +35,47 @@ def replace(
     project: Project, role: Role, pairs: Set[tuple[Any, int]], *, collection_id: int | None = None
 ) -> None:
     """Make these the role's assignments in the collection, or in the project. Writes only the difference."""
-    names = _ITEM_COLUMNS[role]
-    with project.transaction() as connection:
+    with project.transaction():
         before = _row_ids(project, role, collection_id, None)
-        if gone := [{"row_id": row_id} for pair, row_id in before.items() if pair not in pairs]:
-            connection.execute(assignments.delete().where(assignments.c.id == bindparam("row_id")), gone)
-        if added := [
-            dict(zip(names, item if len(names) > 1 else [item], strict=True), role=role, person_id=person_id)
-            for item, person_id in sorted(pairs - before.keys())
-        ]:
-            connection.execute(assignments.insert(), added)
+        gone = [row_id for pair, row_id in before.items() if pair not in pairs]
+        change(project, role, gone, sorted(pairs - before.keys()))
+
+
+def change(project: Project, role: Role, gone: Iterable[int], added: Iterable[tuple[Any, int]]) -> None:
+    """Delete rows by their ids, and add (item, person id) pairs."""
+    names = _ITEM_COLUMNS[role]
+    deleted: Iterator[dict[str, Any]] = ({"row_id": row_id} for row_id in gone)
+    inserted = (
+        dict(zip(names, item if len(names) > 1 else [item], strict=True), role=role, person_id=person_id)
+        for item, person_id in added
+    )
+    with project.transaction() as connection:
+        while step := list(islice(deleted, _ROWS_A_STEP)):
+            connection.execute(assignments.delete().where(assignments.c.id == bindparam("row_id")), step)
+        while step := list(islice(inserted, _ROWS_A_STEP)):
+            connection.execute(assignments.insert(), step)
+
+
+def photo_rows(project: Project, collection_id: int | None) -> Ints:
+    """The annotators' rows as three columns: row id, person id and image id. There may be millions."""
+    rows = project.rows(_query(Role.ANNOTATOR, collection_id))
+    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 3).T
 
 
 def _row_ids(
     project: Project, role: Role, collection_id: int | None, person_id: int | None
 ) -> dict[tuple[Any, int], int]:
-    columns = [assignments.c[name] for name in _ITEM_COLUMNS[role]]
-    query = select(assignments.c.id, assignments.c.person_id, *columns)
-    query = query.where(assignments.c.role == role)
+    query = _query(role, collection_id)
     if person_id is not None:
         query = query.where(assignments.c.person_id == person_id)
-    if collection_id is not None:
-        owner = images if role == Role.ANNOTATOR else tasks
-        query = query.join(owner, owner.c.id == columns[0]).where(owner.c.collection_id == collection_id)
-    item = itemgetter(*range(2, 2 + len(columns)))
+    item = itemgetter(*range(2, 2 + len(_ITEM_COLUMNS[role])))
     return {(item(row), row[1]): row[0] for row in project.rows(query)}
+
+
+def _query(role: Role, collection_id: int | None) -> Select[*tuple[Any, ...]]:
+    columns = [assignments.c[name] for name in _ITEM_COLUMNS[role]]
+    query = select(assignments.c.id, assignments.c.person_id, *columns).where(assignments.c.role == role)
+    if collection_id is None:
+        return query
+    owner = images if role == Role.ANNOTATOR else tasks
+    return query.join(owner, owner.c.id == columns[0]).where(owner.c.collection_id == collection_id)

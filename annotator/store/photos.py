@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import ColumnElement, bindparam, func, select
 
@@ -15,6 +16,8 @@ _RECORDS_A_STEP = 2000
 _PRIME = 1_000_000_007
 usable = images.c.problem.is_(None) & ~images.c.withdrawn
 """The condition for a photo to take part in anything."""
+_listed: WeakKeyDictionary[Project, dict[int, Photo]] = WeakKeyDictionary()
+"""Every screen lists the photos. Sharing the unchanged ones spares memory and the garbage collector."""
 
 
 class FileRecord(NamedTuple):
@@ -56,13 +59,18 @@ def set_root(project: Project, collection: Collection, root: str) -> None:
 def list_photos(project: Project, collection: Collection | None = None) -> list[Photo]:
     """The usable photos of one collection or of all, by collection and path."""
     photos: list[Photo] = []
+    known = _listed.setdefault(project, {})
     for owner in [collection] if collection else all_collections(project):
         query = select(images.c.path, images.c.id, images.c.hash).where(
             images.c.collection_id == owner.id, usable
         )
         rows = [tuple(row) for row in project.rows(query)]
         # Sorted here, because databases differ in their collation.
-        photos += [Photo(image_id, owner, path, digest) for path, image_id, digest in sorted(rows)]
+        for path, image_id, digest in sorted(rows):
+            photo = known.get(image_id)
+            if photo is None or photo[1:] != (owner, path, digest):
+                photo = known[image_id] = Photo(image_id, owner, path, digest)
+            photos.append(photo)
     return photos
 
 

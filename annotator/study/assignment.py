@@ -14,16 +14,19 @@ def share(
     held: Iterable[tuple[Item, int]] = (),
     done: Iterable[tuple[Item, int]] = (),
     barred: Iterable[tuple[Item, int]] = (),
+    load: Counter[int] | None = None,
 ) -> set[tuple[Item, int]]:
     """Who has which item, as (item, person) pairs: `needed[item]` people for each, or all who may.
 
     Work that is `done` counts whoever did it, never moves, and is part of the answer. Other work stays with
     whoever `held` it, unless they are no longer among `people`, or moving it makes the loads more even.
-    A load includes finished work, so doing one's share never earns more.
+    A load includes finished work, so doing one's share never earns more. `load` has what people were given
+    before, and gains what they get here.
     """
     finished = {pair for pair in done if pair[0] in needed}
     closed = finished | set(barred)
-    load = Counter(person for _, person in finished)
+    load = Counter() if load is None else load
+    load.update(person for _, person in finished)
     finishers = Counter(item for item, _ in finished)
     holders: dict[Item, list[int]] = {item: [] for item in needed}
     for item, person in held:

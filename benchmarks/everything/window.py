@@ -1,5 +1,6 @@
 """A visit to the real window: alone, and as the lead of a team."""
 
+import gc
 import shutil
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,8 @@ from annotator.gui.shell.main_window import MainWindow
 from annotator.gui.shell.stops import STOPS
 from annotator.store import labels, work
 from annotator.study.labels import PhotoLabels
+from annotator.study.people import Role
+from annotator.workflows.project.people import add_person
 from annotator.workflows.transfer.exporting import FORMATS
 from benchmarks.everything.figures import Figure, Figures
 from benchmarks.everything.names import EXPORTED, GOLD, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
@@ -101,6 +104,10 @@ def _work(visit: Visit) -> None:
     visit.step("Correct: confirm a photo", partial(visit.press, "Return"), partial(is_filled, window))
     visit.step("Correct: rank by a concept", partial(correct.bring_up, "fish"))
     visit.step("Overview, after that new vote", partial(window.show_workspace, "Overview"))
+    project = window.open_session.project
+    joining = partial(add_person, project, "annotator 6", [Role.ANNOTATOR])
+    add = partial(window.open_session.writes.submit, joining, window.open_session.announce_change)
+    visit.step("Overview, after an annotator has joined", add)
     visit.go_to("Consensus")
     visit.key("Consensus: rule on a label", "Y")
     visit.go_to("Gold")
@@ -112,6 +119,7 @@ def _work(visit: Visit) -> None:
     visit.go_to("Verify")
     visit.key("Verify: accept a summary", "A")
     visit.go_to("Documents")
+    visit.step("Collect all garbage, as when the user is away", gc.collect)
 
 
 def _has_changed(explore: Any, before: object) -> bool:

@@ -9,10 +9,13 @@ from annotator.errors import UserError
 from annotator.store import flags, people, photos, work
 from annotator.study.assignment import share
 from annotator.study.people import PAPER, Role
+from annotator.study.standing import Stage
+from annotator.workflows.labels import assigning
 from annotator.workflows.labels.assigning import assigned_photos
 from annotator.workflows.labels.correcting import Desk
 from annotator.workflows.project import folders
 from annotator.workflows.project import people as team_work
+from annotator.workflows.project.overview import survey
 from annotator.workflows.project.projects import create_project
 from support.projects import write_photo
 from support.voting import confirm, paper_team
@@ -120,3 +123,19 @@ def test_a_desk_read_afresh_keeps_a_flag_that_waits_and_drops_one_that_was_resol
     desk = Desk(album, me, one.collection)
     desk.carry_on_from(earlier)
     assert [flag.note for flag in desk.flags.values()] == ["blurred"]
+
+
+def test_shares_made_in_blocks_are_as_even_and_stay_put(album, monkeypatch):
+    monkeypatch.setattr(assigning, "_PHOTOS_A_BLOCK", 7)
+    team = paper_team(album)
+    for photo in photos.list_photos(album)[:10]:
+        confirm(album, team[0], photo)
+    team.append(team_work.add_person(album, "annotator 6", [Role.ANNOTATOR]))
+    before = shares(album, team)
+    assert (set(coverage(before).values()), {len(each) for each in before.values()}) == ({5}, {83, 84})
+    team_work.add_person(album, "verifier 1", [Role.VERIFIER])  # has the shares worked out again
+    assert shares(album, team) == before
+    strayed = min(before["annotator 1"] - before["annotator 2"] - set(photos.list_photos(album)[:10]))
+    confirm(album, team[1], strayed)
+    assert survey(album).whole.stages[Stage.CORRECT][:2] == (11, 500)
+    assert coverage(shares(album, team))[strayed] == 5

@@ -1,9 +1,12 @@
+import weakref
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from annotator.store import tasks
 from annotator.study.people import Role
 from annotator.study.verification import Status
+from support.correcting import wait_until
 from support.gold import open_as
 from support.window import click, go_to, press, refusing_edits, rows, settle, tap, type_text
 
@@ -122,3 +125,11 @@ def test_the_lead_rules_with_one_key_and_can_take_it_back(team, gold, monkeypatc
     ):
         press(key)
         assert team.status(summary) is status
+
+
+def test_closed_proposals_free_what_they_read_without_a_full_collection(gold):
+    gold()
+    press("P")
+    desk = weakref.ref(QApplication.activeModalWidget()._desk)
+    press("Escape")
+    wait_until(lambda: desk() is None)

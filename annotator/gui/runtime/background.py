@@ -4,11 +4,12 @@ import gc
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from annotator.errors import describe
 
@@ -17,6 +18,7 @@ OnError = Callable[[str], None]
 _COLLECT_MS = 40
 _FEWEST_TO_COLLECT = 700
 _CALM_TICKS = 5000 // _COLLECT_MS
+_AWAY_TICKS = 60_000 // _COLLECT_MS
 
 
 class _Courier(QObject):
@@ -40,12 +42,14 @@ class _Courier(QObject):
         call()
 
     def _collect(self) -> None:
-        """New objects are walked while they are few. The old can be millions, so they wait for a calm."""
+        """New objects are walked while they are few. The old can be millions, and wait for a long calm."""
         self._calm_ticks += 1
+        in_use = QGuiApplication.applicationState() == Qt.ApplicationState.ApplicationActive
+        is_calm = self._calm_ticks > (_AWAY_TICKS if in_use else _CALM_TICKS)
         if gc.get_count()[0] > _FEWEST_TO_COLLECT:
             self._calm_ticks = 0
             gc.collect(1)
-        elif self._calm_ticks > _CALM_TICKS and gc.get_count()[2] > gc.get_threshold()[2]:
+        elif is_calm and gc.get_count()[2] > gc.get_threshold()[2]:
             gc.collect()
 
 
@@ -69,23 +73,25 @@ def explain(error: BaseException) -> str:
 
 def in_background(
     owner: QObject, work: Callable[[], T], on_done: Callable[[T], object], on_error: OnError
-) -> "Future[T]":
+) -> "Future[None]":
     """Run `work`, which must touch no widget, on another thread."""
     carrier = courier()
 
-    def answer(future: "Future[T]") -> None:
+    def answer(deliver: Callable[[Any], object], outcome: object) -> None:
         carrier.unanswered -= 1
-        if not shiboken6.isValid(owner):
-            return
-        if error := future.exception():
-            on_error(explain(error))
-        else:
-            on_done(future.result())
+        if shiboken6.isValid(owner):
+            deliver(outcome)
+
+    # The future holds neither the result nor these calls, or a job's cycle would keep them all in memory.
+    def run() -> None:
+        try:
+            call = partial(answer, on_done, work())
+        except BaseException as error:
+            call = partial(answer, lambda failure: on_error(explain(failure)), error)
+        carrier.posted.emit(call)
 
     carrier.unanswered += 1
-    future = carrier.pool.submit(work)
-    future.add_done_callback(lambda done: carrier.posted.emit(lambda: answer(done)))
-    return future
+    return carrier.pool.submit(run)
 
 
 class Latest(QObject, Generic[T]):
@@ -102,6 +108,9 @@ class Latest(QObject, Generic[T]):
         self._on_done, self._on_error, self._every_answer = on_done, on_error, every_answer
         self._waiting: Callable[[], T] | None = None
         self.busy = False
+        # Or a closed dialog, and all that it has read, would wait in a cycle for the next full collection.
+        state = vars(self)
+        self.destroyed.connect(lambda: state.update(_on_done=None, _on_error=None, _waiting=None))
 
     def request(self, work: Callable[[], T]) -> None:
         if self.busy:

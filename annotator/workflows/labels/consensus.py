@@ -89,15 +89,18 @@ def settled_labels(project: Project, collection_id: int | None = None) -> dict[i
 
 
 def refresh_stored(project: Project) -> dict[int, Settled] | None:
-    """Bring the stored consensus up to date and return it, or None if it was already.
+    """Bring the stored consensus up to date, and return it unless that takes reading it.
 
     Someone who may not read the others' votes leaves it as it is.
     """
     if project.restricted:
         return None
     basis = _basis(project, project_method(project))
-    if not (basis.votes[0] or basis.rulings) or stored.stored_basis(project) == json.dumps(basis):
+    if not (basis.votes[0] or basis.rulings):
         return None
+    if stored.stored_basis(project) == json.dumps(basis):
+        known = _latest.get(project, {}).get(False)
+        return known.settled if known and known.basis == basis else None
     current = tally(project)
     # A read-only project is tallied afresh each time it is opened.
     with suppress(StoreError):

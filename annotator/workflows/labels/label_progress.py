@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from annotator.store import people, photos, settings
 from annotator.store.project import Project, StoreError
 from annotator.study.agreement import habits
 from annotator.study.people import Person, Role
-from annotator.study.photos import Photo
 from annotator.study.standing import Share
 from annotator.workflows.labels import consensus
-from annotator.workflows.labels.assigning import reshare_listed
+from annotator.workflows.labels.assigning import Pairs, as_tuples, paired, reshare_photos, unpaired
 
 _KEPT = "label_tallies"
 
@@ -41,39 +42,33 @@ def label_progress(project: Project) -> LabelProgress:
 
 
 def _count(project: Project, team: list[Person]) -> LabelProgress:
-    by_id = {photo.id: photo for photo in photos.list_photos(project)}
-    shares, confirmations = _photo_shares(project, team, by_id)
-    settled_by_id, needed = consensus.tally(project).settled, settings.protocol(project).annotators
+    listed, needed = photos.list_photos(project), settings.protocol(project).annotators
+    sheet = consensus.tally(project, simulated=True).sheet
+    image_ids = np.array([photo.id for photo in listed], np.int64)
+    confirmed = sheet.confirmed & np.isin(sheet.image, image_ids)
+    real = confirmed & ~np.isin(sheet.person, [person.id for person in team if person.simulated])
+    done = paired(sheet.image[confirmed], sheet.person[confirmed])
+    given = np.union1d(reshare_photos(project, listed, paired(sheet.image[real], sheet.person[real])), done)
+    owners = np.zeros(image_ids.max(initial=0) + 1, np.int64)
+    owners[image_ids] = [photo.collection.id for photo in listed]
+
+    def by_collection_and_person(pairs: Pairs) -> Counter[tuple[int, int]]:
+        image, person = unpaired(pairs[np.isin(unpaired(pairs)[0], image_ids)])
+        keys, sizes = np.unique(paired(owners[image], person), return_counts=True)
+        return Counter(dict(zip(as_tuples(keys), sizes.tolist(), strict=True)))
+
+    paces = {person_id: habit.seconds or 0.0 for person_id, habit in habits(sheet, sheet.confirmed).items()}
+    finished = by_collection_and_person(done)
+    shares = [
+        Share(key, who, Role.ANNOTATOR, finished[key, who], total, finished[key, who] * paces.get(who, 0))
+        for (key, who), total in by_collection_and_person(given).items()
+    ]
+    settled_by_id, confirmations = consensus.tally(project).settled, Counter(sheet.image[real].tolist())
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for photo in by_id.values():
+    for photo in listed:
         count = counts[photo.collection.id]
         count["wanted"] += max(0, needed - confirmations[photo.id])
         if settled := settled_by_id.get(photo.id):
             count["settled"] += settled.complete and not settled.disputed
             count["disputes"] += len(settled.disputed)
     return LabelProgress(counts, shares)
-
-
-def _photo_shares(
-    project: Project, team: list[Person], by_id: dict[int, Photo]
-) -> tuple[list[Share], Counter[int]]:
-    """With how many real people have confirmed each photo."""
-    sheet = consensus.tally(project, simulated=True).sheet
-    simulated = {person.id for person in team if person.simulated}
-    paces = {person_id: habit.seconds or 0.0 for person_id, habit in habits(sheet, sheet.confirmed).items()}
-    done: defaultdict[int, set[tuple[int, int]]] = defaultdict(set)
-    for pair in zip(
-        sheet.image[sheet.confirmed].tolist(), sheet.person[sheet.confirmed].tolist(), strict=True
-    ):
-        if photo := by_id.get(pair[0]):
-            done[photo.collection.id].add(pair)
-    real = {key: {pair for pair in pairs if pair[1] not in simulated} for key, pairs in done.items()}
-    shares = []
-    for key, pairs in reshare_listed(project, list(by_id.values()), real).items():
-        finished = Counter(who for _, who in done[key])
-        given = Counter(pair[1] for pair in pairs if pair not in done[key]) + finished
-        shares += [
-            Share(key, who, Role.ANNOTATOR, finished[who], total, finished[who] * paces.get(who, 0))
-            for who, total in given.items()
-        ]
-    return shares, Counter(image_id for pairs in real.values() for image_id, _ in pairs)
