@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.gui.runtime.activity import LatestJob
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import button, column, label, row, shrinkable
+from annotator.gui.widgets.basics import button, column, label, panel, row, shrinkable
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.pages import Pages
@@ -54,14 +54,9 @@ class ConceptPane(Pane):
         for each in (self.rank_button, self.confirm_button):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pages = Pages(self, self.empty, self.grid)
-        self._tools = (
-            self.count,
-            label("Size", "faint"),
-            self.photo_size,
-            self.rank_button,
-            self.confirm_button,
-        )
-        top = row(self.search, (self.title, 1), *self._tools, margin=GAP, spacing=2 * GAP)
+        tools = self.count, label("Size", "faint"), self.photo_size, self.rank_button, self.confirm_button
+        self._tools = panel(row(*tools, spacing=2 * GAP))
+        top = row(self.search, (self.title, 1), self._tools, margin=GAP, spacing=2 * GAP)
         self.setLayout(column(top, (self._pages, 1), spacing=0))
         self.grid.clicked.connect(self._click)
         self.grid.page_changed.connect(
@@ -173,10 +168,9 @@ class ConceptPane(Pane):
         had_focus = self.isAncestorOf(self.window().focusWidget()) and not self.search.text()
         self.ranking, self._anchor, self._checked = ranking, 0, set(ranking.checked if ranking else ())
         self.grid.set_photos(ranking.photos if ranking else ())
-        self._pages.turn_to(self.grid if ranking else self.empty, take_focus=had_focus)
         self.title.setText(f"Which show “{ranking.concept}”?" if ranking else "")
-        for each in self._tools:
-            each.setVisible(ranking is not None)
+        self._tools.setVisible(ranking is not None)
+        self._pages.turn_to(self.grid if ranking else self.empty, take_focus=had_focus)
         if ranking and self.desk:
             self._count(self.desk.edited.values())
             self.grid.scroll_to(ranking.first_unchecked)
