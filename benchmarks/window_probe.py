@@ -16,6 +16,7 @@ from annotator.gui.shell.main_window import MainWindow
 @contextmanager
 def shown_window() -> Iterator[MainWindow]:
     window = make_window()
+    window.activateWindow()  # as a window manager would
     try:
         yield window
     finally:

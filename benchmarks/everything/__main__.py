@@ -1,6 +1,6 @@
 """python -m benchmarks.everything [PHOTOS…] [--keep FOLDER] [--only window|commands|library]…
 
-Run it under xvfb-run where there is no display. Labelling and documents have their own benchmarks.
+Run it under xvfb-run where there is no display. SigLIP 2 is downloaded if it is not installed.
 """
 
 import argparse
@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from benchmarks.everything.figures import Figures, call, report
 from benchmarks.timing import in_new_process
 
+_VISITS = ("solo", "team", "learning", "labelling", "documents")
 PARTS = {
-    "window": ("The window", ["commands:start_window", "window:solo", "window:team", "window:learning"]),
+    "window": ("The window", ["commands:start_window", *(f"window:{visit}" for visit in _VISITS)]),
     "commands": ("The command line", ["commands:measure"]),
     "library": ("The library", ["library:measure"]),
 }

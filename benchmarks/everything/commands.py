@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks.everything.figures import Figure, Figures
-from benchmarks.everything.names import EXPORTED, GOLD, GUEST, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.everything.names import EXPORTED, GOLD, GUEST, IMPORTED, NEW_PHOTOS, SOLO_PROJECT, TEAM_PROJECT, TEXT
 
 _UNTIL_PAINTED = """
 import os
@@ -45,6 +45,10 @@ def measure(kept: Path, scratch: Path) -> Figures:
         "`train`, with a backup": ("train", solo),
         "`evaluate`, with a backup": ("evaluate", solo),
         "`withdraw`": ("withdraw", solo, "--person", GUEST),
+        "`add` 100 photos, with a backup": ("add", solo, kept / NEW_PHOTOS),
+        "`label` them, with a backup": ("label", solo),
+        "`text`": ("text", kept / TEXT),
+        "`text --method SpOpt --compress`": ("text", kept / TEXT, "--method", "SpOpt", "--compress"),
         **{f"`export` {name}": ("export", team, scratch / name, "--format", name) for name in EXPORTED},
     }
     figures = {name: _python("-m", "annotator", *arguments) for name, arguments in commands.items()}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.everything.figures import Figure, Figures
-from benchmarks.everything.names import SCORES
+from benchmarks.everything.names import SCORES, TEXT
 from benchmarks.timing import peak_megabytes, timed
 
 
@@ -33,4 +33,10 @@ def measure(kept: Path, scratch: Path) -> Figures:
     step("a new η", lambda: photos.summarize(5, query=query, private=private, eta=2))
     step("an update", lambda: photos.summarize(5, seen=range(10)))
     step("`value`", lambda: photos.value(range(5), query=query))
+    from summarizer_core.text import split_sentences, summarize_sentences
+
+    text = (kept / TEXT).read_text(encoding="utf-8")
+    seconds, sentences = timed(lambda: [each.text for each in split_sentences(text)])
+    figures["`split_sentences`"] = Figure(seconds, peak_megabytes())
+    step("`summarize_sentences`", lambda: summarize_sentences(sentences, 100))
     return figures

@@ -1,7 +1,8 @@
 """What the kept folder holds, and what the parts do with it."""
 
 SOLO_PROJECT, TEAM_PROJECT, SCORES = "large.pickset", "team.pickset", "scores.npy"
-GOLD = "gold.jsonl"
+GOLD, TEXT, NEW_PHOTOS = "gold.jsonl", "text.txt", "new photos"
+PHRASE = "a quiet evening by the water"
 GUEST = "summarizer 1"
 IMPORTED = ("votes", "coco", "open-images", "dataset")
 """Each is kept under its format's name."""

@@ -1,8 +1,11 @@
 """The projects and files that every part starts from."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from pydoc_data.topics import topics
+from random import Random
 
 import numpy as np
 
@@ -19,7 +22,7 @@ from annotator.workflows.project.overview import survey
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.transfer import exporting
-from benchmarks.everything.names import GOLD, GUEST, IMPORTED, SCORES, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.everything.names import GOLD, GUEST, IMPORTED, NEW_PHOTOS, SCORES, SOLO_PROJECT, TEAM_PROJECT, TEXT
 from benchmarks.large_projects import add_team, large_project
 
 _ONE_CONFIRMED_IN = 10
@@ -36,6 +39,8 @@ def build(folder: Path, count: int) -> None:
                 exporting.export(team, name, folder / name)
         _write_gold(solo, folder / GOLD)
         _add_guests_work(solo, folder / "album")
+    _write_new_photos(folder / NEW_PHOTOS)
+    _write_text(folder / TEXT, count)
     np.save(folder / SCORES, model_scores)
 
 
@@ -69,3 +74,20 @@ def _add_guests_work(project: Project, album: Path) -> None:
     tasks.add(project, Task(0, collection.id, (), ()))
     add_person(project, GUEST, [Role.SUMMARIZER])
     survey(project)
+
+
+def _write_new_photos(folder: Path) -> None:
+    """The demo album with a byte added to each file, so that no score is known."""
+    folder.mkdir()
+    for photo in demo_album.photo_folder().glob("*.jpg"):
+        (folder / photo.name).write_bytes(photo.read_bytes() + b"\0")
+
+
+def _write_text(file: Path, sentences: int) -> None:
+    """Each is spliced from halves of two in Python's own reference, which every installation has."""
+    prose = " ".join(" ".join(topics.values()).split())
+    found = [each.split() for each in re.findall(r"(?<=\. )[A-Z][a-z ,]{40,160}\.", prose)]
+    chance = Random(0)
+    pairs = (chance.sample(found, 2) for _ in range(sentences))
+    lines = (" ".join(first[: len(first) // 2] + last[len(last) // 2 :]) for first, last in pairs)
+    file.write_text("\n\n".join(lines), encoding="utf-8")

@@ -14,7 +14,7 @@ from annotator.study.people import Role
 from annotator.workflows.project.people import add_person
 from annotator.workflows.transfer.exporting import FORMATS
 from benchmarks.everything.figures import Figure, Figures
-from benchmarks.everything.names import EXPORTED, GOLD, IMPORTED, SOLO_PROJECT, TEAM_PROJECT
+from benchmarks.everything.names import EXPORTED, GOLD, IMPORTED, NEW_PHOTOS, PHRASE, SOLO_PROJECT, TEAM_PROJECT, TEXT
 from benchmarks.everything.visit import Visit
 from benchmarks.timing import peak_megabytes
 from benchmarks.window_probe import (
@@ -94,6 +94,37 @@ def learning(kept: Path, scratch: Path) -> Figures:
         visit.dismiss()
         visit.key("Learn: train", "Ctrl+T")
         visit.key("Learn: evaluate", "Ctrl+Return")
+    return visit.figures
+
+
+def labelling(kept: Path, scratch: Path) -> Figures:
+    with shown_window() as window:
+        visit = Visit(window)
+        window.open_location(str(shutil.copy(kept / SOLO_PROJECT, scratch)))
+        run_until(lambda: window.session and is_idle())
+        explore = visit.go_to("Explore")
+        ask = partial(explore.controls.query.set_names, [PHRASE])
+        visit.step("Explore: a free phrase", ask, partial(_has_changed, explore, explore.result))
+        explore.controls.query.set_names([])
+        run_until(is_idle)
+        visit.step("Add and label 100 photos", partial(window.open_session.add_folders, [kept / NEW_PHOTOS]))
+    return visit.figures
+
+
+def documents(kept: Path, scratch: Path) -> Figures:
+    with shown_window() as window:
+        visit = Visit(window)
+        page = visit.go_to("Documents")
+        controls = page.controls
+        for name, change in {
+            "read and summarize": lambda: page.add_paths([kept / TEXT], page.sources),
+            "a query": lambda: controls.query.setText("exception"),
+            "no query": controls.query.clear,
+            "SpOpt": lambda: controls.method.setCurrentText("SpOpt"),
+            "compress": controls.compress.click,
+        }.items():
+            visit.step(f"Documents: {name}", change)
+            assert page.result
     return visit.figures
 
 

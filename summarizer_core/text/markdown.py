@@ -16,17 +16,18 @@ _LEFTOVERS = re.compile(r"^\[[ xX]\] |^\[![A-Z]+\]|^\[\^\w+\]:|\[\^\w+\]")
 _WORD = re.compile(r"[^\W_]+")
 _OPENERS = "\"'“‘«([*_`$€£"
 _TAIL = re.compile(r"(?:\]\([^\s)]*\)|[^\w\s])*")
+_CHARACTERS_SEARCHED = 1_000_000
 
 
 def looks_like_markdown(source: str) -> bool:
-    """For text that has no file name to tell by."""
-    return _MARKS.search(source) is not None
+    """For text that has no file name to tell by. Its beginning decides."""
+    return _MARKS.search(source, endpos=_CHARACTERS_SEARCHED) is not None
 
 
 def split_markdown(source: str) -> list[Sentence]:
     front_matter = _FRONT_MATTER.match(source)
     body = front_matter.end() if front_matter else 0
-    line_starts = list(accumulate(map(len, _LINE.findall(source, body)), initial=body))
+    line_starts = [body, *(line.end() for line in _LINE.finditer(source, body))]
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(source[body:])
     sentences = []
     for opening, inline in pairwise(tokens):

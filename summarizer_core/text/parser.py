@@ -1,34 +1,33 @@
-"""The only use of spaCy: dependency trees for English sentences."""
+"""The only use of spaCy: the grammar of English sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from summarizer_core.text.tree import Node, build_tree
+from summarizer_core.text.tree import Token
 
 PARSER = "en_core_web_sm"
+Parse = Callable[[Sequence[str]], list[list[Token]]]
 
 
 class MissingParserError(ImportError):
     """spaCy or its English model is not installed."""
 
 
-def parse(sentences: Sequence[str]) -> list[list[Node]]:
-    """One tree a sentence."""
-    pipeline = require_parser()
+def parse(sentences: Sequence[str]) -> list[list[Token]]:
+    pipeline = _pipeline()
     documents = [pipeline.make_doc(sentence) for sentence in sentences]
     for document in documents:
         for token in document[1:]:
             token.is_sent_start = False
     return [
-        build_tree([(t.text, t.whitespace_, t.tag_, t.dep_, t.head.i) for t in document])
+        [(t.text, t.whitespace_, t.tag_, t.dep_, t.head.i) for t in document]
         for document in pipeline.pipe(documents)
     ]
 
 
 @cache
-def require_parser() -> Any:
-    """spaCy's pipeline, loaded once."""
+def _pipeline() -> Any:
     try:
         import spacy
 

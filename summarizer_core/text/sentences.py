@@ -58,7 +58,8 @@ def tidy(text: str) -> str:
 
 def split_plain(source: str) -> list[Sentence]:
     """Paragraphs, list items and headings part sentences; a line break inside a sentence does not."""
-    vocabulary = set(_WORD.findall(source.lower())) if "-\n" in source or "-\r" in source else set()
+    lines = source.lower().splitlines() if "-\n" in source or "-\r" in source else []
+    vocabulary = {word for line in lines for word in _WORD.findall(line)}
 
     def mend(broken: re.Match[str]) -> str:
         whole = broken[1] + broken[2]

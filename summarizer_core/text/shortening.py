@@ -7,7 +7,8 @@ import numpy as np
 
 from summarizer_core.checks import Floats, Indices
 from summarizer_core.text.compression import BigramScore, Compression, compress
-from summarizer_core.text.parser import parse
+from summarizer_core.text.parser import Parse
+from summarizer_core.text.tree import build_tree
 from summarizer_core.text.pool import Pool
 from summarizer_core.text.terms import frequencies
 
@@ -19,13 +20,15 @@ def shorten(
     rows: Indices,
     scores: Mapping[int, Floats],
     protected: Sequence[int],
+    parse: Parse,
     tick: Callable[[], None],
 ) -> dict[int, Compression]:
     """`scores` holds a column of R for most of `rows`. Words in the `protected` columns always stay."""
     bigram = _bigram_score(pool)
     columns_in = cache(pool.terms.columns_in)
     shortened = {}
-    for row, tree in zip(rows.tolist(), parse([pool.texts[row] for row in rows]), strict=True):
+    trees = map(build_tree, parse([pool.texts[row] for row in rows]))
+    for row, tree in zip(rows.tolist(), trees, strict=True):
         tick()
         column_scores = scores[row].copy() if row in scores else np.zeros(len(pool.terms.columns))
         # A sentence that rebuilds no other has no scores, and loses all that the grammar can spare.

@@ -11,7 +11,7 @@ from summarizer_core.text.compression import LONGEST_TREE, Compression, Piece
 from summarizer_core.text.markdown import looks_like_markdown, split_markdown
 from summarizer_core.text.measures import Steering
 from summarizer_core.text.methods import Method, method_name
-from summarizer_core.text.parser import require_parser
+from summarizer_core.text.parser import Parse, parse
 from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.privacy import barred_sentences
 from summarizer_core.text.reconstruction import word_scores
@@ -46,12 +46,14 @@ def summarize_sentences(
     eta: float = 1.0,
     nu: float = 1.0,
     settings: Settings | None = None,
+    parse: Parse = parse,
     tick: Callable[[], None] = carry_on,
 ) -> TextSummary:
     """A summary of at most `words` words.
 
     `query`, `avoid` and `private` hold words or phrases, and `seen` holds sentences already read.
     A sentence with a private term is taken out before any method sees it. `tick` may raise to cancel.
+    `parse` lets a caller run spaCy elsewhere.
     """
     lists = {"sentences": sentences, "query": query, "avoid": avoid, "private": private, "seen": seen}
     for name, value in lists.items():
@@ -64,7 +66,7 @@ def summarize_sentences(
         method_name(method, steering, has_seen=bool(seen)), steering, settings or Settings(), tick
     )
     if compress:
-        require_parser()
+        parse([])  # a missing parser is reported whatever the text
     by_term = barred_sentences(sentences, private)
     barred = set[int]().union(*by_term)
     notices = [f"Private terms bar {len(barred):,} of the {len(sentences):,} sentences."] if private else []
@@ -86,7 +88,7 @@ def summarize_sentences(
         notices.append(f"The {'rest' if barred else 'text'} fits in {words:,} words, so it comes back whole.")
     else:
         if compress:
-            pool, shortened = _compressed(pool, words, chosen)
+            pool, shortened = _compressed(pool, words, chosen, parse)
         rows = chosen.pick(_informative(pool, words), words)
         if not rows:
             shortest = int(pool.costs[pool.candidates].min())
@@ -127,7 +129,7 @@ def _is_scrap(text: str) -> bool:
     return count_words(text) < _SHORTEST_SENTENCE or text.endswith(":") or not is_wordy
 
 
-def _compressed(pool: Pool, words: int, method: Method) -> tuple[Pool, dict[int, Compression]]:
+def _compressed(pool: Pool, words: int, method: Method, parse: Parse) -> tuple[Pool, dict[int, Compression]]:
     """Shorten the sentences that the method likes best, and leave it those to choose from."""
     likely = _informative(pool, min(2 * words, LONGEST_TREE)).within(LONGEST_TREE)
     rows = np.union1d(method.pick(likely, 2 * words + _SHORTLIST_WORDS), method.pick(likely, words))
@@ -139,7 +141,7 @@ def _compressed(pool: Pool, words: int, method: Method) -> tuple[Pool, dict[int,
     # A cut may join a private phrase.
     shortened = {
         row: compression
-        for row, compression in shorten(pool, rows, scores, asked, method.tick).items()
+        for row, compression in shorten(pool, rows, scores, asked, parse, method.tick).items()
         if not any(barred_sentences([compression.text], method.steering.private))
     }
     texts = tuple(shortened[row].text if row in shortened else text for row, text in enumerate(pool.texts))

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 import Stemmer
@@ -61,12 +60,18 @@ def stem(words: Sequence[str], algorithm: str = "english") -> list[str]:
     return list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
 
 
+def _joined(sentences: list[list[str]]) -> Iterator[str]:
+    """Through a generator, so that other threads get their turn between sentences."""
+    for words in sentences:
+        yield from words
+
+
 class Terms:
     """The stems of some sentences, and the matrices that the methods need, one row a sentence."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
         words = [words_of(prose_of(sentence)) for sentence in sentences]
-        distinct = list(dict.fromkeys(chain.from_iterable(words)))
+        distinct = list(dict.fromkeys(_joined(words)))
         self.columns: dict[str, int] = {}
         self._column_of = {
             word: self.columns.setdefault(stemmed, len(self.columns))
@@ -76,7 +81,7 @@ class Terms:
         self.is_content[[self._column_of[word] for word in distinct if word not in FUNCTION_WORDS]] = True
         self._size = len(sentences)
         self._rows = np.repeat(np.arange(self._size), [len(sentence) for sentence in words])
-        self._tokens = np.fromiter(map(self._column_of.__getitem__, chain.from_iterable(words)), np.intp)
+        self._tokens = np.fromiter(map(self._column_of.__getitem__, _joined(words)), np.intp)
 
     def columns_in(self, text: str) -> list[int]:
         """The columns of the text's words, in order. Words that no sentence has are left out."""

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+Token = tuple[str, str, str, str, int]
+"""Its text, the space that follows, its tag, its label, and its head's index. The root is its own head."""
+
 
 @dataclass(eq=False)
 class Node:
@@ -42,8 +45,7 @@ class Node:
             node = node.head
 
 
-def build_tree(tokens: Sequence[tuple[str, str, str, str, int]]) -> list[Node]:
-    """Link tokens given as (text, following space, tag, label, head's index). The root is its own head."""
+def build_tree(tokens: Sequence[Token]) -> list[Node]:
     nodes = [Node(index, *token[:4]) for index, token in enumerate(tokens)]
     for node, (*_, head) in zip(nodes, tokens, strict=True):
         if head != node.index:

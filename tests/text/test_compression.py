@@ -3,6 +3,7 @@ import pytest
 from summarizer_core.text.compression import compress
 from summarizer_core.text.parser import parse
 from summarizer_core.text.tree import build_tree
+from summarizer_core.text.tree import build_tree
 
 # The paper's figure is lost. This tree and these scores fit what its prose says of them.
 EXAMPLE = [
@@ -49,7 +50,7 @@ def test_a_branch_stays_for_its_score_or_for_smoothness():
 
 def harshest(sentence, worth=""):
     """Compress with every word worthless but one."""
-    (tree,) = parse([sentence])
+    tree = build_tree(*parse([sentence]))
     result = compress(tree, [float(node.text == worth) for node in tree], 0.01, lambda *pair: 0)
     assert "".join(piece.text for piece in result.pieces) == sentence
     return result.text

@@ -4,8 +4,10 @@ import json
 import pytest
 
 from annotator.workflows.documents import reading
-from summarizer_core.text import parser
+from annotator.workflows.documents import parsing
 from support.texts import REPORT, write_report
+import subprocess
+import sys
 
 
 @pytest.fixture
@@ -88,10 +90,11 @@ def test_too_much_text_is_refused(pickset, report, tmp_path, monkeypatch):
     assert "in parts" in pickset("text", tmp_path).err
 
 
-def test_compression_says_how_to_get_what_it_lacks(pickset, report, monkeypatch):
-    monkeypatch.setattr(parser, "PARSER", "absent_parser")
-    parser.require_parser.cache_clear()
-    assert "python -m spacy download absent_parser" in pickset("text", report, "--compress").err
+def test_compression_says_how_to_get_what_it_lacks(pickset, report, tmp_path, monkeypatch):
+    (tmp_path / "spacy.py").write_text("def load(name, exclude): raise OSError(name)")
+    monkeypatch.syspath_prepend(tmp_path)
+    parsing.worker.close()
+    assert "python -m spacy download en_core_web_sm" in pickset("text", report, "--compress").err
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     assert ".[text]" in pickset("text", report, "--compress").err
 
@@ -99,3 +102,14 @@ def test_compression_says_how_to_get_what_it_lacks(pickset, report, monkeypatch)
 def test_a_saved_web_page_is_refused(pickset, tmp_path):
     (tmp_path / "page.txt").write_text("\n<!DOCTYPE HTML><p>M&uuml;ller wrote this. It is short.</p>")
     assert "is a web page" in pickset("text", tmp_path / "page.txt", "--private", "Müller").err
+
+
+def test_compression_keeps_spacy_out_of_the_process_that_may_hold_a_window(report):
+    script = (
+        "import atexit, sys; from annotator.cli import main; "
+        "atexit.register(lambda: print('spacy' in sys.modules)); main(sys.argv[1:])"
+    )
+    command = [sys.executable, "-c", script, "text", report, "--words", "20", "--compress"]
+    summary = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert len(summary) > 1
+    assert summary[-1] == "False"

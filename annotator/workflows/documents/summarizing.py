@@ -8,9 +8,9 @@ from pathlib import Path
 from annotator.errors import UserError, require_extra
 from annotator.exchange.output import new_file
 from annotator.progress import Progress, silent
+from annotator.workflows.documents.parsing import parse_apart
 from annotator.workflows.documents.reading import Document
 from summarizer_core.text import (
-    MissingParserError,
     Pick,
     Rouge,
     Sentence,
@@ -93,9 +93,10 @@ def summarize_documents(
             seen=[sentence.text for _, sentence in _body(request.seen)],
             eta=request.eta,
             nu=request.nu,
+            parse=parse_apart,
             tick=lambda: progress("Summarizing", 0, 0),
         )
-    except (MissingParserError, ValueError) as error:
+    except ValueError as error:
         raise UserError(str(error)) from error
     if not summary.picks:
         raise UserError(" ".join(summary.notices))

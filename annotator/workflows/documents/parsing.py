@@ -1,0 +1,31 @@
+"""spaCy in a process of its own, since loading it would hold the window for a third of a second."""
+
+import atexit
+import sys
+import threading
+from collections.abc import Sequence
+
+from annotator.errors import UserError
+from annotator.labellers.worker import Worker
+from summarizer_core.text import parser
+from summarizer_core.text.tree import Token
+
+worker = Worker()
+"""Kept until the program ends, so that spaCy loads once."""
+atexit.register(worker.close)
+_turn = threading.Lock()
+
+
+def parse_apart(sentences: Sequence[str]) -> list[list[Token]]:
+    with _turn:
+        parsed: list[list[Token]] = worker.call(f"{__name__}:{_parse.__name__}", sentences)
+    return parsed
+
+
+def _parse(sentences: Sequence[str]) -> list[list[Token]]:
+    # spaCy loads torch wherever it can, which this parser never uses and which takes two seconds.
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        return parser.parse(sentences)
+    except parser.MissingParserError as error:
+        raise UserError(str(error)) from error
