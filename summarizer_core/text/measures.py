@@ -15,6 +15,8 @@ from summarizer_core.text.terms import frequencies
 _MOST_CONDITIONING = 200
 # To these measures a sentence covers itself however little it says, so shortness must count for little.
 _COST_EXPONENT = 0.3
+# These give no credit for a sentence that has no word of the query, so it needs no similarities.
+_CAPPED_BY_QUERY = ("FL1MI", "FLCMI")
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,17 @@ def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering) -> li
     if steering.nu >= 1 and len(unshunned):  # a sentence in P gains nothing, and must not slip in as filler
         allowed = unshunned
     avoid: Matrix = terms.indicators([*steering.avoid, *steering.private])
-    summary = Summarizer(features).summarize(
+    rows, seen = np.arange(len(pool.texts)), sample(pool.seen, _MOST_CONDITIONING)
+    if name in _CAPPED_BY_QUERY:
+        rows = np.union1d(terms.touching(steering.query), seen)
+    summary = Summarizer(features[rows]).summarize(
         model=measure,
         query=terms.indicators(steering.query),
         avoid=avoid if on_concepts else sparse.vstack([avoid, features[sample(shunned, _MOST_CONDITIONING)]]),
-        seen=sample(pool.seen, _MOST_CONDITIONING),
-        exclude=np.setdiff1d(np.arange(len(pool.texts)), allowed),
-        costs=np.maximum(pool.costs, 1),
+        seen=np.searchsorted(rows, seen),
+        exclude=np.flatnonzero(~np.isin(rows, allowed)),
+        costs=np.maximum(pool.costs[rows], 1),
         budget=words,
         cost_exponent=_COST_EXPONENT,
     )
-    return summary.indices
+    return [int(rows[row]) for row in summary.indices]
