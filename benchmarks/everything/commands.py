@@ -8,7 +8,16 @@ import time
 from pathlib import Path
 
 from benchmarks.everything.figures import Figure, Figures
-from benchmarks.everything.names import EXPORTED, GOLD, GUEST, IMPORTED, NEW_PHOTOS, SOLO_PROJECT, TEAM_PROJECT, TEXT
+from benchmarks.everything.names import (
+    EXPORTED,
+    GOLD,
+    GUEST,
+    IMPORTED,
+    NEW_PHOTOS,
+    SOLO_PROJECT,
+    TEAM_PROJECT,
+    TEXT,
+)
 
 _UNTIL_PAINTED = """
 import os

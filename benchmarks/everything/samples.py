@@ -22,7 +22,16 @@ from annotator.workflows.project.overview import survey
 from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.transfer import exporting
-from benchmarks.everything.names import GOLD, GUEST, IMPORTED, NEW_PHOTOS, SCORES, SOLO_PROJECT, TEAM_PROJECT, TEXT
+from benchmarks.everything.names import (
+    GOLD,
+    GUEST,
+    IMPORTED,
+    NEW_PHOTOS,
+    SCORES,
+    SOLO_PROJECT,
+    TEAM_PROJECT,
+    TEXT,
+)
 from benchmarks.large_projects import add_team, large_project
 
 _ONE_CONFIRMED_IN = 10

@@ -14,7 +14,16 @@ from annotator.study.people import Role
 from annotator.workflows.project.people import add_person
 from annotator.workflows.transfer.exporting import FORMATS
 from benchmarks.everything.figures import Figure, Figures
-from benchmarks.everything.names import EXPORTED, GOLD, IMPORTED, NEW_PHOTOS, PHRASE, SOLO_PROJECT, TEAM_PROJECT, TEXT
+from benchmarks.everything.names import (
+    EXPORTED,
+    GOLD,
+    IMPORTED,
+    NEW_PHOTOS,
+    PHRASE,
+    SOLO_PROJECT,
+    TEAM_PROJECT,
+    TEXT,
+)
 from benchmarks.everything.visit import Visit
 from benchmarks.timing import peak_megabytes
 from benchmarks.window_probe import (

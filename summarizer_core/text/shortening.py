@@ -8,9 +8,9 @@ import numpy as np
 from summarizer_core.checks import Floats, Indices
 from summarizer_core.text.compression import BigramScore, Compression, compress
 from summarizer_core.text.parser import Parse
-from summarizer_core.text.tree import build_tree
 from summarizer_core.text.pool import Pool
 from summarizer_core.text.terms import frequencies
+from summarizer_core.text.tree import build_tree
 
 _THRESHOLD = 0.01
 

@@ -1,13 +1,12 @@
 import io
 import json
+import subprocess
+import sys
 
 import pytest
 
-from annotator.workflows.documents import reading
-from annotator.workflows.documents import parsing
+from annotator.workflows.documents import parsing, reading
 from support.texts import REPORT, write_report
-import subprocess
-import sys
 
 
 @pytest.fixture
