@@ -68,7 +68,7 @@ def _origin(name: str, kept: KeptMixture | None) -> str:
     if kept is None:
         return "Comes with Pickset" if name in SHIPPED else "A file"
     when = f"{datetime.fromtimestamp(kept.created_at):%Y-%m-%d %H:%M}"
-    if not kept.training:
+    if "results" not in kept.training:
         return f"Imported {when}"
     recipe = kept.training["settings"]["recipe"]
     return f"{when}, {recipe['name']} recipe, {recipe['epochs']} epochs, seed {recipe['seed']}"
@@ -77,7 +77,7 @@ def _origin(name: str, kept: KeptMixture | None) -> str:
 def _note(name: str, mode: Mode, mixture: Mixture, kept: KeptMixture | None) -> str:
     if kept and mode not in kept.modes:
         return f"It has no {mode} mixture of its own, so the default serves."
-    if kept and kept.training:
+    if kept and "results" in kept.training:
         return _training_note(kept, mode)
     if name not in SHIPPED:
         return "Read from a file."
