@@ -17,6 +17,7 @@ from annotator.workflows.project.projects import creating_project
 from annotator.workflows.summaries.gold_progress import gold_progress
 from annotator.workflows.summaries.tasks import TaskDesk
 from benchmarks.large_projects import as_if_read
+from summarizer_core import PRESENT
 
 TASKS = 13
 
@@ -58,7 +59,7 @@ def simulate_study(project: Project) -> None:
         for collection in collections:
             knowledge, entries = Knowledge(project, collection), []
             for photo, row in zip(knowledge.photos, knowledge.model_scores, strict=True):
-                ticked = frozenset(knowledge.vocabulary.names[at] for at in (row >= 0.5).nonzero()[0])
+                ticked = frozenset(knowledge.vocabulary.names[at] for at in (row >= PRESENT).nonzero()[0])
                 for person in annotators:
                     said = PhotoLabels(photo.id, person.id, ticked, frozenset(), ticked, ticked, True, 4.0)
                     entries.append(labels.labels_entry(said, photo))

@@ -71,9 +71,7 @@ def _edit_until_killed(file: Path, home: str, seed: int, report: Connection) -> 
 
 def kill_repeatedly(file: Path, kills: int) -> Outcome:
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(
-        ["benchmarks.correcting.waiting", "annotator.gui.workspaces.correct", "scipy.optimize"]
-    )
+    processes.set_forkserver_preload(["benchmarks.correcting.waiting", "annotator.gui.workspaces.correct"])
     saved: Counter[str] = Counter()
     lost: Counter[str] = Counter()
     journals = 0

@@ -16,7 +16,8 @@ from annotator.images.previews import PreviewSize
 from annotator.store import photos
 from annotator.study.people import Role
 from annotator.workflows.project import identity, people
-from annotator.workflows.project.projects import open_project, previews_of
+from annotator.workflows.project.previews import previews_of
+from annotator.workflows.project.projects import open_project
 from benchmarks.correcting.keys import hold, run_for, run_until
 from benchmarks.timing import peak_megabytes, scratch_home, timed
 from benchmarks.window_probe import act, is_idle, scroll, shown_window
@@ -75,6 +76,5 @@ def scrolling(window: MainWindow, file: Path) -> list[float]:
 
 def in_window(measure: Callable[..., list[float]], *arguments: object) -> list[float]:
     with scratch_home(), shown_window() as window:
-        window.activateWindow()
         run_for(2)
         return measure(window, *arguments)

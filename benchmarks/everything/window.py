@@ -95,8 +95,7 @@ def team(kept: Path, scratch: Path) -> Figures:
 def learning(kept: Path, scratch: Path) -> Figures:
     with shown_window() as window:
         visit = Visit(window)
-        window.open_location(str(shutil.copy(kept / SOLO_PROJECT, scratch)))
-        run_until(lambda: window.session and is_idle())
+        _open_solo_untimed(window, kept, scratch)
         visit.go_to("Learn")
         visit.choose("Import…")
         visit.with_file("Import gold", kept / GOLD)
@@ -109,8 +108,7 @@ def learning(kept: Path, scratch: Path) -> Figures:
 def labelling(kept: Path, scratch: Path) -> Figures:
     with shown_window() as window:
         visit = Visit(window)
-        window.open_location(str(shutil.copy(kept / SOLO_PROJECT, scratch)))
-        run_until(lambda: window.session and is_idle())
+        _open_solo_untimed(window, kept, scratch)
         explore = visit.go_to("Explore")
         ask = partial(explore.controls.query.set_names, [PHRASE])
         visit.step("Explore: a free phrase", ask, partial(_has_changed, explore, explore.result))
@@ -135,6 +133,11 @@ def documents(kept: Path, scratch: Path) -> Figures:
             visit.step(f"Documents: {name}", change)
             assert page.result
     return visit.figures
+
+
+def _open_solo_untimed(window: MainWindow, kept: Path, scratch: Path) -> None:
+    window.open_location(str(shutil.copy(kept / SOLO_PROJECT, scratch)))
+    run_until(lambda: window.session and is_idle())
 
 
 def _work(visit: Visit) -> None:

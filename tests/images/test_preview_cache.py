@@ -4,7 +4,8 @@ from annotator.images.decoder import decode
 from annotator.images.previews import PreviewSize
 from annotator.store import photos
 from annotator.workflows.project import folders
-from annotator.workflows.project.projects import create_project, previews_of
+from annotator.workflows.project.previews import previews_of
+from annotator.workflows.project.projects import create_project
 from support.projects import write_photo
 
 

@@ -37,7 +37,8 @@ from annotator.study.tasks import Bar, Ground, Task
 from annotator.study.verification import Picks
 from annotator.workflows.project.identity import selectable_people
 from annotator.workflows.project.instructions import instructions
-from annotator.workflows.project.projects import open_project, previews_of
+from annotator.workflows.project.previews import previews_of
+from annotator.workflows.project.projects import open_project
 from annotator.workflows.transfer.exporting import FORMATS
 from summarizer_core import Measure
 from support.window import go_to, settle

@@ -16,7 +16,8 @@ from annotator.store import photos, schema
 from annotator.study.people import Role
 from annotator.workflows.demo import demo
 from annotator.workflows.project.people import add_person
-from annotator.workflows.project.projects import open_project, previews_of
+from annotator.workflows.project.previews import previews_of
+from annotator.workflows.project.projects import open_project
 from annotator.workflows.team import server
 from support.projects import write_photo
 

@@ -7,6 +7,7 @@ from annotator.workflows.explore.explorer import Explorer
 from annotator.workflows.explore.spaces import Space
 from annotator.workflows.project import knowledge
 from annotator.workflows.project.knowledge import Knowledge
+from support.demo_truth import photo_number
 from support.gold import Team
 
 
@@ -31,7 +32,7 @@ def test_exploring_again_keeps_the_features_while_they_hold_and_asks_privacy_afr
     team, request = Team(album), Request(5, query=("windmill",), private=("fish",))
     first = Explorer(Knowledge(album))
     before = first.summarize(request)
-    team.label(int(before.photos[0].path[6:9]), "goldfish")  # one vote settles nothing, but it bars
+    team.label(photo_number(before.photos[0]), "goldfish")  # one vote settles nothing, but it bars
     second = Explorer(Knowledge(album), first)
     after = second.summarize(request)
     assert after.space is before.space

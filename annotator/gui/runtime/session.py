@@ -22,7 +22,7 @@ from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted
 from annotator.workflows.project import folders
 from annotator.workflows.project.backups import back_up_in_passing
-from annotator.workflows.project.projects import previews_of
+from annotator.workflows.project.previews import previews_of
 
 T = TypeVar("T")
 _LEAST_HEAD_START_SECONDS, _MOST_HEAD_START_SECONDS = 0.2, 2.0

@@ -20,7 +20,7 @@ from annotator.study.photos import Collection, Photo
 from annotator.study.request import DEFAULT_MODEL, Request
 from annotator.workflows.explore.explorer import Result
 from annotator.workflows.project.knowledge import Knowledge
-from annotator.workflows.project.projects import previews_of
+from annotator.workflows.project.previews import previews_of
 
 
 def save_sheet(project: Project, result: Result, file: Path, *, replace: bool = False) -> None:

@@ -5,14 +5,12 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from annotator.errors import UserError
 from annotator.exchange import answers
 from annotator.exchange.concept_list import read_concept_list
 from annotator.folders import data_folder
-from annotator.images.previews import Previews
 from annotator.progress import Progress, silent
 from annotator.store import concepts, opening, people, photos, scores, server, settings
 from annotator.store.project import Project
@@ -89,10 +87,6 @@ def folder_project(folder: Path) -> Path:
     root = folder.resolve()
     key = hashlib.sha256(bytes(root)).hexdigest()[:16]
     return data_folder("projects") / key / f"{root.name or 'photos'}{opening.SUFFIX}"
-
-
-def previews_of(project: Project) -> Previews:
-    return Previews(partial(photos.stored_preview, project), partial(photos.file_stamp, project))
 
 
 def find_collection(project: Project, name: str) -> Collection:

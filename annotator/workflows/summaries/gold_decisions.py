@@ -13,6 +13,7 @@ from annotator.store.project import Project
 from annotator.study.people import Person
 from annotator.study.photos import Photo
 from annotator.study.verification import SEEN_PRIVATE, Assessment, Status, is_edited
+from annotator.study.vocabulary import Vocabulary
 from annotator.study.wording import counted, quoted
 from annotator.workflows.summaries.gold_record import GoldRecord
 from annotator.workflows.summaries.gold_review import Review
@@ -40,8 +41,9 @@ def open_questions(project: Project, review: Review) -> list[Question]:
                 reasons = {bar.concept: bar.reason for bar in task.bars_on(image_id)}
                 for concept in task.private if _doubters(assessed) else reasons:
                     held[image_id, concept, reasons.get(concept, "")].append(assessed)
+    vocabulary = concepts.vocabulary(project)
     asked = (
-        _question(project, review.record, review.photos[image_id], concept, barred_for, summaries)
+        _question(project, review.record, vocabulary, review.photos[image_id], concept, barred_for, summaries)
         for (image_id, concept, barred_for), summaries in held.items()
     )
     return sorted(filter(None, asked), key=lambda question: (question.photo.path, question.concept))
@@ -54,13 +56,13 @@ def _doubters(assessed: Assessment) -> list[int]:
 def _question(
     project: Project,
     record: GoldRecord,
+    vocabulary: Vocabulary,
     photo: Photo,
     concept: str,
     barred_for: str,
     summaries: Sequence[Assessment],
 ) -> Question | None:
     """None if the lead has answered it."""
-    vocabulary = concepts.vocabulary(project)
     names = vocabulary.names_covered(vocabulary.resolve(concept))
     votes, rulings = labels.said_of(project, photos.copy_ids(project, photo))
     seen = [(vote, name) for vote in votes for name in vote.yes & names]

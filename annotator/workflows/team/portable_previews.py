@@ -4,15 +4,15 @@ import io
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from annotator.images.decoder import UnreadablePhotoError
-from annotator.images.previews import Previews, PreviewSize
+from annotator.images.previews import PreviewSize
 from annotator.progress import Progress
 from annotator.store import photos
 from annotator.store.project import Project
 from annotator.store.server import previews as on_server
 from annotator.study.photos import Photo, SkippedFile
+from annotator.workflows.project.previews import previews_of
 
 _PHOTOS_A_STEP = 32
 
@@ -21,7 +21,7 @@ def portable_previews(
     project: Project, wanted: Sequence[Photo], stage: str, progress: Progress
 ) -> Iterator[tuple[dict[str, bytes], list[SkippedFile]]]:
     """In steps: JPEGs without metadata by content hash, and the photos that could not be read."""
-    previews = Previews(partial(photos.stored_preview, project), partial(photos.file_stamp, project))
+    previews = previews_of(project)
 
     def encode(photo: Photo) -> bytes | SkippedFile:
         encoded = io.BytesIO()

@@ -12,7 +12,7 @@ from annotator.store.project import Project
 from annotator.study.wording import counted
 from annotator.workflows.project import folders
 from annotator.workflows.project.knowledge import Knowledge
-from annotator.workflows.project.projects import previews_of
+from annotator.workflows.project.previews import previews_of
 
 
 def export_features(project: Project, file: Path, progress: Progress) -> list[str]:

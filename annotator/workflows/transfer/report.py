@@ -18,7 +18,7 @@ from annotator.study.photos import Photo
 from annotator.study.verification import REASONS
 from annotator.study.wording import counted
 from annotator.workflows.project.knowledge import Knowledge
-from annotator.workflows.project.projects import previews_of
+from annotator.workflows.project.previews import previews_of
 from annotator.workflows.transfer.dataset.leaving_work import work_lines
 from annotator.workflows.transfer.export_options import ExportOptions
 from annotator.workflows.transfer.pseudonyms import Pseudonyms

@@ -68,7 +68,7 @@ def make_packet(project: Project, person: Person, file: Path, progress: Progress
     """If `file` is the person's earlier packet, it is renewed and keeps their work."""
     _prepare(project, progress)
     if not file.exists():
-        made = _make(project, person, file, progress)
+        address = _make(project, person, file, progress)
     else:
         with opening.open_file(file) as copy, TemporaryDirectory(dir=cache_folder("new")) as folder:
             held = packets.address(copy)
@@ -76,8 +76,9 @@ def make_packet(project: Project, person: Person, file: Path, progress: Progress
                 raise UserError(
                     f"{file} already exists, and is no packet of {person.name}'s. Choose another name."
                 )
-            made = _make(project, person, Path(folder, file.name), progress)
+            address = _make(project, person, Path(folder, file.name), progress)
             take_packet(copy, Path(folder, file.name))
+    made = Made(address, _work_left(project, person))
     _note_sent(project, [made])
     return made
 
@@ -86,10 +87,13 @@ def make_packets(project: Project, folder: Path, progress: Progress = silent) ->
     """One for everyone but the leads who has work left, in a new folder."""
     _prepare(project, progress)
     members = [each for each in people.everyone(project) if _takes_work(each) and Role.LEAD not in each.roles]
-    if not (team := [each for each in members if any(_work_left(project, each))]):
+    if not (team := [(each, left) for each in members if any(left := _work_left(project, each))]):
         raise UserError("Nobody but the lead has work left. Add people in Overview, or tasks in Gold.")
     with new_folder(folder) as draft:
-        made = [_make(project, person, draft / packet_name(project, person), progress) for person in team]
+        made = [
+            Made(_make(project, person, draft / packet_name(project, person), progress), left)
+            for person, left in team
+        ]
     _note_sent(project, made)
     return made
 
@@ -129,7 +133,7 @@ def _address(project: Project, person: Person) -> Address:
     return address_of(settings.get(project, "id"), person.id, person.name, serial)
 
 
-def _make(project: Project, person: Person, file: Path, progress: Progress) -> Made:
+def _make(project: Project, person: Person, file: Path, progress: Progress) -> Address:
     if not _takes_work(person):
         raise UserError(
             f"{person.name} takes no share of the work. Give them a role first, with pickset people."
@@ -158,7 +162,7 @@ def _make(project: Project, person: Person, file: Path, progress: Progress) -> M
             if failures:
                 raise UserError(f"Cannot pack {failures[0]}.")
             packets.add_previews(packet, previews)
-    return Made(address, _work_left(project, person))
+    return address
 
 
 def _note_sent(project: Project, made: Sequence[Made]) -> None:

@@ -18,7 +18,7 @@ from annotator.progress import Progress
 from annotator.store import concepts, scores
 from annotator.store.project import Project
 from annotator.study.wording import counted
-from annotator.workflows.project.projects import previews_of
+from annotator.workflows.project.previews import previews_of
 from annotator.workflows.summaries.gold import gold_lines
 from annotator.workflows.transfer.dataset.extras import export_extras
 from annotator.workflows.transfer.dataset.leaving_work import work_lines
