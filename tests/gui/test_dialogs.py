@@ -95,3 +95,10 @@ def test_skipped_files_are_listed_with_their_reasons(window, tmp_path):
     press("Ctrl+Shift+K")
     [[collection, file, reason]] = rows(QApplication.activeModalWidget().findChild(RowTable))
     assert (collection, file, bool(reason)) == ("trip", "b.jpg", True)
+
+
+def test_every_export_format_shows_without_scrolling(window, album):
+    window.show_project(album)
+    settle()
+    press("Ctrl+Shift+E")
+    assert not QApplication.activeModalWidget().formats.verticalScrollBar().maximum()

@@ -114,6 +114,7 @@ class RowTable(QTableView, Generic[T]):
         self.setCurrentIndex(self._model.index(max(0, min(place, self.count - 1)), 0))
 
     def fit_height(self, *, most_rows: int) -> None:
+        self.ensurePolished()  # the theme sets the frame and the header
         frame = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
         self.setFixedHeight(frame + min(self.count, most_rows) * _ROW_HEIGHT)
 
