@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from annotator.gui.workspaces.explore import ExploreWorkspace
+from annotator.gui.workspaces.explore.workspace import ExploreWorkspace
 from annotator.images.previews import PreviewSize
 from benchmarks.large_projects import large_project
 from benchmarks.timing import duration, scratch_home, table

@@ -1,13 +1,25 @@
 """Starting the window."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from annotator.errors import UserError
-from annotator.gui.display import has_display, has_screen
+
+
+def has_display() -> bool:
+    if sys.platform in {"win32", "darwin"}:
+        return True
+    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+
+
+def has_screen() -> bool:
+    """Whether anyone could see the window."""
+    return has_display() and not os.environ.get("QT_QPA_PLATFORM", "").startswith(("offscreen", "minimal"))
+
 
 if TYPE_CHECKING:
     from annotator.gui.shell.main_window import MainWindow

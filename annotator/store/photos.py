@@ -1,11 +1,11 @@
-"""Collections, and the photos in them."""
+"""Collections, the photos in them, and the previews that packets and servers carry."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, bindparam, func, select
+from sqlalchemy import ColumnElement, bindparam, exists, func, select
 
 from annotator.batches import BATCH_SIZE, batches
 from annotator.store import settings
@@ -198,3 +198,18 @@ def stored_preview(project: Project, digest: str) -> bytes | None:
     with project.reading() as connection:
         jpeg: bytes | None = connection.scalar(select(previews.c.jpeg).where(previews.c.hash == digest))
     return jpeg
+
+
+def without_preview(project: Project) -> set[str]:
+    query = select(images.c.hash).where(
+        usable, images.c.hash.is_not(None), ~exists().where(previews.c.hash == images.c.hash)
+    )
+    with project.reading() as connection:
+        return set(connection.scalars(query))
+
+
+def add_previews(project: Project, jpegs: Mapping[str, bytes]) -> None:
+    """Store previews, given by their photos' hashes."""
+    if rows := [{"hash": digest, "jpeg": jpeg} for digest, jpeg in jpegs.items()]:
+        with project.transaction() as connection:
+            connection.execute(project.insert_new(previews), rows)

@@ -1,4 +1,4 @@
-"""Revision numbers, which tell what has changed in a project without reading it.
+"""Revision numbers, which tell what has changed in a project, and the values that are derived from it.
 
 Database triggers give a topic a new number whenever one of its rows is written, so no caller has to.
 A topic is a table ("people"), a kind of work ("work.labels"), a setting ("settings.protocol"), a role's
@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Table, func, select
 
 from annotator.store import schema
 from annotator.store.project import Project
-from annotator.store.schema import revisions
+from annotator.store.schema import derived, revisions
 
 WHOLE_PROJECT = 0
 """The collection id of a topic, or a derived value, that belongs to no one collection."""
@@ -104,3 +104,37 @@ def _triggers(number: str) -> Iterator[_Trigger]:
             yield trigger(table, "barred", "UPDATE OF barred", _BARRED)
         for event in ("INSERT", update, "DELETE"):
             yield trigger(table, event.split()[0].lower(), event, sources)
+
+
+class Version(NamedTuple):
+    """Fingerprints of one derived value."""
+
+    sources: str
+    lagging_sources: str
+    """Of the sources whose changes a reader need not wait for."""
+    result: str
+
+
+def derived_versions(project: Project, collection_id: int | None = None) -> dict[tuple[str, int], Version]:
+    """By name and collection id, for `WHOLE_PROJECT` and for one collection or all."""
+    query = select(derived.c.name, derived.c.collection_id, *(derived.c[name] for name in Version._fields))
+    if collection_id is not None:
+        query = query.where(derived.c.collection_id.in_([WHOLE_PROJECT, collection_id]))
+    return {(name, owner): Version(*version) for name, owner, *version in project.rows(query)}
+
+
+def derived_texts(
+    project: Project, name: str, collection_id: int | None = None
+) -> dict[int, tuple[str, str]]:
+    """By collection id, the value's fingerprint and its JSON."""
+    query = select(derived.c.collection_id, derived.c.result, derived.c.value).where(derived.c.name == name)
+    if collection_id is not None:
+        query = query.where(derived.c.collection_id == collection_id)
+    return {owner: (result, text) for owner, result, text in project.rows(query)}
+
+
+def put_derived(project: Project, name: str, collection_id: int, version: Version, text: str) -> None:
+    key = {"name": name, "collection_id": collection_id}
+    with project.transaction() as connection:
+        connection.execute(derived.delete().filter_by(**key))
+        connection.execute(derived.insert(), key | version._asdict() | {"value": text})

@@ -18,11 +18,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from annotator.store import derived as stored
 from annotator.store import photos, revisions, settings
-from annotator.store.derived import Version
 from annotator.store.project import Project
-from annotator.store.revisions import WHOLE_PROJECT
+from annotator.store.revisions import WHOLE_PROJECT, Version
 
 T = TypeVar("T")
 Source: TypeAlias = "str | Derived[Any]"
@@ -93,7 +91,7 @@ class _Reader:
     def __init__(self, project: Project, collection_id: int | None, *, may_lag: bool = True) -> None:
         self.project, self._collection_id, self._may_lag = project, collection_id, may_lag
         self._revisions = revisions.by_collection(project, collection_id)
-        self.stored = {} if project.restricted else stored.versions(project, collection_id)
+        self.stored = {} if project.restricted else revisions.derived_versions(project, collection_id)
         self._memory = _memory.setdefault(project, {})
         self._found: dict[tuple[str, int], _Computed] = {}
         self._sources: dict[tuple[str, int], tuple[str, str]] = {}
@@ -165,7 +163,9 @@ class _Reader:
         if derived.table:
             return _Computed(version, derived.table.load(self.project, owner))
         if derived.name not in self._texts:
-            self._texts[derived.name] = stored.texts(self.project, derived.name, self._collection_id)
+            self._texts[derived.name] = revisions.derived_texts(
+                self.project, derived.name, self._collection_id
+            )
         result, text = self._texts[derived.name].get(owner, ("", ""))
         return _Computed(version, json.loads(text)) if result == version.result else None
 
@@ -209,12 +209,14 @@ def store_stale(project: Project, values: Sequence[Derived[Any]]) -> bool:
         return False
     with project.transaction():
         # Another program's refresh may have stored newer values meanwhile. Then the next refresh decides.
-        if stored.versions(project) != reader.stored:
+        if revisions.derived_versions(project) != reader.stored:
             return False
         for derived, owner, (version, value) in stale:
             if derived.table:
                 derived.table.save(project, owner, value)
-            stored.put(project, derived.name, owner, version, "" if derived.table else json.dumps(value))
+            revisions.put_derived(
+                project, derived.name, owner, version, "" if derived.table else json.dumps(value)
+            )
     return True
 
 

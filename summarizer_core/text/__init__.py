@@ -2,13 +2,12 @@
 
 from summarizer_core.text.compression import Piece
 from summarizer_core.text.methods import METHODS
-from summarizer_core.text.parser import MissingParserError
 from summarizer_core.text.pool import Settings
 from summarizer_core.text.scoring import Rouge, rouge
 from summarizer_core.text.sentences import Sentence
 from summarizer_core.text.structure import body_of
-from summarizer_core.text.summarizer import split_sentences, summarize_sentences
-from summarizer_core.text.summary import Pick, TextSummary
+from summarizer_core.text.summarizer import Pick, TextSummary, split_sentences, summarize_sentences
+from summarizer_core.text.tree import MissingParserError
 
 __all__ = [
     "METHODS",

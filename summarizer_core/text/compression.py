@@ -1,18 +1,25 @@
-"""The paper's Algorithm 2: keep the subtree of a sentence that scores most, within the grammar's rules."""
+"""Compress sentences by the paper's Algorithm 2: keep the best-scoring subtree that the grammar allows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import TypeAlias
 
+import numpy as np
+
+from summarizer_core.checks import Floats, Indices
 from summarizer_core.text.grammar import is_clause, may_delete, may_stand_alone
-from summarizer_core.text.tree import Node
+from summarizer_core.text.pool import Pool
+from summarizer_core.text.terms import frequencies
+from summarizer_core.text.tree import Node, Parse, build_tree
 
 BigramScore: TypeAlias = Callable[[str, str], float]
 """How smoothly one lower-case word follows another. "" is punctuation or an end of the sentence."""
 
 LONGEST_TREE = 200
 _PAUSES = frozenset([",", ";", ":", "-", "--", "–", "—"])
+_THRESHOLD = 0.01
 
 
 @dataclass(frozen=True)
@@ -148,3 +155,39 @@ def _render(sentence: list[Node], kept: set[Node]) -> Compression:
     if first is not None and first.index and first.text.islower():
         text = text[0].upper() + text[1:]
     return Compression(text.strip(), tuple(pieces))
+
+
+def shorten(
+    pool: Pool,
+    rows: Indices,
+    scores: Mapping[int, Floats],
+    protected: Sequence[int],
+    parse: Parse,
+    tick: Callable[[], None],
+) -> dict[int, Compression]:
+    """`scores` holds a column of R for most of `rows`. Words in the `protected` columns always stay."""
+    bigram = _bigram_score(pool)
+    columns_in = cache(pool.terms.columns_in)
+    shortened = {}
+    trees = map(build_tree, parse([pool.texts[row] for row in rows]))
+    for row, tree in zip(rows.tolist(), trees, strict=True):
+        tick()
+        column_scores = scores[row].copy() if row in scores else np.zeros(len(pool.terms.columns))
+        # A sentence that rebuilds no other has no scores, and loses all that the grammar can spare.
+        threshold = _THRESHOLD * (float(np.linalg.norm(column_scores)) or 1.0)
+        column_scores[list(protected)] = threshold * len(tree)
+        by_node = [float(column_scores[columns_in(node.text)].sum()) for node in tree]
+        shortened[row] = compress(tree, by_node, threshold, bigram)
+    return shortened
+
+
+def _bigram_score(pool: Pool) -> BigramScore:
+    """In how many other sentences two words are neighbours. Punctuation follows and precedes anything."""
+    counts, stems = pool.terms.pairs
+    repeated = np.flatnonzero(frequencies(counts) > 1)
+    table = dict(zip(map(tuple, stems[repeated].tolist()), frequencies(counts)[repeated] - 1, strict=True))
+
+    def score(first: str, second: str) -> float:
+        return float(table.get(tuple(pool.terms.columns_in(f"{first} {second}")), 0.0))
+
+    return score

@@ -1,26 +1,52 @@
 """From sentences and a budget of words to a summary."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from summarizer_core.sparse_selection.solver import carry_on
-from summarizer_core.text.compression import LONGEST_TREE, Compression, Piece
+from summarizer_core.text.compression import LONGEST_TREE, Compression, Piece, shorten
 from summarizer_core.text.markdown import looks_like_markdown, split_markdown
 from summarizer_core.text.measures import Steering
 from summarizer_core.text.methods import Method, method_name
-from summarizer_core.text.parser import Parse, parse
 from summarizer_core.text.pool import Pool, Settings
 from summarizer_core.text.privacy import barred_sentences
 from summarizer_core.text.reconstruction import word_scores
 from summarizer_core.text.sentences import Sentence, is_finished, split_plain, tidy
-from summarizer_core.text.shortening import shorten
 from summarizer_core.text.structure import informative, shortlisted
-from summarizer_core.text.summary import Pick, TextSummary
-from summarizer_core.text.words import ENGLISH
+from summarizer_core.text.tree import Parse, parse
+from summarizer_core.text.words import ENGLISH, count_words
 
 _LONGEST_SENTENCE = 50
 _SHORTLIST_WORDS = 150
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Sentence `index` as it stands in the summary. `pieces` also holds the words that were dropped."""
+
+    index: int
+    text: str
+    pieces: tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class TextSummary:
+    """The picks in the text's order. With no picks, the notices say why."""
+
+    picks: tuple[Pick, ...]
+    method: str
+    notices: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        """The picks joined. A line break follows any that has no full stop."""
+        return "".join(pick.text + (" " if is_finished(pick.text) else "\n") for pick in self.picks).rstrip()
+
+    @property
+    def words(self) -> int:
+        return count_words(self.text)
 
 
 def split_sentences(source: str, *, markdown: bool | None = None) -> list[Sentence]:

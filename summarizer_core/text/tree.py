@@ -1,10 +1,14 @@
-"""A sentence's dependency tree, in spaCy's English labels and Penn Treebank tags."""
+"""A sentence's dependency tree, with Penn Treebank tags, and the parser that finds it: spaCy's only use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 Token = tuple[str, str, str, str, int]
 """Its text, the space that follows, its tag, its label, and its head's index. The root is its own head."""
+PARSER = "en_core_web_sm"
+Parse = Callable[[Sequence[str]], list[list[Token]]]
 
 
 @dataclass(eq=False)
@@ -52,3 +56,31 @@ def build_tree(tokens: Sequence[Token]) -> list[Node]:
             node.head = nodes[head]
             nodes[head].children.append(node)
     return nodes
+
+
+class MissingParserError(ImportError):
+    """spaCy or its English model is not installed."""
+
+
+def parse(sentences: Sequence[str]) -> list[list[Token]]:
+    pipeline = _pipeline()
+    documents = [pipeline.make_doc(sentence) for sentence in sentences]
+    for document in documents:
+        for token in document[1:]:
+            token.is_sent_start = False
+    return [
+        [(t.text, t.whitespace_, t.tag_, t.dep_, t.head.i) for t in document]
+        for document in pipeline.pipe(documents)
+    ]
+
+
+@cache
+def _pipeline() -> Any:
+    try:
+        import spacy
+
+        return spacy.load(PARSER, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
+    except (ImportError, OSError) as error:
+        raise MissingParserError(
+            f"Compression needs spaCy's English parser. Run: python -m spacy download {PARSER}"
+        ) from error

@@ -1,8 +1,7 @@
 import pytest
 
 from summarizer_core.text.compression import compress
-from summarizer_core.text.parser import parse
-from summarizer_core.text.tree import build_tree
+from summarizer_core.text.tree import build_tree, parse
 
 # The paper's figure is lost. This tree and these scores fit what its prose says of them.
 EXAMPLE = [

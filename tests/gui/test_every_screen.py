@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit, QPushButton, QTabBar
 
-from annotator.gui.dialogs.outcome import OutcomeDialog
 from annotator.gui.shell.help_dialogs import UnexpectedErrorDialog
 from annotator.gui.widgets.basics import column
+from annotator.gui.widgets.dialog import OutcomeDialog
 from annotator.gui.widgets.keys import add_key
 from annotator.store import people
 from annotator.study.project.people import Role

@@ -38,7 +38,7 @@ def demo(
     ] = None,
 ) -> None:
     """Open the demo album. With no display, write contact sheets instead."""
-    from annotator.gui.display import has_screen
+    from annotator.gui.app import has_screen
     from annotator.workflows.demo import demo
 
     own = folder is not None and demo.holds_own_photos(folder)

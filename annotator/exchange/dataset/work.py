@@ -9,8 +9,7 @@ from annotator.errors import UserError
 from annotator.exchange.dataset import WORK
 from annotator.exchange.dataset.study import CURE
 from annotator.exchange.json_files import field, read_json_lines, reading, write_json_lines
-from annotator.store.entry_fields import is_list_of
-from annotator.store.entry_kinds import KINDS
+from annotator.store.entry_kinds import KINDS, is_list_of
 
 _LARGEST_NUMBER = 2**53
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from annotator.gui.widgets.basics import label
 from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.files import choose_new_file
-from annotator.gui.widgets.text_table import text_table
+from annotator.gui.widgets.row_table import text_table
 from annotator.store.backups import all_backups
 from annotator.store.project import Project
 from annotator.workflows.project import backups, projects

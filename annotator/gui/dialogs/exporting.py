@@ -5,10 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from annotator.gui.dialogs.outcome import OutcomeDialog
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, column, label, panel, row
-from annotator.gui.widgets.dialog import Dialog
+from annotator.gui.widgets.dialog import Dialog, OutcomeDialog
 from annotator.gui.widgets.files import choose_new_file
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.workflows.exchange.export_options import ExportOptions

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QFormLayou
 
 from annotator.errors import UserError
 from annotator.exchange.label_formats.reading import LABEL_FORMATS
-from annotator.gui.dialogs.outcome import OutcomeDialog
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import button, label, named
-from annotator.gui.widgets.dialog import Form, activity_of
+from annotator.gui.widgets.dialog import Form, OutcomeDialog, activity_of
 from annotator.gui.widgets.files import choose_file, choose_folder, choose_new_file
 from annotator.gui.widgets.keys import add_key
 from annotator.progress import Progress

@@ -17,7 +17,7 @@ from annotator.gui.widgets.basics import button, label, row
 from annotator.gui.widgets.dialog import Form
 from annotator.gui.widgets.files import choose_file
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.text_table import text_table
+from annotator.gui.widgets.row_table import text_table
 from annotator.progress import Progress
 from annotator.workflows.labels import models
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QPlainTextEdit, QW
 from annotator.gui.runtime.activity import Activity
 from annotator.gui.widgets.basics import button, label, text_box
 from annotator.gui.widgets.dialog import Dialog
-from annotator.gui.widgets.text_table import text_table
+from annotator.gui.widgets.row_table import text_table
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import Workspace
 from annotator.logs import log_file, system_description

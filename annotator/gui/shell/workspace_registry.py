@@ -25,19 +25,23 @@ class WorkspaceEntry(NamedTuple):
 
 
 WORKSPACES = (
-    WorkspaceEntry("Overview", "view-dashboard-outline", Role.LEAD, "project:OverviewWorkspace"),
-    WorkspaceEntry("Correct", "tag-check-outline", Role.ANNOTATOR, "labels.correct:CorrectWorkspace"),
-    WorkspaceEntry("Consensus", "scale-balance", Role.LEAD, "labels.consensus:ConsensusWorkspace"),
-    WorkspaceEntry("Pick", "image-multiple-outline", Role.SUMMARIZER, "gold.pick:PickWorkspace"),
+    WorkspaceEntry("Overview", "view-dashboard-outline", Role.LEAD, "project.workspace:OverviewWorkspace"),
+    WorkspaceEntry(
+        "Correct", "tag-check-outline", Role.ANNOTATOR, "labels.correct.workspace:CorrectWorkspace"
+    ),
+    WorkspaceEntry("Consensus", "scale-balance", Role.LEAD, "labels.consensus.workspace:ConsensusWorkspace"),
+    WorkspaceEntry("Pick", "image-multiple-outline", Role.SUMMARIZER, "gold.pick.workspace:PickWorkspace"),
     WorkspaceEntry("Verify", "check-decagram-outline", Role.VERIFIER, "gold.verify:VerifyWorkspace"),
-    WorkspaceEntry("Gold", "star-check-outline", Role.LEAD, "gold.manage:GoldWorkspace"),
-    WorkspaceEntry("Explore", "tune-variant", Role.LEAD, "explore:ExploreWorkspace", for_study=False),
-    WorkspaceEntry("Learn", "chart-bell-curve-cumulative", Role.LEAD, "learning:LearnWorkspace"),
+    WorkspaceEntry("Gold", "star-check-outline", Role.LEAD, "gold.manage.workspace:GoldWorkspace"),
+    WorkspaceEntry(
+        "Explore", "tune-variant", Role.LEAD, "explore.workspace:ExploreWorkspace", for_study=False
+    ),
+    WorkspaceEntry("Learn", "chart-bell-curve-cumulative", Role.LEAD, "learning.workspace:LearnWorkspace"),
     WorkspaceEntry(
         "Documents",
         "text-box-outline",
         Role.LEAD,
-        "documents:DocumentsWorkspace",
+        "documents.workspace:DocumentsWorkspace",
         needs_project=False,
         for_study=False,
     ),

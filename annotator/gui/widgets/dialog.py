@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QMessageB
 
 from annotator.gui.runtime.activity import Activity, Job
 from annotator.gui.widgets.activity_panel import ActivityPanel
-from annotator.gui.widgets.basics import LayoutItem, column, label, literal
+from annotator.gui.widgets.basics import LayoutItem, column, label, literal, text_box
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.theme import GAP
 from annotator.progress import Progress
@@ -125,3 +125,13 @@ class Form(Dialog):
         if self.status.error.text():
             self.activity.dismiss()
         super().reject()
+
+
+class OutcomeDialog(Dialog):
+    def __init__(self, parent: QWidget, title: str, summary: str, details: str, *, action: str = "") -> None:
+        self.summary = label(summary, wrap=True)
+        self.details = text_box("Details", details)
+        super().__init__(parent, title, self.summary, (self.details, 1), action=action)
+        # "Cancel" would promise to undo what is done.
+        self.buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
+        self.resize(640, min(520, 260 + 18 * details.count("\n")))

@@ -1,16 +1,20 @@
-"""Telling the user what to do next, with the button for it."""
+"""Widgets that tell the user what to do next: empty screens, banners, and the lead's instructions."""
 
+import hashlib
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
+from annotator.gui.runtime.preferences import preferences
+from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, button, column, label, literal, row
 from annotator.gui.widgets.theme import GAP
 
 ButtonAction = tuple[str, Callable[[], object]]
 """A button's text, and what it does."""
+_MOST_LINES, _MOST_LETTERS = 5, 700
 
 
 class EmptyState(QWidget):
@@ -64,3 +68,34 @@ class Banner(QFrame):
 
     def _take(self, place: int) -> None:
         self._steps[place][1]()
+
+
+def _opening(text: str) -> str:
+    """Long instructions are cut here, to leave room for the work."""
+    whole = text.replace("\n\n", "\n")
+    start = "\n".join(whole.split("\n")[:_MOST_LINES])[:_MOST_LETTERS]
+    return whole if start == whole else f"{start} … Press ? for the rest."
+
+
+class Briefing(Banner):
+    """A banner with the instructions. It takes no focus, and shows again when the instructions change."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.instructions = ""
+        self._reader = f"{session.project.location} {session.person.id}"
+
+    def set_instructions(self, text: str) -> None:
+        if text != self.instructions:
+            self.instructions = text
+            unread = not preferences().contains(self._key)
+            self.say(_opening(text) if unread else "", ("Got it (Esc)", self.dismiss))
+
+    def dismiss(self) -> None:
+        if not self.isHidden():
+            preferences().setValue(self._key, True)
+            self.hide()
+
+    @property
+    def _key(self) -> str:
+        return "read/" + hashlib.sha256(f"{self._reader} {self.instructions}".encode()).hexdigest()[:16]

@@ -14,9 +14,10 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSlider, QToolTip, QWidget
 
 from annotator.gui.runtime.photo_loader import PhotoLoader
+from annotator.gui.runtime.preferences import preferences
 from annotator.gui.widgets.basics import tooltip
 from annotator.gui.widgets.grid_layout import Arrangement, GridLayout, arrange
 from annotator.gui.widgets.keys import add_key
@@ -28,6 +29,8 @@ from annotator.study.project.photos import Photo
 
 _MOST_LARGE = 8
 """The loader's memory always holds a few more large previews than this."""
+_TILE_WIDTHS = (88, 112, 140, 176, 224, 288, 384)
+_USUAL_STEP = 2
 
 
 class PhotoGrid(QAbstractScrollArea):
@@ -238,3 +241,26 @@ class PhotoGrid(QAbstractScrollArea):
         below = max(0, cell.bottom() + GAP - self.viewport().height())
         bar.setValue(bar.value() + min(below, cell.top() - GAP))
         self.redraw()
+
+
+class SizeSlider(QSlider):
+    def __init__(self, grid: PhotoGrid, preference: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._grid, self._preference = grid, preference
+        self.setAccessibleName("Photo size")
+        self.setToolTip("Photo size (+ −)")
+        self.setRange(0, len(_TILE_WIDTHS) - 1)
+        self.setPageStep(1)
+        self.setFixedWidth(104)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setValue(int(str(preferences().value(preference, _USUAL_STEP))))
+        grid.set_tile_width(_TILE_WIDTHS[self.value()])
+        self.valueChanged.connect(self._resize)
+
+    def add_keys(self, scope: QWidget) -> None:
+        add_key(scope, "+ | =", "Larger photos", lambda: self.setValue(self.value() + 1))
+        add_key(scope, "-", "Smaller photos", lambda: self.setValue(self.value() - 1))
+
+    def _resize(self, step: int) -> None:
+        self._grid.set_tile_width(_TILE_WIDTHS[step])
+        preferences().setValue(self._preference, step)

@@ -1,4 +1,4 @@
-"""A table of text and progress bars, which asks only for the rows in view."""
+"""Tables: `RowTable` asks only for the rows in view, and `text_table` fits its columns to a few rows."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -6,9 +6,17 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
-from annotator.gui.widgets.basics import tooltip
+from annotator.gui.widgets.basics import named, tooltip
 from annotator.gui.widgets.theme import GAP, colours
 
 ModelIndex = QModelIndex | QPersistentModelIndex
@@ -191,3 +199,20 @@ class _Delegate(QStyledItemDelegate):
         text = " ".join(cell.text.splitlines())
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+def text_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> QTreeWidget:
+    table = named(QTreeWidget(), name)
+    table.setRootIsDecorated(False)
+    table.setUniformRowHeights(True)
+    table.setAllColumnsShowFocus(True)
+    table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    fill(table, header, rows)
+    return table
+
+
+def fill(table: QTreeWidget, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    table.clear()
+    table.setColumnCount(len(header))
+    table.setHeaderLabels(list(header))
+    table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])

@@ -6,8 +6,7 @@ from importlib.resources import files
 from sqlalchemy import Connection, text
 
 from annotator.store import revisions, schema
-from annotator.store.entry_fields import Field
-from annotator.store.entry_kinds import member_kinds
+from annotator.store.entry_kinds import Field, member_kinds
 from annotator.study.project.signals import SHARED_SIGNALS
 
 _OPEN_TO_MEMBERS = ("people", "concepts", "images", "runs", "scores", "embeddings")

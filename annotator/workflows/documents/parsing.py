@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from annotator.errors import UserError
 from annotator.labellers.worker import Worker
-from summarizer_core.text import parser
+from summarizer_core.text import tree
 from summarizer_core.text.tree import Token
 
 worker = Worker()
@@ -26,6 +26,6 @@ def _parse(sentences: Sequence[str]) -> list[list[Token]]:
     # spaCy loads torch wherever it can, which this parser never uses and which takes two seconds.
     sys.modules["torch"] = None  # type: ignore[assignment]
     try:
-        return parser.parse(sentences)
-    except parser.MissingParserError as error:
+        return tree.parse(sentences)
+    except tree.MissingParserError as error:
         raise UserError(str(error)) from error

@@ -17,7 +17,7 @@ from annotator.study.project.photo_names import loosely
 from annotator.study.project.photos import Collection
 from annotator.study.wording import counted
 from annotator.workflows.project.file_changes import measure_signals, read_changes
-from annotator.workflows.team.portable_previews import send_previews
+from annotator.workflows.project.previews import send_previews
 
 _FILES_TRIED = 100
 

@@ -7,15 +7,15 @@ from tempfile import TemporaryDirectory
 from annotator.errors import UserError
 from annotator.folders import cache_folder
 from annotator.progress import Progress, silent
-from annotator.store import people
+from annotator.store import people, photos
 from annotator.store.opening import SUFFIX, with_suffix
 from annotator.store.project import Project
-from annotator.store.server import address, connect, logins, previews
+from annotator.store.server import address, connect, logins
 from annotator.study.project.people import Person, Role
 from annotator.workflows.project import folders, identity
 from annotator.workflows.project.people import find_person
+from annotator.workflows.project.previews import send_previews
 from annotator.workflows.refresh import refresh
-from annotator.workflows.team.portable_previews import send_previews
 
 
 def push(project: Project, url: str, *, lead: str | None = None, progress: Progress = silent) -> Project:
@@ -77,7 +77,7 @@ def members(project: Project) -> list[tuple[Person, str | None]]:
 
 
 def photos_without_previews(project: Project) -> int:
-    return len(previews.missing_hashes(project))
+    return len(photos.without_preview(project))
 
 
 def _require_server(project: Project) -> None:

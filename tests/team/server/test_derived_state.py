@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.store import assignments, derived, photos, revisions, schema, settings, withdrawals
+from annotator.store import assignments, photos, revisions, schema, settings, withdrawals
 from annotator.study.project.people import Role
 from annotator.workflows.gold.accepted import gold_lines
 from annotator.workflows.gold.member_work import read_picking, read_verifying
@@ -76,10 +76,10 @@ def test_a_vote_outdates_its_own_collection_and_no_gold_that_it_leaves_alone(alb
     second_collection(album, tmp_path)
     team.task(private=["fish"])
     refresh(album)
-    before = derived.versions(album)
+    before = revisions.derived_versions(album)
     team.label(2, "windmill")
     refresh(album)
-    changed = {key for key, version in derived.versions(album).items() if version != before[key]}
+    changed = {key for key, version in revisions.derived_versions(album).items() if version != before[key]}
     assert {collection_id for _, collection_id in changed} == {0, 1}
     assert {name for name, _ in changed} >= {"settled_labels", "label_counts", "barred_tasks"}
     assert {name for name, _ in changed}.isdisjoint({"photo_counts", "task_shares", "gold_counts"})

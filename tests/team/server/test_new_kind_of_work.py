@@ -5,8 +5,16 @@ from dataclasses import replace
 import pytest
 
 from annotator.store import assignments, concepts, photos, tasks, work
-from annotator.store.entry_fields import CONCEPTS, PHOTOS, free_text, one_of, optional
-from annotator.store.entry_kinds import KINDS, EntryKind, Subject
+from annotator.store.entry_kinds import (
+    CONCEPTS,
+    KINDS,
+    PHOTOS,
+    EntryKind,
+    Subject,
+    free_text,
+    one_of,
+    optional,
+)
 from annotator.store.server.project import RefusedError
 from annotator.study.gold.tasks import Task
 from annotator.study.project.people import Role

@@ -9,17 +9,15 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from annotator.errors import UserError
-from annotator.gui.dialogs.outcome import OutcomeDialog
 from annotator.gui.runtime.activity import Activity, LatestJob
-from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.basics import STRETCH, Pages, button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.dialog import OutcomeDialog
 from annotator.gui.widgets.files import choose_files, choose_folder, dropped_paths, save_as
 from annotator.gui.widgets.guidance import Banner, EmptyState
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import Workspace
-from annotator.gui.workspaces.documents.controls import DocumentControls
-from annotator.gui.workspaces.documents.document_list import DocumentList
+from annotator.gui.workspaces.documents.controls import DocumentControls, DocumentList
 from annotator.gui.workspaces.documents.views import SourceView, SummaryView
 from annotator.progress import Progress
 from annotator.study.wording import counted

@@ -1,5 +1,1 @@
 """Live summaries, and what η, ν and λ do to them."""
-
-from annotator.gui.workspaces.explore.workspace import ExploreWorkspace
-
-__all__ = ["ExploreWorkspace"]

@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from annotator.gui.runtime.background import Latest, explain
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import button, icon_button, panel, row
+from annotator.gui.widgets.basics import Pages, button, icon_button, panel, row
 from annotator.gui.widgets.guidance import ButtonAction, EmptyState
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.photo_view import PhotoDialog
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import ProjectWorkspace

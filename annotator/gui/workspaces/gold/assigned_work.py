@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QWidget
 from annotator.gui.dialogs.sending import send_work
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.briefing import Briefing
-from annotator.gui.widgets.guidance import Banner, ButtonAction, EmptyState
+from annotator.gui.widgets.basics import Pages
+from annotator.gui.widgets.guidance import Banner, Briefing, ButtonAction, EmptyState
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.pages import Pages
 from annotator.gui.workspaces.base import ProjectWorkspace
 from annotator.store.project import Project
 from annotator.study.project.people import Person, Role

@@ -1,5 +1,1 @@
 """The Learn workspace."""
-
-from annotator.gui.workspaces.learning.workspace import LearnWorkspace
-
-__all__ = ["LearnWorkspace"]

@@ -12,7 +12,7 @@ from annotator.gui.widgets.basics import STRETCH, button, column, label, named, 
 from annotator.gui.widgets.dialog import ask
 from annotator.gui.widgets.files import choose_file, save_as
 from annotator.gui.widgets.keys import add_key, cycle
-from annotator.gui.widgets.text_table import fill, text_table
+from annotator.gui.widgets.row_table import fill, text_table
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.learning.charts import TrainingChart
 from annotator.store.mixtures import KeptMixture

@@ -12,7 +12,7 @@ from annotator.gui.widgets.dialog import activity_of
 from annotator.gui.widgets.files import save_as
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key, cycle
-from annotator.gui.widgets.text_table import fill, text_table
+from annotator.gui.widgets.row_table import fill, text_table
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.learning.charts import ScoreChart
 from annotator.images.inspection import SHEET_MARK

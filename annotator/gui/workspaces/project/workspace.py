@@ -5,7 +5,7 @@ from functools import partial
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import STRETCH, button, column, label, panel, row, tooltip
-from annotator.gui.widgets.briefing import Briefing
+from annotator.gui.widgets.guidance import Briefing
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.row_table import Column, RowTable, TableRow
 from annotator.gui.widgets.theme import GAP

@@ -7,8 +7,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from annotator.store.entry_fields import NUMBER
-from annotator.store.entry_kinds import KINDS, question_of
+from annotator.store.entry_kinds import KINDS, NUMBER, question_of
 from annotator.store.work import Entry
 from annotator.study.wording import counted, quoted
 

@@ -23,9 +23,9 @@ from annotator.workflows.gold.member_work import read_trays, read_verifying, sum
 from annotator.workflows.labels.assigning import assigned_photos
 from annotator.workflows.labels.questions import open_questions
 from annotator.workflows.project import folders
+from annotator.workflows.project.previews import portable_previews
 from annotator.workflows.refresh import refresh
 from annotator.workflows.team.packets.receiving import take_packet
-from annotator.workflows.team.portable_previews import portable_previews
 
 
 class WorkLeft(NamedTuple):

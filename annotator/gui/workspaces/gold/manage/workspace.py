@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QTabBar
 
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, column, row
+from annotator.gui.widgets.basics import STRETCH, Pages, column, row
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import ProjectWorkspace
 from annotator.gui.workspaces.gold.manage.decisions_page import DecisionsPage

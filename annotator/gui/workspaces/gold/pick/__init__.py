@@ -1,5 +1,1 @@
 """Pick: a summarizer answers tasks."""
-
-from annotator.gui.workspaces.gold.pick.workspace import PickWorkspace
-
-__all__ = ["PickWorkspace"]

@@ -10,8 +10,7 @@ from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.basics import column, label, row, shrinkable
 from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.photo_grid import PhotoGrid
-from annotator.gui.widgets.size_slider import SizeSlider
+from annotator.gui.widgets.photo_grid import PhotoGrid, SizeSlider
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.gold.assigned_work import AssignedWorkspace

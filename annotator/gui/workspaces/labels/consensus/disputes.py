@@ -1,4 +1,4 @@
-"""The queue of disputed labels."""
+"""The queue of disputed labels, and the view of one: its photo, who said what, and the buttons to rule."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,13 +8,24 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QWidget
 
+from annotator.gui.runtime.photo_loader import PhotoLoader
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import column, label, named, panel, row
+from annotator.gui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    named,
+    panel,
+    row,
+    shrinkable,
+    tooltip,
+)
 from annotator.gui.widgets.guidance import ButtonAction, EmptyState
 from annotator.gui.widgets.keys import add_key, cycle
+from annotator.gui.widgets.photo_view import PhotoView
 from annotator.gui.widgets.row_table import Column, RowTable, TableRow
 from annotator.gui.widgets.theme import GAP
-from annotator.gui.workspaces.labels.consensus.case_view import CaseView
 from annotator.gui.workspaces.labels.yes_no_page import PHOTOS_A_PAGE, YesNoPage
 from annotator.images.previews import PreviewSize
 from annotator.study.labels.consensus import State
@@ -23,8 +34,49 @@ from annotator.study.project.photos import Photo
 from annotator.study.wording import counted
 from annotator.workflows.labels.review import LabelCase, LabelFilter, LabelReview, Rulings
 
+_NAMES_SHOWN = 6
+_SIDE_HEIGHT = 84
 _QUEUE_WIDTH = 380
 _PHOTOS_AHEAD = 4
+
+
+class CaseView(QWidget):
+    def __init__(self, loader: PhotoLoader, rule: Callable[[bool | None], object]) -> None:
+        super().__init__()
+        self.photo = PhotoView(loader)
+        self.question, self.reason = shrinkable(label(role="title")), shrinkable(label(role="faint"))
+        self.sides = {
+            title: (label(role="section"), label(wrap=True)) for title in ("Yes", "No", "Never shown it")
+        }
+        self._cards = []
+        for heading, names in self.sides.values():
+            names.setAlignment(Qt.AlignmentFlag.AlignTop)
+            card = panel(column(heading, (shrinkable(names), 1), margin=GAP, spacing=2), "card")
+            card.setFixedHeight(_SIDE_HEIGHT)
+            self._cards.append(card)
+        self.take_back = button("Take back (U)", lambda: rule(None))
+        self.yes, self.no = (
+            button("Present (Y)", lambda: rule(True)),
+            button("Absent (N)", lambda: rule(False)),
+        )
+        for each in (self.take_back, self.yes, self.no):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        actions = column(STRETCH, row(self.take_back, self.yes, self.no), STRETCH, spacing=0)
+        top = row((column(self.question, self.reason, spacing=2), 1), actions)
+        self.setLayout(column(top, (self.photo, 1), row(*((card, 1) for card in self._cards))))
+
+    def set_case(self, case: LabelCase) -> None:
+        self.photo.set_photo(case.photo)
+        self.question.setText(f"Does it show “{case.concept}”?")
+        self.reason.setText(f"{case.photo.path}   ·   {case.reason}")
+        self.take_back.setVisible(case.state is State.RULED)
+        for (title, (heading, text)), names in zip(
+            self.sides.items(), (case.yes, case.no, case.never_shown), strict=True
+        ):
+            heading.setText(f"{title}: {len(names)}")
+            text.setText(", ".join(names[:_NAMES_SHOWN]) + ", …" * (len(names) > _NAMES_SHOWN))
+            text.setToolTip(tooltip("\n".join(names)))
+        self._cards[-1].setVisible(bool(case.never_shown))
 
 
 class DisputesPage(QWidget):

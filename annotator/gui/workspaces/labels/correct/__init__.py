@@ -1,5 +1,1 @@
 """The annotator's workspace."""
-
-from annotator.gui.workspaces.labels.correct.workspace import CorrectWorkspace
-
-__all__ = ["CorrectWorkspace"]

@@ -9,12 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.gui.runtime.activity import LatestJob
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import button, column, label, panel, row, shrinkable
+from annotator.gui.widgets.basics import Pages, button, column, label, panel, row, shrinkable
 from annotator.gui.widgets.guidance import EmptyState
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.pages import Pages
-from annotator.gui.widgets.photo_grid import PhotoGrid
-from annotator.gui.widgets.size_slider import SizeSlider
+from annotator.gui.widgets.photo_grid import PhotoGrid, SizeSlider
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.labels.correct.pane import Pane

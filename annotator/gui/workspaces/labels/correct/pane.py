@@ -1,15 +1,21 @@
-"""What the two ways of correcting have in common."""
+"""What Correct's panes have in common: their base class and their dialogs."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
 from annotator.gui.runtime.session import Session
+from annotator.gui.widgets.basics import column, label
 from annotator.gui.widgets.concept_box import ConceptBox
+from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.workspaces.labels.correct.dialogs import ask_for_kind
 from annotator.store import concepts
+from annotator.store.concepts import AddedKind
 from annotator.study.labels.vocabulary import Concept
 from annotator.workflows.labels.correcting import CorrectionSession, Step
+
+_LONGEST_NOTE = 500
 
 
 class Pane(QWidget):
@@ -60,3 +66,33 @@ class Pane(QWidget):
             session.writes.submit(lambda: added.append(concepts.add(session.project, text, kind)), chosen)
 
         ask_for_kind(self, text, add)
+
+
+def ask_for_note(parent: QWidget, note: str | None, then: Callable[[str | None], object]) -> None:
+    """`note` is that of the photo's flag, if it has one. `then` gets None when the flag is taken back."""
+    field = QLineEdit(note or "", maxLength=_LONGEST_NOTE)
+    field.setMinimumWidth(420)
+    field.setAccessibleName("Note")
+    field.setPlaceholderText("What is wrong or unclear?")
+    hint = "The lead will see it." if note is None else "Empty the note to take the flag back."
+    dialog = Dialog(
+        parent, "Flag this photo", field, label(hint, "faint"), action="Flag" if note is None else "OK"
+    )
+    dialog.accepted.connect(lambda: then(field.text() if field.text().strip() or note is None else None))
+    field.selectAll()
+    field.setFocus()
+    dialog.open()
+
+
+def ask_for_kind(parent: QWidget, name: str, then: Callable[[AddedKind], object]) -> None:
+    person = QRadioButton("A person's name: a tag for photos with people in them")
+    tag = QRadioButton("A tag: only people can tell which photos have it")
+    own = QRadioButton("A concept: a model can recognize it by its name")
+    tag.setChecked(True)
+    note = label("It is added for everyone in the project. The lead can rename, merge or retire it.", "faint")
+    dialog = Dialog(parent, f"Add “{name}”", column(tag, person, own), note, action="Add")
+    dialog.accepted.connect(
+        lambda: then("tag" if tag.isChecked() else "person" if person.isChecked() else "own")
+    )
+    tag.setFocus()
+    dialog.open()

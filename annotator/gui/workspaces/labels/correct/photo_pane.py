@@ -13,8 +13,7 @@ from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.labels.correct.adviser import Advice, Adviser
 from annotator.gui.workspaces.labels.correct.concept_list import KEYS, ConceptList, ConceptListRow
-from annotator.gui.workspaces.labels.correct.dialogs import ask_for_note
-from annotator.gui.workspaces.labels.correct.pane import Pane
+from annotator.gui.workspaces.labels.correct.pane import Pane, ask_for_note
 from annotator.gui.workspaces.labels.correct.viewer import Viewer
 from annotator.study.labels.label_editing import is_carried_over
 from annotator.study.labels.photo_labels import PhotoLabels

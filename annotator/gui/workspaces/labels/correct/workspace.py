@@ -6,29 +6,49 @@ from urllib.parse import quote
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QPushButton, QTabBar, QWidget
 
 from annotator.gui.dialogs.sending import send_work
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.preferences import preferences
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, column, icon_button, label, named, row
-from annotator.gui.widgets.briefing import Briefing
-from annotator.gui.widgets.guidance import Banner, ButtonAction, EmptyState
+from annotator.gui.widgets.basics import STRETCH, Pages, column, icon_button, label, named, row
+from annotator.gui.widgets.guidance import Banner, Briefing, ButtonAction, EmptyState
 from annotator.gui.widgets.keys import add_key
-from annotator.gui.widgets.pages import Pages
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import ProjectWorkspace
 from annotator.gui.workspaces.labels.correct.concept_pane import ConceptPane
-from annotator.gui.workspaces.labels.correct.flag_answers import FlagAnswers
 from annotator.gui.workspaces.labels.correct.pane import Pane
 from annotator.gui.workspaces.labels.correct.photo_pane import PhotoPane
 from annotator.gui.workspaces.labels.correct.questions_pane import QuestionsPane
+from annotator.gui.workspaces.labels.correct.viewer import Viewer
 from annotator.study.project.people import Role
 from annotator.study.wording import counted
 from annotator.workflows.labels.correcting import CorrectionSession, Step, storing_step
 
 _QUESTIONS = 2
+
+
+class FlagAnswers(QPushButton):
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__()
+        self._viewer = viewer
+        self._positions: list[int] = []
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.clicked.connect(self.go_to_next)
+        self.hide()
+
+    def set_answers(self, corrections: CorrectionSession) -> None:
+        places = corrections.position_of
+        self._positions = sorted(places[image_id] for image_id in corrections.answers if image_id in places)
+        self.setText(f"The lead answered {counted(len(self._positions), 'flag')} (Ctrl+J)")
+        self.setVisible(bool(self._positions))
+        self.setEnabled(bool(self._positions))
+
+    def go_to_next(self) -> None:
+        if self._positions:
+            later = (each for each in self._positions if each > self._viewer.position)
+            self._viewer.go_to(next(later, self._positions[0]))
 
 
 class CorrectWorkspace(ProjectWorkspace):

@@ -1,24 +1,27 @@
-"""The task, the picks, and the collection for context."""
+"""The Verify screen: the task, the picks, the collection for context, and the dialogs for verdicts."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import button, column, label, row, shrinkable
+from annotator.gui.widgets.basics import button, column, label, named, row, shrinkable
+from annotator.gui.widgets.dialog import Dialog
 from annotator.gui.widgets.grid_layout import Arrangement
 from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.photo_grid import PhotoGrid
+from annotator.gui.widgets.row_table import text_table
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.widgets.tiles import Tile
 from annotator.gui.workspaces.gold.assigned_work import AssignedWorkspace
-from annotator.gui.workspaces.gold.verify import dialogs
 from annotator.images.previews import PreviewSize
 from annotator.study.gold.tasks import Task
 from annotator.study.gold.verdict_queue import VerdictQueue
-from annotator.study.gold.verification import Verdict
+from annotator.study.gold.verification import REASONS, Verdict
 from annotator.study.project.people import Role
 from annotator.study.project.photos import Photo
 from annotator.study.project.progress import Stopwatch
@@ -26,10 +29,48 @@ from annotator.study.wording import counted
 from annotator.workflows.gold import member_work
 from annotator.workflows.gold.member_work import Verifying
 
+_LONGEST_REASON = 300
 _CONTEXT_WIDTHS = (60, 160)
 _CONTEXT_AREA = 360_000
 """About as many square tiles as fill the collection's grid at 1280 × 720."""
 _PREFETCHED = 3
+
+
+def ask_reason(above: QWidget, then: Callable[[str], object]) -> None:
+    """A menu in which one number key answers."""
+    menu = named(QMenu(above), "Reason for rejecting")
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for number, reason in enumerate(REASONS, 1):
+        menu.addAction(f"&{number}   {reason}", partial(then, reason))
+    menu.addAction(f"&{len(REASONS) + 1}   Another reason…", partial(_ask_in_words, above, then))
+    size = menu.sizeHint()
+    menu.popup(above.mapToGlobal(QPoint(above.width() - size.width(), -size.height())))
+
+
+def _ask_in_words(parent: QWidget, then: Callable[[str], object]) -> None:
+    words = QLineEdit(maxLength=_LONGEST_REASON)
+    words.setMinimumWidth(420)
+    words.setAccessibleName("Reason")
+    dialog = Dialog(parent, "Why do you reject it?", words, action="Reject")
+    dialog.accepted.connect(lambda: then(words.text().strip()))
+    dialog.open()
+    words.setFocus()
+
+
+def list_verdicts(parent: QWidget, work: Verifying, then: Callable[[str], object]) -> None:
+    """`then` gets the id of the summary that is to be shown."""
+    verdicts = work.queue.verdicts
+    judged = [(place, each) for place, each in enumerate(work.queue.summaries) if each.id in verdicts]
+    rows = [(str(at + 1), work.tasks[each.task_id].title, verdicts[each.id].worded) for at, each in judged]
+    table = text_table("My verdicts", ["Summary", "Task", "Verdict"], rows)
+    hint = label("Show a summary to change its verdict." if rows else "You have given none yet.", "faint")
+    dialog = Dialog(parent, "My verdicts in this collection", hint, (table, 1), action="Show" if rows else "")
+    table.setCurrentIndex(table.model().index(0, 0))
+    table.itemDoubleClicked.connect(dialog.accept)
+    dialog.accepted.connect(lambda: then(judged[table.currentIndex().row()][1].id))
+    dialog.resize(880, 520)
+    dialog.open()
+    table.setFocus()
 
 
 class VerifyWorkspace(AssignedWorkspace[Verifying]):
@@ -93,7 +134,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
 
     def reject(self) -> None:
         summary_id = self.queue.current.id
-        dialogs.ask_reason(self.reject_button, lambda why: self._give(summary_id, accepted=False, reason=why))
+        ask_reason(self.reject_button, lambda why: self._give(summary_id, accepted=False, reason=why))
 
     def skip(self) -> None:
         self.queue.skip()
@@ -110,7 +151,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
             self._show_summary()
 
     def list_verdicts(self) -> None:
-        dialogs.list_verdicts(self, self.work, self._go_to)
+        list_verdicts(self, self.work, self._go_to)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._stopwatch.lap()
