@@ -7,11 +7,9 @@ from pathlib import Path
 
 import pytest
 import sphinx
-from PySide6.QtGui import QDesktopServices
 
 import annotator
 import summarizer_core
-from annotator.gui.shell import help_dialogs
 from support.window import press
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -43,8 +41,9 @@ def test_the_reference_has_every_public_class_and_function(site, package):
 
 def test_help_opens_it_or_says_why_not(window, site, monkeypatch):
     opened = []
-    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)  # which returns None, as if it had failed
-    monkeypatch.setattr(help_dialogs, "MANUAL", site / "index.html")
+    # append returns None, as if opening had failed
+    monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", opened.append)
+    monkeypatch.setattr("annotator.gui.shell.help_dialogs.MANUAL", site / "index.html")
     press("Shift+F1")
     assert [Path(each.toLocalFile()) for each in opened] == [site / "index.html"]
     assert "No web browser" in window.footer.error.text()

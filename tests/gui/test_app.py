@@ -4,7 +4,6 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QFileDialog, QLabel
 
 from annotator.errors import LEFT_OUT_OF_APP, describe
 from support.format_1 import unpack_study
@@ -45,6 +44,8 @@ def test_a_file_open_event_opens_the_packet(tmp_path):
 
 
 def test_the_app_asks_for_a_packet(frozen, window):
+    from PySide6.QtWidgets import QFileDialog, QLabel  # here, so that the other tests run without Qt
+
     assert "Drop your packet here" in [each.text() for each in window.workspace.findChildren(QLabel)]
     click(window.workspace.choose)
     settle()

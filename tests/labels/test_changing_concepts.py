@@ -8,7 +8,6 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication
 
 from annotator.errors import UserError
 from annotator.store import concepts, labels, people, photos, scores, tasks, work
@@ -222,18 +221,18 @@ def test_the_command_refuses_with_the_cause(tagged, pickset, arguments, cause):
     assert json.loads(before)[0]["earlier_names"] == ["paper kite"]
 
 
-def test_the_window_changes_concepts_while_a_photo_is_being_corrected(window, tagged):
+def test_the_window_changes_concepts_while_a_photo_is_being_corrected(qapp, window, tagged):
     workspace = open_correct(window, tagged, people.everyone(tagged)[0])
     for name in ("host", "paper kite"):
         press("/")
         type_text(name)
         press("Return")
     press("Ctrl+Shift+V")
-    dialog = QApplication.activeModalWidget()
+    dialog = qapp.activeModalWidget()
     press("Down", "Down", "Ctrl+M")
     type_text("guest")
     press("Return")
-    if QApplication.activeModalWidget() is not dialog:  # the first Enter only closed the completions
+    if qapp.activeModalWidget() is not dialog:  # the first Enter only closed the completions
         press("Return")
     dialog.table.selectRow(1)
     press("F2")
@@ -253,14 +252,14 @@ def test_the_window_changes_concepts_while_a_photo_is_being_corrected(window, ta
     assert "visitor" in labels.current_labels(tagged)[0].yes
 
 
-def test_escape_during_a_rename_does_not_hide_that_it_happened(window, tagged):
+def test_escape_during_a_rename_does_not_hide_that_it_happened(qapp, window, tagged):
     window.show_project(tagged)
     settle()
     press("Ctrl+Shift+V")
-    dialog = QApplication.activeModalWidget()
+    dialog = qapp.activeModalWidget()
     press("F2")
     type_text("visitor")
-    form = QApplication.activeModalWidget()
+    form = qapp.activeModalWidget()
     form.accept()
     form.reject()
     settle()

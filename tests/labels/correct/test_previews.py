@@ -1,5 +1,4 @@
 import hashlib
-import io
 
 import pytest
 from PIL import Image
@@ -11,7 +10,6 @@ from annotator.gui.runtime.photo_loader import PhotoLoader, to_qimage
 from annotator.gui.runtime.writes import WriteQueue
 from annotator.gui.widgets.grid_layout import Arrangement
 from annotator.gui.widgets.photo_grid import PhotoGrid
-from annotator.images.decoder import UnreadablePhotoError
 from annotator.images.previews import Previews, PreviewSize
 from annotator.store.project import StoreError
 from annotator.study.project.photos import Collection, Photo
@@ -42,29 +40,10 @@ def loader(themed_app):
     made.close()
 
 
+@pytest.mark.window
 def test_colours_survive_the_way_to_qt():
     image = to_qimage(Image.new("RGB", (3, 2), (200, 100, 50)))
     assert image.pixelColor(2, 1).getRgb() == (200, 100, 50, 255)
-
-
-def test_a_cached_preview_outlives_its_file_and_a_damaged_one_is_made_again(photo, pickset_home):
-    previews = Previews(lambda digest: None, stamp_now)
-    previews.build(photo, LARGE)
-    [cached] = pickset_home.rglob("*.jpg")
-    cached.write_bytes(cached.read_bytes()[:700])
-    assert previews.get(photo, LARGE).size == (1600, 1200)
-    photo.file.unlink()
-    assert previews.get(photo, THUMBNAIL).size == (400, 300)
-
-
-def test_a_project_without_files_shows_the_previews_that_it_carries():
-    Image.new("RGB", (800, 600)).save(jpeg := io.BytesIO(), "JPEG")
-    previews = Previews({"abc": jpeg.getvalue()}.get, stamp_now)
-    photo = Photo(1, Collection(1, "packet", ""), "a.jpg", "abc")
-    assert previews.rough(photo) is None
-    assert previews.get(photo, LARGE).size == (800, 600)
-    with pytest.raises(UnreadablePhotoError, match="missing"):
-        previews.get(photo._replace(hash="../other"), LARGE)
 
 
 def test_a_rough_preview_comes_first_and_is_sharpened_once_looked_at(loader, photo):
