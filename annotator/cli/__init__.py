@@ -5,7 +5,6 @@ import importlib
 import io
 import logging
 import os
-import pkgutil
 import sys
 import time
 from collections.abc import Sequence
@@ -13,11 +12,15 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli import commands
 from annotator.console import notice, result
 from annotator.errors import describe
 from annotator.logs import log_unexpected, start_logging, version
 
+# The modules in `commands`, in the order of --help: a first summary, and then the steps of a study.
+_COMMAND_GROUPS = (
+    *("window", "explore", "documents", "project", "label", "people"),
+    *("packet", "server", "consensus", "concepts", "learning", "exchange"),
+)
 _INTERRUPTED = 130
 _logger = logging.getLogger(__name__)
 
@@ -59,9 +62,14 @@ def _print_version(wanted: bool) -> None:
 
 
 def _application() -> typer.Typer:
-    application = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        application.add_typer(importlib.import_module(module.name).commands)
+    application = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"max_content_width": 110},
+    )
+    for group in _COMMAND_GROUPS:
+        application.add_typer(importlib.import_module(f"annotator.cli.commands.{group}").commands)
 
     @application.callback(invoke_without_command=True)
     def pickset(

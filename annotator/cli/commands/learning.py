@@ -100,7 +100,7 @@ def evaluate(
     embeddings: EmbeddingsOption = True,
     as_json: JsonOption = False,
 ) -> None:
-    """Score the learned mixture, single measures, people and chance, leaving one collection out."""
+    """Score mixtures, single measures, people and chance on held-out gold."""
     from annotator.exchange.output import new_file
     from annotator.workflows.learning.evaluating import HEADER, evaluate_project
     from annotator.workflows.learning.training_data import setup_from_options
@@ -131,7 +131,7 @@ def mixtures(
         typer.Argument(metavar="[show NAME… | export NAME OUT.json | import FILE [NAME] | delete NAME]"),
     ] = None,
 ) -> None:
-    """List a project's mixtures, show some side by side, or export, import or delete one."""
+    """List, compare, export, import or delete a project's mixtures."""
     from annotator.workflows.learning.mixtures import delete_mixture, export_mixture, import_mixture
     from annotator.workflows.learning.mixtures_view import list_mixtures, view_mixture
     from summarizer_core import MODES

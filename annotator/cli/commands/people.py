@@ -130,7 +130,7 @@ def instructions(
     role: Annotated[str, typer.Argument(help=f"{_ROLES}.")],
     text: Annotated[str | None, typer.Argument(help='New instructions; "" brings the default back.')] = None,
 ) -> None:
-    """Show or write what people of a role read on first opening and on ?."""
+    """Show or write the instructions that people of a role read before they start."""
     from annotator.study.project.people import parse_role
     from annotator.workflows.project import instructions as written
 
