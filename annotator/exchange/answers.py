@@ -1,6 +1,7 @@
 """Work files: the small JSON files in which a person's answers travel back to the lead."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -17,6 +18,9 @@ from annotator.study.team import PacketAddress, PhotoIdentity, TaskIdentity
 SUFFIX = ".pickset-work"
 FORMAT = 2
 WHAT_TO_DO = "holds someone's answers. Merge it in Project ▸ Packets, or with pickset packet merge."
+SEAL = re.compile(r'"seal"\s*:\s*"[0-9a-f]{32}"')
+"""Near its beginning, this shows a work file under any name."""
+_BEGINNING = 20_000
 _ENTRY_TYPES: dict[str, Any] = {
     "id": str, "kind": str, "person_id": int, "sequence": int, "created_at": int | float, "imported": bool,
     "image_id": int | None, "image_hash": str | None, "task_id": int | None, "subject": str, "body": dict,
@@ -60,12 +64,21 @@ class Answers:
     concepts: dict[str, AddedKind]
     """The concepts that were added to the vocabulary, by anyone, and that the answers may name."""
 
+    @property
+    def ids(self) -> set[str]:
+        return {each.entry.id for each in self.items}
+
     @classmethod
     def joined(cls, address: PacketAddress, parts: Sequence["Answers"]) -> "Answers":
         """Every answer once, as the last part that has it gives it."""
         items = {each.entry.id: each for part in parts for each in part.items}
         concepts = {name: kind for part in parts for name, kind in part.concepts.items()}
         return cls(address, list(items.values()), concepts)
+
+
+def is_work_file(file: Path) -> bool:
+    with file.open(encoding="utf-8", errors="replace") as stream:
+        return file.suffix.lower() == SUFFIX or bool(SEAL.search(stream.read(_BEGINNING)))
 
 
 def write_answers(file: Path, answers: Answers) -> None:

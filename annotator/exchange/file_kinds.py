@@ -82,7 +82,7 @@ def _binary_kind(file: Path) -> FileKind | None:
 
 def _text_kind(file: Path, text: str) -> FileKind:
     beginning = text[:_BEGINNING]
-    if re.search(r'"seal"\s*:\s*"[0-9a-f]{32}"', beginning):
+    if answers.SEAL.search(beginning):
         raise UserError(f"{file.name} {answers.WHAT_TO_DO}")
     if root := _XML_ROOT.match(beginning):
         return _XML_KINDS.get(root[1].rpartition(":")[2], "unknown")

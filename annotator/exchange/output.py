@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from annotator.errors import UserError
+from annotator.exchange.answers import is_work_file
 from annotator.images.decoder import SUFFIXES
 from annotator.images.inspection import is_contact_sheet
 from annotator.store import opening
@@ -14,17 +15,18 @@ from annotator.store.server import is_url
 
 
 @contextmanager
-def new_file(file: Path, *, replace: bool = False) -> Iterator[Path]:
+def new_file(file: Path, *, replace: bool = False, keeps_answers: bool = False) -> Iterator[Path]:
     """A path to write to, with the same suffix. It becomes `file` if the block succeeds.
 
-    Even with `replace`, it never takes the place of a project, a packet or a photo.
+    Even with `replace`, it never takes the place of a project, a packet or a photo. It replaces a work
+    file only if the caller has seen that the new one `keeps_answers`.
     """
-    _check_replaceable(file, replace)
+    _check_replaceable(file, replace, keeps_answers)
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{uuid.uuid4().hex}.part{file.suffix}")
     try:
         yield draft
-        _check_replaceable(file, replace)  # writing may have taken minutes
+        _check_replaceable(file, replace, keeps_answers)  # writing may have taken minutes
         try:
             draft.replace(file)
         except PermissionError as error:  # Windows refuses while any program has the file open
@@ -61,7 +63,7 @@ def _refuse_url(path: Path) -> None:
         raise UserError("A server's URL was given where the output belongs. Name a file or a folder there.")
 
 
-def _check_replaceable(file: Path, replace: bool) -> None:
+def _check_replaceable(file: Path, replace: bool, keeps_answers: bool) -> None:
     _refuse_url(file)
     if file.is_dir():
         raise UserError(f"{file} is a folder. Name a file.")
@@ -74,5 +76,10 @@ def _check_replaceable(file: Path, replace: bool) -> None:
         raise UserError(f"{file} already exists, and is a project or a packet. Choose another name.")
     if file.suffix.lower() in SUFFIXES and not is_contact_sheet(file):
         raise UserError(f"{file} already exists, and is a photo. Choose another name.")
-    if not replace:
+    if is_work_file(file):
+        if not keeps_answers:
+            raise UserError(
+                f"{file} already exists, and is a work file whose answers would be lost. Choose another name."
+            )
+    elif not replace:
         raise UserError(f"{file} already exists. Choose another name, or delete it first.")

@@ -1,4 +1,4 @@
-"""No output replaces a project, a packet or a photo."""
+"""No output replaces a project, a packet, a work file or a photo."""
 
 import shutil
 import sys
@@ -11,11 +11,16 @@ from support.projects import write_photo
 from support.window import answer_file_dialog, press, settle
 
 
-@pytest.fixture(params=["itself", "another project", "renamed project", "packet", "photo", "link"])
+@pytest.fixture(
+    params=["itself", "another project", "renamed project", "photo", "link",
+            "mine.pickset", "mine.pickset-work", "mine.csv"]
+)  # fmt: skip
 def precious(request, album, pickset, tmp_path):
-    if request.param == "packet":
+    if request.param.startswith("mine"):
         assert pickset("packet", "make", album.file, "me", tmp_path / "mine.pickset").status == 0
-        return tmp_path / "mine.pickset"
+        for name in ("mine.pickset-work", "mine.csv"):
+            assert pickset("packet", "send", tmp_path / "mine.pickset", tmp_path / name).status == 0
+        return tmp_path / request.param
     if request.param == "photo":
         return write_photo(tmp_path / "elsewhere" / "IMG_1.JPG")
     if request.param == "link":

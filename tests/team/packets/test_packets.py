@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from annotator.errors import UserError
+from annotator.exchange.answers import read_answers
 from annotator.store import concepts, labels, photos, settings, summaries, tasks, withdrawals, work
 from annotator.study.gold.tasks import Task
 from annotator.study.gold.verification import Picks, Verdict
@@ -20,7 +21,7 @@ from annotator.workflows.project.people import change_person, find_person, withd
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.team.packets.making import make_packet, recipients
 from annotator.workflows.team.packets.merging import merge
-from annotator.workflows.team.packets.receiving import continue_in_own_copy
+from annotator.workflows.team.packets.receiving import continue_in_own_copy, send_work
 from support.packets import TEAM, add_task, make_study, packet_for, sent, submit, tick
 from support.projects import run_sql
 from support.window import settle
@@ -279,3 +280,16 @@ def test_a_verifiers_packet_does_not_keep_the_order_in_which_summaries_came(stud
         work.append(study, [replace(entry, id=key)])
         packet = packet_for(study, verifier.name)
     assert run_sql(packet.file, "SELECT summary_id FROM assignments ORDER BY id") == [("a",), ("b",), ("c",)]
+
+
+def test_a_work_file_replaces_an_earlier_one_only_if_it_has_all_its_answers(study):
+    with packet_for(study, "annotator 1") as own, packet_for(study, "annotator 1", "laptop") as laptop:
+        for place in range(2):
+            tick(own, place, "dog")
+            file = sent(own, "work")
+        tick(laptop, 2, "cat")
+        with packet_for(study, "annotator 2") as colleague:
+            for other in (laptop, colleague):
+                with pytest.raises(UserError, match="answers would be lost"):
+                    send_work(other, file, replace=True)
+    assert len(read_answers(file).items) == 2

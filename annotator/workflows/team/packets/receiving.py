@@ -17,12 +17,12 @@ from annotator.workflows.team.packets.recovery_log import RecoveryLog, all_answe
 
 
 def send_work(packet: Project, file: Path, *, replace: bool = False) -> int:
-    """Write a work file, over any earlier one of the same person. Returns how many questions it answers."""
-    answers = all_answers(packet)
+    """Write a work file, over an earlier one if no answer is lost. Returns how many questions it answers."""
+    answers, keeps_answers = all_answers(packet), False
     with suppress(UserError, OSError):
         if not opening.is_project(file):
-            replace = replace or read_answers(file).address.seal == answers.address.seal
-    with new_file(file, replace=replace) as draft:
+            keeps_answers = read_answers(file).ids <= answers.ids
+    with new_file(file, replace=replace, keeps_answers=keeps_answers) as draft:
         write_answers(draft, answers)
     return len(
         {

@@ -43,7 +43,7 @@ class RecoveryLog:
         """Bring back the answers that the packet has lost, and return those that the log lacks."""
         log, own = _read(address), answers_in(self._packet)
         logged = {each.entry.id: each.entry.sequence for each in log.items}
-        if not logged.keys() <= {each.entry.id for each in own.items}:
+        if not log.ids <= own.ids:
             merge_into_packet(self._packet, log)
             own = answers_in(self._packet)
         # A merge may have renumbered an entry, and the log's last line about it counts.
