@@ -1,7 +1,5 @@
 """Renames, merges and retirements, which are columns of a concept's row. The ledger is never rewritten."""
 
-import uuid
-from collections.abc import Iterator
 from typing import Any
 
 from sqlalchemy import select
@@ -10,7 +8,7 @@ from annotator.store.project import Project
 from annotator.store.schema import concepts, work
 from annotator.study.labels.concept_history import ConceptChange, ConceptHistory
 
-_LABELS, _RULING = "labels", "ruling"
+_LABELS = "labels"
 _Row = dict[str, Any]
 
 
@@ -42,20 +40,13 @@ def put(project: Project, change: ConceptChange) -> None:
 
 def as_stored(project: Project, rows: list[_Row]) -> list[_Row]:
     """Prepare new entries for the ledger. Those from another ledger already have a sequence number."""
-    if not any(row["kind"] in {_LABELS, _RULING} and not row["sequence"] for row in rows):
+    is_new = [row["kind"] == _LABELS and not row["sequence"] for row in rows]
+    if not any(is_new) or not (changed := history(project)).retired:
         return rows
-    if not (changed := history(project)):
-        return rows
-    return [each for row in rows for each in ([row] if row["sequence"] else _prepared(project, changed, row))]
-
-
-def _prepared(project: Project, changed: ConceptHistory, row: _Row) -> Iterator[_Row]:
-    if row["kind"] == _LABELS and changed.retired:
-        row = row | {"body": _with_retired(project, changed, row)}
-    yield row
-    if row["kind"] == _RULING:
-        for name in sorted(changed.stored_names(row["subject"]) - {changed.source(row["subject"])}):
-            yield row | {"subject": name, "id": uuid.uuid5(uuid.NAMESPACE_OID, row["id"] + name).hex}
+    return [
+        row | {"body": _with_retired(project, changed, row)} if new else row
+        for row, new in zip(rows, is_new, strict=True)
+    ]
 
 
 def _with_retired(project: Project, changed: ConceptHistory, row: _Row) -> _Row:

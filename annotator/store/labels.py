@@ -43,7 +43,7 @@ def labels_body(labels: PhotoLabels) -> dict[str, Any]:
 
 
 def ruling_entry(lead_id: int, photo: Photo, concept: str, *, present: bool | None) -> work.Entry:
-    """None takes the lead's ruling back."""
+    """None takes the lead's ruling back. A merged concept needs one for each of its `stored_names`."""
     return work.Entry(RULING, lead_id, {"present": present}, photo.id, subject=concept, image_hash=photo.hash)
 
 

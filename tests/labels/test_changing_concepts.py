@@ -20,6 +20,7 @@ from annotator.workflows.explore.checking import record_answer
 from annotator.workflows.labels.consensus import settled_labels
 from annotator.workflows.labels.correcting import CorrectionSession, Step, storing_step
 from annotator.workflows.labels.questions import QuestionSession
+from annotator.workflows.labels.review import LabelFilter, LabelReview, Rulings
 from annotator.workflows.project import folders
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.concepts import merge, own_concepts, rename, restore, retire
@@ -106,6 +107,24 @@ def test_a_no_from_before_a_merge_is_a_vote_but_only_a_new_one_is_a_check(tagged
     record_answer(tagged, identify(tagged), one, {"guest": False})
     rule(tagged, seen, "guest", False)
     assert not barred(tagged, "guest") & {0, 1, 2}
+
+
+def test_a_ruling_that_is_stored_after_a_merge_covers_only_what_the_lead_saw(tagged):
+    before, after = (vote(tagged, place, ["host", "guest"]) for place in range(2))
+
+    def ruling_absent(photo):
+        review = LabelReview(tagged, None, simulated=False)
+        pair = next(
+            each for each in review.pairs(LabelFilter.ALL, "guest") if review.case(each).photo == photo
+        )
+        return Rulings(tagged, identify(tagged).id).rule(review, {pair: False})
+
+    waiting = ruling_absent(before)
+    merge(tagged, "host", "guest")
+    waiting()
+    ruling_absent(after)()
+    assert labels.current_rulings(tagged) == [Ruling(after.id, "guest", False)]
+    assert barred(tagged, "guest") & {0, 1} == {0}
 
 
 def test_a_no_from_a_window_that_has_not_seen_the_merge_is_no_check(tagged):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from annotator.store import labels, people, photos, settings, work
+from annotator.store import concept_changes, labels, people, photos, settings, work
 from annotator.study.labels.photo_labels import PhotoLabels
 from annotator.study.project.people import PAPER, Role
 from annotator.workflows.project.people import add_person, change_person
@@ -31,7 +31,8 @@ def split_vote(project, team, photo, concepts, yeses):
 
 def rule(project, photo, concept, present, lead=None):
     lead = lead or people.everyone(project)[0]
-    work.append(project, [labels.ruling_entry(lead.id, photo, concept, present=present)])
+    names = concept_changes.history(project).stored_names(concept)
+    work.append(project, [labels.ruling_entry(lead.id, photo, name, present=present) for name in names])
 
 
 def first_photos(project, count):

@@ -5,10 +5,9 @@ They are ordinary rulings on labels, so every task, summary and export follows t
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
-from annotator.store import concepts, labels, photos, work
+from annotator.store import concepts, labels, photos
 from annotator.store.project import Project
 from annotator.study.gold.verification import SEEN_PRIVATE, Assessment, SummaryStatus
 from annotator.study.labels.vocabulary import Vocabulary
@@ -17,6 +16,7 @@ from annotator.study.project.photos import Photo
 from annotator.study.wording import counted, quoted
 from annotator.workflows.gold.record import GoldRecord
 from annotator.workflows.gold.review import GoldReview
+from annotator.workflows.project.unsaved_work import appending
 
 
 class Question(NamedTuple):
@@ -27,7 +27,7 @@ class Question(NamedTuple):
     account: str
     """Who says what, and how many summaries depend on it."""
     claims: frozenset[tuple[Photo, str]]
-    """What a "no" must overrule: the concept, its kinds and its parts, in any copy of the photo."""
+    """What a "no" must overrule: the concept, its kinds, parts and merged tags, in any copy of the photo."""
     denied: frozenset[tuple[Photo, str]]
     """Those of them that the lead has overruled before."""
 
@@ -80,7 +80,11 @@ def _question(
     disputers = {each.summary.author_id for each in summaries if photo.id in each.summary.picks.disputed}
     lines += [f"Disputed by {name}." for name in sorted(map(record.name, disputers))]
     lines.append(f"It holds back {counted(len(summaries), 'summary', 'summaries')}.")
-    return Question(photo, concept, "\n".join(lines), frozenset(claims), frozenset(claims & overruled))
+    stored = (
+        frozenset((copy, each) for copy, name in some for each in vocabulary.history.stored_names(name))
+        for some in (claims, claims & overruled)
+    )
+    return Question(photo, concept, "\n".join(lines), *stored)
 
 
 def ruling(project: Project, lead: Person, question: Question, *, present: bool | None) -> Callable[[], None]:
@@ -92,4 +96,4 @@ def ruling(project: Project, lead: Person, question: Question, *, present: bool 
         )
         for claim in claims
     ]
-    return partial(work.append, project, entries)
+    return appending(project, entries)

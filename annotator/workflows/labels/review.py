@@ -1,12 +1,12 @@
 """The lead's review of labels: who said what about each, and the rulings of one sitting."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
 
-from annotator.store import concepts, people, photos, work
+from annotator.store import concepts, people, photos
 from annotator.store.labels import ruling_entry
 from annotator.store.project import Project
 from annotator.study.labels.consensus import State
@@ -35,6 +35,8 @@ class LabelCase(NamedTuple):
     no: list[str]
     never_shown: list[str]
     """Those who confirmed the photo without having the concept before them."""
+    covers: set[str]
+    """The concepts that had been merged into this one when the lead saw the label, and this one itself."""
 
     @property
     def outcome(self) -> str:
@@ -73,7 +75,8 @@ class LabelReview:
         self.consensus, self.quorum = current.consensus, current.quorum
         self.method = consensus.project_method(project)
         self.has_simulated = any(person.simulated for person in team)
-        self._editor = LabelEditor(concepts.vocabulary(project))
+        vocabulary = concepts.vocabulary(project)
+        self._editor, self._history = LabelEditor(vocabulary), vocabulary.history
         self._names = {person.id: person.name for person in team}
         self._photos = {photo.id: photo for photo in photos.list_photos(project, collection)}
         self._paths = {image_id: loosely(photo.path) for image_id, photo in self._photos.items()}
@@ -125,13 +128,15 @@ class LabelReview:
         for vote in self._by_pair[self._starts[pair] : self._starts[pair + 1]]:
             side = 0 if votes.present[vote] else 1 if votes.aware[vote] else 2
             sides[side].append(self._names[votes.person[vote]])
+        concept = votes.concepts[votes.concept[pair]]
         return LabelCase(
             self._photos[votes.image[pair]],
-            votes.concepts[votes.concept[pair]],
+            concept,
             State(found.state[pair]),
             bool(found.present[pair]),
             float(found.confidence[pair]),
             *sides,
+            self._history.stored_names(concept),
         )
 
 
@@ -168,18 +173,22 @@ class Rulings:
         }
         ruled = {**answers, **following, **answers}
         self._history.append([self.applied_to(review.case(pair)) for pair in ruled])
-        return appending(self._project, list(map(self._entry, self._history[-1], ruled.values())))
+        return self._storing(self._history[-1], ruled.values())
 
     def undo(self) -> tuple[Callable[[], None], LabelCase] | None:
         """Return the write that undoes the last ruling, and the label to show."""
         if not self._history:
             return None
         before = self._history.pop()
-        entries = [self._entry(case, case.present if case.state is State.RULED else None) for case in before]
-        return appending(self._project, entries), before[0]
+        answers = [case.present if case.state is State.RULED else None for case in before]
+        return self._storing(before, answers), before[0]
 
-    def _entry(self, case: LabelCase, present: bool | None) -> work.Entry:
-        key = case.photo.id, case.concept
-        self._recent[key] = present
-        self._reviewed.discard(key)
-        return ruling_entry(self._lead_id, case.photo, case.concept, present=present)
+    def _storing(self, cases: Sequence[LabelCase], answers: Iterable[bool | None]) -> Callable[[], None]:
+        entries = []
+        for case, present in zip(cases, answers, strict=True):
+            self._recent[case.photo.id, case.concept] = present
+            self._reviewed.discard((case.photo.id, case.concept))
+            entries += [
+                ruling_entry(self._lead_id, case.photo, name, present=present) for name in sorted(case.covers)
+            ]
+        return appending(self._project, entries)
