@@ -6,6 +6,7 @@ from annotator.errors import UserError
 from annotator.store import people, tasks, work
 from annotator.workflows.gold.accepted import export_gold
 from annotator.workflows.gold.importing import import_gold
+from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.projects import create_project
 from support.gold import gold_line, json_lines
 from support.projects import write_photo
@@ -142,3 +143,18 @@ def test_a_collection_may_be_a_folder_within_one(tmp_path, file):
     with create_project(tmp_path / "p.pickset", [tmp_path / "trip"]) as project:
         imported(project, file, json_lines(gold_line([10])))
         assert exported(project, file) == [gold_line(collection="trip", images=["photos/photo_010.jpg"])]
+
+
+def test_the_export_names_the_photos_of_imported_gold_that_a_model_suspects(team, file):
+    data = CollectionData(team.project)
+    barring = data.bar(["fish"])
+    suspect, clear = (data.photos[flags.argmax()].path for flags in (barring.suspected, ~barring.barred))
+    imported(
+        team.project,
+        file,
+        json_lines(gold_line() | {"query": [], "private": ["fish"], "images": [clear, suspect]}),
+    )
+    [notice] = export_gold(team.project, file)
+    assert notice.startswith("A model suspects something private in 1 photo of the gold")
+    assert notice.endswith(f": {suspect}")
+    assert len(exported(team.project, file)) == 1

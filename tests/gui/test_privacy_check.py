@@ -1,11 +1,14 @@
 import json
 import shlex
+from contextlib import contextmanager
 
 import pytest
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
-from annotator.store import concepts, labels
+from annotator.store import concepts, labels, work
+from annotator.store.opening import open_file
+from annotator.store.project import StoreError
 from support.window import answer_file_dialog, press, refusing_edits, settle, tap, type_text
 
 
@@ -161,3 +164,45 @@ def test_a_refused_answer_ends_the_check_and_saves_nothing(explore, answer, monk
         answer("N")
     assert QApplication.activeModalWidget() is None
     assert len(explore.result.unchecked) == 5
+
+
+@contextmanager
+def drive_away(monkeypatch):
+    def unreachable(project, entries):
+        raise StoreError("The drive is away.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(work, "append", unreachable)
+        yield
+
+
+def test_answers_that_wait_for_a_drive_outlive_their_window(explore, album, answer, window, monkeypatch):
+    keep_private("Rex")
+    press("Ctrl+Return")
+    with drive_away(monkeypatch):
+        cleared, private = answer("NY", tap)
+        tap("Escape")
+        window.close()
+        dialog = QApplication.activeModalWidget()
+        next(each for each in dialog.buttons() if each.text() == "Keep them and go on").click()
+        settle()
+    assert not votes(album)
+    window.show()
+    window.show_project(project := open_file(album.file))
+    settle()
+    assert votes(project) == {cleared.id: (set(), {"Rex"}), private.id: ({"Rex"}, set())}
+
+
+def test_nothing_is_shown_while_a_yes_waits_to_be_stored(explore, answer, window, monkeypatch):
+    keep_private("Rex")
+    press("Ctrl+Return")
+    answer("NNNNN")
+    explore.summary.grid.set_current(0)
+    with drive_away(monkeypatch):
+        press("Escape", "P", "F5")
+        assert QApplication.activeModalWidget() is None
+    window.session.writes.retry()
+    settle()
+    press("F5")
+    assert QApplication.activeModalWidget() is explore.check.dialog is not None
+    press("Escape")

@@ -207,8 +207,8 @@ class ProjectWindow(QMainWindow):
         if session is None or session.writes.flush():
             close_session()
         elif session.writes.keep_waiting():
-            question = f"{counted(session.writes.unsaved, 'edit')} could not be saved on the server yet."
-            later = "This computer keeps them, and sends them when you next open the project here."
+            question = f"{counted(session.writes.unsaved, 'edit')} could not be saved yet."
+            later = "This computer keeps them, and saves them when you next open the project here."
             ask(self, question, f"{session.writes.failure} {later}", "Keep them and go on", close_session)
         else:
             question = f"{counted(session.writes.unsaved, 'edit')} could not be saved."

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from annotator.store import concepts, labels, work
+from annotator.store import concepts
 from annotator.store.project import Project
 from annotator.study.explore.private_risk import Risks, least_risky, risks
 from annotator.study.explore.request import SummaryRequest, is_phrase, private_concept
 from annotator.study.labels.label_sheet import Flags
-from annotator.study.labels.photo_labels import PhotoLabels
+from annotator.study.labels.vocabulary import Vocabulary
 from annotator.study.privacy import Barring
 from annotator.study.project.people import Person
 from annotator.study.project.photos import Photo
 from annotator.study.wording import counted
 from annotator.workflows.explore.explorer import Explorer, PhotoSummary
+from annotator.workflows.project.unsaved_work import WorkWrite, answer_entry, store_answer
 from summarizer_core import PRESENT
 
 _CHOICES_A_PICK = 2
@@ -106,17 +108,18 @@ def propose(explorer: Explorer, request: SummaryRequest, held: Sequence[Photo] =
     return ProposedSummary(replace(result, request=request), suspects, open_terms)
 
 
+def storing_answer(
+    project: Project, person: Person, vocabulary: Vocabulary, photo: Photo, shows: Mapping[str, bool | None]
+) -> WorkWrite:
+    """Return the write that stores the person's vote on each of these private terms. None takes one back."""
+    votes = {private_concept(term, vocabulary).name: present for term, present in shows.items()}
+    answer = answer_entry(person.id, photo, votes, vocabulary.history)
+    return WorkWrite([answer], partial(store_answer, project, answer))
+
+
 def record_answer(project: Project, person: Person, photo: Photo, shows: Mapping[str, bool | None]) -> None:
-    """Store the person's vote on each of these private terms. None takes a vote back."""
-    with project.transaction():
-        vocabulary = concepts.vocabulary(project)
-        votes = {private_concept(term, vocabulary).name: present for term, present in shows.items()}
-        concepts.add_missing(project, {name: "tag" for name in votes if name not in vocabulary.names})
-        own = labels.labels_by_origin(project, [photo.id], imported=False)
-        said = next((each for each in own if each.person_id == person.id), PhotoLabels(photo.id, person.id))
-        for name, present in votes.items():
-            said = said.voting(name, present=present)
-        work.append(project, [labels.labels_entry(said.to_store(vocabulary.history), photo)])
+    """Store such votes at once."""
+    storing_answer(project, person, concepts.vocabulary(project), photo, shows)()
 
 
 def add_person(project: Project, name: str) -> str:

@@ -8,10 +8,12 @@ from annotator.exchange.gold import GoldLine, write_gold
 from annotator.progress import Progress, silent
 from annotator.store import photos
 from annotator.store.project import Project
-from annotator.study.gold.tasks import Task
+from annotator.study.gold.tasks import BarReason, Task
 from annotator.study.gold.verification import SummaryStatus
 from annotator.study.wording import counted
 from annotator.workflows.gold.record import GoldRecord
+
+_MOST_NAMED = 10
 
 
 class GoldTask(NamedTuple):
@@ -39,13 +41,34 @@ def gold_lines(project: Project, progress: Progress = silent) -> list[GoldLine]:
 
 
 def export_gold(project: Project, file: Path, progress: Progress = silent) -> list[str]:
-    """Write the summaries that passed, and return a notice of those that did not."""
+    """Write the summaries that passed, and return notices of those that did not."""
     lines, left_out = _gather(project, progress)
     write_gold(file, lines)
-    if left_out:
-        counts = "; ".join(f"{status}: {count:,}" for status, count in left_out.items())
-        return [f"Left out {counted(left_out.total(), 'summary', 'summaries')} ({counts})."]
-    return [] if lines else ["No person has made a summary yet, so the file is empty."]
+    if not (lines or left_out):
+        return ["No person has made a summary yet, so the file is empty."]
+    counts = "; ".join(f"{status}: {count:,}" for status, count in left_out.items())
+    notices = [f"Left out {counted(left_out.total(), 'summary', 'summaries')} ({counts})."] * bool(left_out)
+    return [*notices, *suspicion_notices(project)]
+
+
+def suspicion_notices(project: Project) -> list[str]:
+    """Name the photos in the gold that a model suspects. Suspicion stops new picks, but not older ones."""
+    suspects = {
+        image
+        for task, summaries in gold_summaries(project)
+        for bar in task.bars
+        if bar.ground is BarReason.SUSPECTED
+        for picks in summaries
+        for image in bar.image_ids.intersection(picks)
+    }
+    if not suspects:
+        return []
+    paths = [photo.path for photo in photos.list_photos(project) if photo.id in suspects]
+    named = ", ".join([*paths[:_MOST_NAMED], *["…"] * (len(paths) > _MOST_NAMED)])
+    return [
+        f"A model suspects something private in {counted(len(paths), 'photo')} of the gold, which only "
+        f"the summaries' authors and verifiers have checked: {named}"
+    ]
 
 
 def _gather(project: Project, progress: Progress) -> tuple[list[GoldLine], Counter[SummaryStatus]]:

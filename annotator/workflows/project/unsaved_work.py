@@ -1,16 +1,16 @@
-"""Edits that wait for a server, kept on this computer so that a crash or a closed window loses none."""
+"""Edits that wait for a server or a drive, kept on this computer so that no crash or closing loses them."""
 
 import hashlib
 import json
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from annotator.errors import UserError
 from annotator.exchange.output import new_file
 from annotator.folders import data_folder
-from annotator.store import concepts, labels, summaries, work
+from annotator.store import concepts, labels, people, summaries, work
 from annotator.store.project import Project, StoreError
 from annotator.study.labels.concept_history import ConceptHistory
 from annotator.study.labels.label_editing import LabelEditor
@@ -21,6 +21,8 @@ from annotator.study.wording import counted
 
 _VOTE = "vote"
 """A kind of entry that never reaches the ledger: one vote, which joins the person's labels when stored."""
+_ANSWER = "privacy answer"
+"""Another such kind: the votes on one photo that answer Explore's check."""
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,41 @@ def store_votes(project: Project, votes: Sequence[work.Entry]) -> None:
     work.append(project, entries)
 
 
+def answer_entry(
+    person_id: int, photo: Photo, shows: Mapping[str, bool | None], history: ConceptHistory
+) -> work.Entry:
+    """`shows` has a vote for each concept that was asked about. None takes a vote back."""
+    covers = {each for name in shows if shows[name] is False for each in history.stored_names(name)}
+    body = {"shows": dict(shows), "covers": sorted(covers)}
+    return work.Entry(_ANSWER, person_id, body, photo.id, image_hash=photo.hash)
+
+
+def store_answer(project: Project, answer: work.Entry) -> None:
+    """Store the votes, and change no other. A name that the project lacks, as a phrase's, becomes a tag."""
+    with project.transaction():
+        vocabulary, image_id = concepts.vocabulary(project), answer.image_id or 0
+        history = vocabulary.history
+        shows = {history.current(name): present for name, present in answer.body["shows"].items()}
+        known = {*vocabulary.names, *history.retired}
+        added = concepts.add_missing(project, {name: "tag" for name in shows if name not in known})
+        own = {each.person_id: each for each in labels.labels_by_origin(project, [image_id], imported=False)}
+        said = own.get(answer.person_id) or PhotoLabels(image_id, answer.person_id)
+        for name, present in shows.items():
+            said = said.voting(added.get(name, name), present=present or None)
+        # A "no" says nothing of a concept that was merged in after the question.
+        said, denied = said.to_store(history), {added.get(name, name) for name in answer.body["covers"]}
+        body = labels.labels_body(replace(said, no=said.no | denied))
+        work.append(project, [replace(answer, kind=labels.LABELS, body=body)])
+
+
 class UnsavedWork:
     """One window's file of waiting entries, in the user's data folder."""
 
     def __init__(self, project: Project, person: Person) -> None:
         self._project, self._person = project, person
-        owner = hashlib.sha256(repr((project.location, person.id, person.name)).encode()).hexdigest()[:16]
+        # Another project may take a file's place, and give its people the same names.
+        who = people.uids(project)[person.id] if project.file else person.name
+        owner = hashlib.sha256(repr((project.location, person.id, who)).encode()).hexdigest()[:16]
         self.left_over = sorted(data_folder("unsaved-work").glob(f"{owner}-*.json"))
         """The files of the person's earlier windows on this project."""
         self._file = data_folder("unsaved-work") / f"{owner}-{uuid.uuid4().hex}.json"
@@ -110,6 +141,8 @@ class UnsavedWork:
                     continue
                 if entry.kind == _VOTE:
                     store_votes(project, [entry])
+                elif entry.kind == _ANSWER:
+                    store_answer(project, entry)
                 else:
                     work.append(project, summaries.with_contents(project, [entry]))
             except StoreError:
@@ -125,5 +158,5 @@ class UnsavedWork:
 
 
 def _about(entry: work.Entry) -> tuple[object, ...]:
-    kind, subject = (labels.LABELS, "") if entry.kind == _VOTE else (entry.kind, entry.subject)
+    kind, subject = (labels.LABELS, "") if entry.kind in {_VOTE, _ANSWER} else (entry.kind, entry.subject)
     return kind, entry.image_id, entry.task_id, subject

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from annotator.errors import UserError
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.concept_box import ConceptField
 from annotator.gui.widgets.guidance import ButtonAction
@@ -47,6 +48,7 @@ class PrivacyCheck(QObject):
         self._replies: list[_Reply] = []
         self._asked_again: list[_Reply] = []
         self._asks_suspects = False
+        self._unstored = 0
         self._then: Callable[[], object] | None = None
         private.box.person_chosen.connect(partial(self._add_person, private))
 
@@ -81,6 +83,8 @@ class PrivacyCheck(QObject):
         """Call `then` once every pick is checked."""
         if self.proposal and self.proposal.result.unchecked:
             self.start(then)
+        elif self._unstored:  # the summary may hold a photo that the person has just called private
+            self._session.activity.notify("Your last answer is not saved yet. Try again once it is.")
         else:
             then()
 
@@ -189,7 +193,19 @@ class PrivacyCheck(QObject):
         self, photo: Photo, shows: Mapping[str, bool | None], on_refused: Callable[[], object] | None = None
     ) -> None:
         session = self._session
-        write = partial(checking.record_answer, session.project, session.person, photo, shows)
+        try:
+            write = checking.storing_answer(session.project, session.person, session.vocabulary, photo, shows)
+        except UserError as error:  # another lead has retired the concept
+            session.activity.fail(str(error))
+            self._close()
+            return
         # The first answer about a phrase adds a tag to the vocabulary.
         stored = session.reload if any(map(is_phrase, shows)) else session.announce_change
-        session.writes.submit(write, stored, on_refused)
+
+        def ended(then: Callable[[], object] | None) -> None:
+            self._unstored -= 1
+            if then:
+                then()
+
+        self._unstored += 1
+        session.writes.submit(write, partial(ended, stored), partial(ended, on_refused))

@@ -26,7 +26,7 @@ from annotator.workflows.exchange.photo_export import absent_folders
 from annotator.workflows.exchange.pseudonyms import Pseudonyms
 from annotator.workflows.exchange.study_facts import StudyFacts
 from annotator.workflows.exchange.vote_export import export_labels, export_votes
-from annotator.workflows.gold.accepted import gold_lines
+from annotator.workflows.gold.accepted import gold_lines, suspicion_notices
 from annotator.workflows.project.previews import previews_of
 
 
@@ -40,6 +40,7 @@ def export_dataset(project: Project, folder: Path, options: ExportOptions, progr
         notices = export_labels(project, folder / dataset.LABELS, progress, names)
         gold = _gold(project, names, progress)
         write_gold(folder / dataset.GOLD, gold)
+        notices += suspicion_notices(project)
         notices += export_extras(project, folder, list(facts.photos.values()), gold)
         files.write_tasks(folder, _tasks(facts))
         files.write_vocabulary(folder, _vocabulary(project, names))
