@@ -9,9 +9,9 @@ from summarizer_core.task import Mode
 
 _GENERIC = (
     Measure("VisualCoverage", 1.0),
-    Measure("Quality", 0.22),
+    Measure("Quality", 0.9),
     Measure("TimeCoverage", 0.2),
-    Measure("Redundancy", 0.3, lam=0.5),
+    Measure("Redundancy", 0.4, lam=0.5),
 )
 _QUERY = (Measure("Relevance", 3.0), Measure("MatchCoverage", 1.0))
 _AVOIDING = (Measure("Avoidance", 0.5),)

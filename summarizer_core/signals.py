@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 
 from summarizer_core.checks import Floats, Indices, Mask, dense, real_array
 
-LEAST_QUALITY_SPREAD = 0.1
+LEAST_QUALITY_SPREAD = 0.2
 """Stops an album of equally good photos from having its tiny differences magnified."""
-POOR = -2.0
+POOR = -1.5
 """An item this many standard deviations under the median quality is a last resort."""
 SHORT_PAUSE = 60.0
 """Seconds. Longer gaps between two items count by their logarithm, so a night is not worth 500 minutes."""

@@ -18,8 +18,8 @@ from annotator.images.decoder import decode
 from annotator.images.signals import measure
 from annotator.study.project import near_duplicates
 from annotator.study.project.signals import FINGERPRINT
-from benchmarks.photo_signals.samples import jpegs
-from benchmarks.photo_signals.twins import NEAR_DUPLICATES
+from scripts.measured_photos import jpegs
+from scripts.twins import NEAR_DUPLICATES
 
 
 def fingerprints(photos: Iterable[Image.Image]) -> NDArray[np.float32]:

@@ -50,7 +50,7 @@ def for_a_collection(count: int) -> tuple[str, str]:
     embeddings = random.standard_normal((count // _BURST, 768), np.float32)[shots] / np.float32(768**0.5)
     photos = [Photo(row, owner, f"{row}.jpg", str(row)) for row in range(count)]
     found = PhotoSignals(photos, stored, embeddings)
-    seconds = processor_seconds(lambda: (found.quality, found.groups))
+    seconds = processor_seconds(lambda: (found.appeal, found.groups))
     return f"quality and groups of {count:,} ({found.groups.max() + 1:,} groups)", duration(seconds)
 
 

@@ -22,8 +22,8 @@ from annotator.workflows.project import folders, projects
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.file_changes import measure_signals
 from benchmarks.labelling.quality import cross_validated
-from benchmarks.photo_signals import twins
-from benchmarks.photo_signals.samples import jpegs
+from scripts import twins
+from scripts.measured_photos import jpegs
 from scripts.siglip_calibration import FITTED_SETS
 from scripts.siglip_files import window_embeddings
 from summarizer_core import Measure, resolve_model

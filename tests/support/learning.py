@@ -42,14 +42,17 @@ def add_gold(project, tasks=TASKS, summaries=3, verdict=True):
     verdicts = {} if verdict is None else {"simulated verifier 1": verdict}
     for collection in photos.all_collections(project):
         collection_data = CollectionData(project, collection)
-        space, size = CollectionFeatures(collection_data, model_scores_only=True), len(collection_data.photos)
+        features, size = (
+            CollectionFeatures(collection_data, model_scores_only=True),
+            len(collection_data.photos),
+        )
         for query, private in tasks:
             for number in range(summaries):
-                picks = space.summarizer.summarize(
+                picks = features.summarizer.summarize(
                     5,
                     model=KNOWN[mode_of(query=bool(query), conditioning=bool(private))],
-                    query=space.rows(query),
-                    private=space.rows(private),
+                    query=features.rows(query),
+                    private=features.rows(private),
                     barred=np.flatnonzero(collection_data.bar(private).barred),
                     exclude=random.choice(size, size // 5, replace=False),
                 ).indices

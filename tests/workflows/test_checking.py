@@ -117,7 +117,7 @@ def test_a_phrase_is_proposed_from_its_worst_matches_and_its_answers_are_votes(a
 
 def test_a_replacement_is_not_chosen_from_the_poorest_photos_alone(album, tag, monkeypatch):
     data = CollectionData(album)
-    poorest = data.signals.quality.argsort()[:2]
+    poorest = data.signals.appeal.argsort()[:2]
     risk = np.linspace(0.5, 0.9, len(data.photos), dtype=np.float32)
     risk[poorest] = 0.4
     monkeypatch.setattr(checking, "risks", lambda *arguments: risk)

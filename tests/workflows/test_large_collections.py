@@ -19,9 +19,9 @@ def test_a_collection_read_in_blocks_has_the_features_of_one_read_whole(tmp_path
 
         def read():
             known = collection_data.CollectionData(project)
-            spaces = [CollectionFeatures(known, model_scores_only=only) for only in (False, True)]
-            assert [space.matches(["piano"])[45] for space in spaces] == [True, False]
-            return known.scored.tolist(), [space.features.toarray().tolist() for space in spaces]
+            variants = [CollectionFeatures(known, model_scores_only=only) for only in (False, True)]
+            assert [features.matches(["piano"])[45] for features in variants] == [True, False]
+            return known.scored.tolist(), [features.matrix.toarray().tolist() for features in variants]
 
         whole = read()
         monkeypatch.setattr(collection_data, "PHOTOS_A_BLOCK", 30)
@@ -35,7 +35,7 @@ def test_exploring_again_keeps_the_features_while_they_hold_and_asks_privacy_afr
     team.label(photo_number(before.photos[0]), "goldfish")  # one vote settles nothing, but it bars
     second = Explorer(CollectionData(album), first)
     after = second.summarize(request)
-    assert after.space is before.space
+    assert after.features is before.features
     assert before.photos[0] not in after.photos
     work.append(album, [labels.ruling_entry(team.lead.id, after.photos[0], "windmill", present=False)])
     ruled = Explorer(CollectionData(album), second).summarize(request)

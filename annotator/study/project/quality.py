@@ -1,4 +1,8 @@
-"""Predicting how well a photo is shot, from its pixel statistics and its SigLIP 2 embedding."""
+"""Predicts a photo's quality and appeal from its pixel statistics and its SigLIP 2 embedding.
+
+Quality is how well the photo is shot: sharp and well exposed. Appeal is whether its owner would show it, so
+it also counts faces towards the camera and a clear view. Summaries go by appeal.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,42 +16,61 @@ from numpy.typing import NDArray
 from annotator.study.numerics import expit
 
 MODEL_FILE = "quality.npz"
+CENTREPIECES = {"cake", "christmas tree"}
+"""Concepts that a celebration's summary should show, although few of its photos do."""
 # The constants are set by eye.
 _BLANK_SPREADS = (0.03, 0.15)
 """A frame whose brightness varies less than the first has no quality; above the second it loses none."""
-_SIDEWAYS_CHANCES = (0.45, 0.7)
-"""Over this range of chances, a photo loses up to half of its quality."""
+_SIDEWAYS_LOG_ODDS, _SIDEWAYS_FACTORS = (0.0, 0.7), (1.0, 0.3)
+"""Over this range of log-odds that it lies on its side, a photo loses most of its appeal."""
+_ALBUM_SHARE = 0.5
+"""The share of the album's median that is taken off the log-odds: all of a dark concert seems sideways."""
+_HIGHLIGHT_ODDS = 3.0
 _SCREENSHOT = re.compile(r"screen[ _-]?(shot|cap)|bildschirmfoto|captur[ae] d[e'’]", re.I)
 _QUALITY_OF_STARS = {-1: 0.0, 1: 0.2, 2: 0.45, 3: 0.7, 4: 0.85, 5: 1.0}
 _WEIGHT_OF_STARS = 0.7
 
 
 class QualityModel(NamedTuple):
-    """Two linear models of observers' mean score: one for photos with an embedding, one for the others."""
+    """Linear models. `quality` and `appeal` have a weight for each spline term, then for the embedding."""
 
     knots: NDArray[np.floating]
     """Knots × statistics. Each statistic counts through a function that is linear between its knots."""
     pixels_alone: NDArray[np.floating]
-    pixels: NDArray[np.floating]
-    embedding: NDArray[np.floating]
+    """Gives both the quality and the appeal of a photo that has no embedding."""
+    quality: NDArray[np.floating]
+    appeal: NDArray[np.floating]
     sideways: NDArray[np.floating]
     """A logistic model of whether a photo lies on its side. The last weight is the bias."""
 
     def predict(
-        self, statistics: NDArray[np.floating], embeddings: NDArray[np.float32] | None
+        self,
+        weights: NDArray[np.floating],
+        statistics: NDArray[np.floating],
+        embeddings: NDArray[np.float32] | None,
     ) -> NDArray[np.float32]:
-        """From 0 to 1. A row of zeros in `embeddings` means that the photo has none."""
+        """Return scores from 0 to 1. A row of zeros in `embeddings` means that the photo has none."""
         terms = spline_terms(statistics, self.knots)
-        score, kept = terms @ self.pixels_alone, np.interp(statistics[:, 0], _BLANK_SPREADS, (0, 1))
-        if embeddings is not None and embeddings.shape[1] == len(self.embedding):
-            score = np.where(embeddings.any(axis=1), terms @ self.pixels + embeddings @ self.embedding, score)
-            turned = self.chance_of_sideways(embeddings) * embeddings.any(axis=1)
-            kept *= np.interp(turned, _SIDEWAYS_CHANCES, (1, 0.5))
+        score, not_blank = terms @ self.pixels_alone, np.interp(statistics[:, 0], _BLANK_SPREADS, (0, 1))
+        of_terms, of_embedding = np.split(weights, [terms.shape[1]])
+        if embeddings is not None and embeddings.shape[1] == len(of_embedding):
+            score = np.where(embeddings.any(axis=1), terms @ of_terms + embeddings @ of_embedding, score)
         # A logistic curve in place of clipping, so that the worst and the best photos keep their order.
-        return np.asarray(kept * expit(4.8 * (score - 0.5)), np.float32)
+        return np.asarray(not_blank * expit(4.8 * (score - 0.5)), np.float32)
 
-    def chance_of_sideways(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
-        return np.asarray(expit(embeddings @ self.sideways[:-1] + self.sideways[-1]), np.float32)
+    def upright_factors(
+        self, embeddings: NDArray[np.float32] | None, groups: NDArray[np.intp]
+    ) -> NDArray[np.float32]:
+        """Return 1 for each photo of an album that seems upright, and less for one that seems sideways."""
+        factors = np.zeros(len(groups), np.float32)
+        if embeddings is None or embeddings.shape[1] != len(self.sideways) - 1:
+            return factors + 1
+        embedded, log_odds = embeddings.any(axis=1), embeddings @ self.sideways[:-1] + self.sideways[-1]
+        log_odds -= _ALBUM_SHARE * np.median(log_odds[embedded])
+        own = np.where(embedded, np.interp(log_odds, _SIDEWAYS_LOG_ODDS, _SIDEWAYS_FACTORS), 1)
+        # A group shares its mildest verdict, or a false alarm would rank a photo under its blurred twin.
+        np.maximum.at(factors, groups, own)
+        return factors[groups]
 
 
 def spline_terms(statistics: NDArray[np.floating], knots: NDArray[np.floating]) -> NDArray[np.float32]:
@@ -59,9 +82,14 @@ def spline_terms(statistics: NDArray[np.floating], knots: NDArray[np.floating]) 
 
 @cache
 def shipped_model() -> QualityModel:
-    """Fitted to BIQ2021's observers, and to altered COCO photos, by benchmarks/photo_signals/quality.py."""
+    """Fitted to BIQ2021's observers and to COCO photos by `scripts/quality_model.py`."""
     with files("annotator.resources").joinpath(MODEL_FILE).open("rb") as stream, np.load(stream) as arrays:
         return QualityModel(**arrays)
+
+
+def as_highlight(appeal: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Multiply the odds of each appeal, which lifts a fair photo much more than a spoiled one."""
+    return _HIGHLIGHT_ODDS * appeal / (1 + (_HIGHLIGHT_ODDS - 1) * appeal)
 
 
 def screenshot_factors(paths: Sequence[str]) -> NDArray[np.float32]:

@@ -70,9 +70,18 @@ class PhotoSignals:
     @cached_property
     def quality(self) -> NDArray[np.float32]:
         """From 0 to 1, counting the owner's stars and edits. NaN for a photo that is not measured yet."""
-        predicted = quality.shipped_model().predict(self.stored[PIXEL_STATISTICS.name], self._embeddings)
-        predicted *= quality.screenshot_factors([photo.path for photo in self._photos])
-        return quality.with_owners_choices(predicted, self.ratings, self._edits)
+        return self._scores(quality.shipped_model().quality)
+
+    @cached_property
+    def appeal(self) -> NDArray[np.float32]:
+        """Like `quality`, but predicts whether the owner would show the photo."""
+        model = quality.shipped_model()
+        return self._scores(model.appeal, model.upright_factors(self._embeddings, self.groups))
+
+    def appeal_favouring(self, highlights: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """Return `appeal`, raised for some photos and their near-duplicates unless the owner rated them."""
+        favoured = np.isin(self.groups, self.groups[highlights]) & np.isnan(self.ratings)
+        return np.where(favoured, quality.as_highlight(self.appeal), self.appeal)
 
     @cached_property
     def times(self) -> NDArray[np.float64]:
@@ -96,6 +105,15 @@ class PhotoSignals:
         """The arrays that the features export adds."""
         declared = {name: each.export(self.stored[name]) for name, each in SIGNALS.items() if each.export}
         return {"quality": self.quality, "group": self.groups, **declared}
+
+    def _scores(
+        self, weights: NDArray[np.floating], factors: NDArray[np.float32] | int = 1
+    ) -> NDArray[np.float32]:
+        predicted = quality.shipped_model().predict(
+            weights, self.stored[PIXEL_STATISTICS.name], self._embeddings
+        )
+        predicted *= factors * quality.screenshot_factors([photo.path for photo in self._photos])
+        return quality.with_owners_choices(predicted, self.ratings, self._edits)
 
     @cached_property
     def _edits(self) -> list[tuple[int, int]]:

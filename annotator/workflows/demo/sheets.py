@@ -32,4 +32,4 @@ def write_sheets(project: Project, *, own_photos: bool, progress: Progress, noti
 
 
 def _commonest(result: PhotoSummary) -> str:
-    return result.space.names[int((result.space.features >= PRESENT).sum(axis=0).argmax())]
+    return result.features.names[int((result.features.matrix >= PRESENT).sum(axis=0).argmax())]

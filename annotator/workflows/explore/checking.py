@@ -76,7 +76,7 @@ def propose(explorer: Explorer, request: SummaryRequest, held: Sequence[Photo] =
     kept = flags(keep)
     wanted = _CHOICES_A_PICK * max(1, request.k - len(keep))
     # Blurred photos resemble no example and hide who is in them, so they would often be the only choices.
-    quality = np.nan_to_num(data.signals.quality)
+    quality = np.nan_to_num(data.signals.appeal)
     good = quality >= np.quantile(quality, _POOR_SHARE)
     # Copies and near-duplicates are picked once, so a pool that looks large enough may not be.
     while True:
@@ -131,10 +131,10 @@ def add_person(project: Project, name: str) -> str:
 
 
 def _risk_of_any(explorer: Explorer, request: SummaryRequest, barring: Barring) -> Risks:
-    space, safe = explorer.space(request), np.ones(len(barring.barred), np.float32)
+    features, safe = explorer.features(request), np.ones(len(barring.barred), np.float32)
     for term, finding in zip(request.private, barring.findings, strict=True):
         if is_phrase(term):
-            score = space.features[:, [space.column_of[term]]].toarray()[:, 0]
+            score = features.matrix[:, [features.column_of[term]]].toarray()[:, 0]
         else:
             score = None if finding.concept.kind == "tag" else finding.score
         safe *= 1 - risks(finding, score, explorer.collection_data.model_embeddings)

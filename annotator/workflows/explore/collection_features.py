@@ -8,9 +8,9 @@ from scipy.sparse import csr_array, hstack
 
 from annotator.progress import Progress, silent
 from annotator.store import embeddings
-from annotator.study.explore.appeal import with_appeal
 from annotator.study.explore.features import sparsified
 from annotator.study.explore.request import unquoted
+from annotator.study.project.quality import CENTREPIECES
 from annotator.workflows.labels.phrases import phrase_scores
 from annotator.workflows.project.collection_data import CollectionData
 from summarizer_core import PRESENT, Summarizer
@@ -33,20 +33,19 @@ class CollectionFeatures:
         self.column_of = {name: column for column, name in enumerate(self.names)}
         self._showing: dict[str, NDArray[np.bool_]] = {}
         blocks = collection_data.blocks(model_scores_only=model_scores_only)
-        self.features = sparsified(block for _, block in blocks)
+        self.matrix = sparsified(block for _, block in blocks)
         if phrases:
             # Even a phrase's faint scores are kept, since they rank the near misses.
             matches = phrase_scores(collection_data, [unquoted(phrase) for phrase in phrases], progress)
-            self.features = hstack([self.features, csr_array(matches)], format="csr")
+            self.matrix = hstack([self.matrix, csr_array(matches)], format="csr")
         self.embeddings = (
             embeddings.matrix(collection_data.project, collection_data.photos) if own_embeddings else None
         )
         signals = collection_data.signals
-        shows_people = self.matches([name for name in ["person"] if name in self.column_of])
-        self.quality = with_appeal(signals, collection_data.model_embeddings, shows_people)
         self.groups, self.times = signals.groups, signals.times
+        self.quality = signals.appeal_favouring(self.matches([*self.column_of.keys() & CENTREPIECES]))
         self.summarizer = Summarizer(
-            self.features,
+            self.matrix,
             embeddings=self.embeddings,
             visual_embeddings=collection_data.model_embeddings if self.embeddings is None else None,
             quality=self.quality,
@@ -63,6 +62,6 @@ class CollectionFeatures:
     def matches(self, names: Sequence[str]) -> NDArray[np.bool_]:
         """Return which photos clearly show any of the concepts."""
         for name in set(names).difference(self._showing):
-            self._showing[name] = self.features[:, [self.column_of[name]]].toarray()[:, 0] >= PRESENT
+            self._showing[name] = self.matrix[:, [self.column_of[name]]].toarray()[:, 0] >= PRESENT
         columns = [np.zeros(len(self.photos), bool), *(self._showing[name] for name in names)]
         return np.asarray(np.any(columns, axis=0))

@@ -41,12 +41,12 @@ class PhotoSummary:
     request: SummaryRequest
     photos: list[Photo]
     summary: Summary
-    """Its indices are rows of `space`."""
+    """Its indices are rows of `features`."""
     barring: Barring | None
     unchecked: list[Photo]
     """The picks that no person has checked for the private concepts."""
     notes: list[str]
-    space: CollectionFeatures
+    features: CollectionFeatures
     arguments: TaskArguments
     model: Model
     allowed: NDArray[np.bool_]
@@ -55,7 +55,7 @@ class PhotoSummary:
     @cached_property
     def matches(self) -> list[bool]:
         """Whether each pick shows the query. Without a query, all do."""
-        task = self.space.summarizer.task(**self.arguments)
+        task = self.features.summarizer.task(**self.arguments)
         return [not len(task.query) or bool(task.is_match[:, row].any()) for row in self.summary.indices]
 
     def stands_for(self, place: int) -> list[Photo]:
@@ -67,15 +67,15 @@ class PhotoSummary:
 
     def group_of(self, place: int) -> list[Photo]:
         """Return the pick and its near-duplicates, the best first."""
-        groups = self.space.groups
+        groups = self.features.groups
         return self._ranked(
             (groups == groups[self.summary.indices[place]]) & self._may_be_shown, self._quality
         )
 
     def alternatives(self, place: int) -> list[Photo]:
         """Return photos that could replace a pick: its near-duplicates, then the shots most like it."""
-        groups, picks = self.space.groups, self.summary.indices
-        collection = self.space.summarizer.collection
+        groups, picks = self.features.groups, self.summary.indices
+        collection = self.features.summarizer.collection
         available = self.allowed.copy()
         available[picks] = False
         twins = available & (groups == groups[picks[place]])
@@ -85,7 +85,7 @@ class PhotoSummary:
 
     def in_order(self, order: Order) -> list[int]:
         """Return the places as picked, or by capture time with the undated photos last."""
-        times = self.space.times[self.summary.indices]
+        times = self.features.times[self.summary.indices]
         return np.argsort(times, kind="stable").tolist() if order == "time" else list(range(len(times)))
 
     def reordered(self, places: Sequence[int]) -> "PhotoSummary":
@@ -106,7 +106,7 @@ class PhotoSummary:
 
     @cached_property
     def _nearest_picks(self) -> tuple[Floats, NDArray[np.intp]]:
-        return self.space.summarizer.collection.visual.nearest(np.array(self.summary.indices, np.intp))
+        return self.features.summarizer.collection.visual.nearest(np.array(self.summary.indices, np.intp))
 
     @cached_property
     def _may_be_shown(self) -> NDArray[np.bool_]:
@@ -117,11 +117,11 @@ class PhotoSummary:
 
     @property
     def _quality(self) -> Floats:
-        return np.nan_to_num(self.space.quality)
+        return np.nan_to_num(self.features.quality)
 
     def _ranked(self, rows: NDArray[np.bool_], scores: Floats) -> list[Photo]:
         found = np.flatnonzero(rows)
-        return [self.space.photos[row] for row in found[np.argsort(-scores[found], kind="stable")]]
+        return [self.features.photos[row] for row in found[np.argsort(-scores[found], kind="stable")]]
 
     def privacy_note(self) -> str:
         checks = self.barring.describe_checks(self.summary.indices) if self.barring else ""
@@ -129,9 +129,9 @@ class PhotoSummary:
 
     def concepts(self, place: int) -> list[tuple[str, float]]:
         """Return what a pick shows, with scores: the concepts asked about, then the surest specific ones."""
-        row = self.space.features[[self.summary.indices[place]]].toarray()[0]
+        row = self.features.matrix[[self.summary.indices[place]]].toarray()[0]
         present = np.flatnonzero((row >= min(PRESENT, row.max())) & (row > 0))
-        shown = {self.space.names[column]: float(row[column]) for column in present}
+        shown = {self.features.names[column]: float(row[column]) for column in present}
         asked = {*self.request.query, *self.request.avoid}
         implied = {parent for name in shown for parent in ancestor_names(name)}
         ranked = sorted(shown, key=lambda name: (name not in asked, name in implied - asked, -shown[name]))
@@ -144,9 +144,9 @@ class Explorer:
     def __init__(self, collection_data: CollectionData, earlier: "Explorer | None" = None) -> None:
         """Reuse an `earlier` explorer's features if they have not changed. Barring is never reused."""
         self.collection_data = collection_data
-        self._spaces: dict[object, CollectionFeatures] = {}
+        self._features: dict[object, CollectionFeatures] = {}
         if earlier and collection_data.take_over(earlier.collection_data) and not self.has_embeddings:
-            self._spaces = earlier._spaces
+            self._features = earlier._features
         self._has_siglip = SIGLIP in settings.labellers(collection_data.project)
         self.bar = lru_cache(maxsize=8)(collection_data.bar)
         self.model = cache(partial(find_model, collection_data.project))
@@ -169,16 +169,16 @@ class Explorer:
         request = request.resolved(self.collection_data.vocabulary)
         if not self.described.any():
             raise UserError("No photo is labelled yet. Run: pickset label PROJECT")
-        space, model = self.space(request, progress), self.model(request.model)
+        features, model = self.features(request, progress), self.model(request.model)
         barring = self.bar(request.private) if request.private else None
         barred = np.empty(0, np.intp)
         if barring:
             barred = np.flatnonzero(barring.barred if pool is None else barring.labelled | ~pool)
         arguments = TaskArguments(
-            query=space.rows(request.query),
+            query=features.rows(request.query),
             query_items=self._rows(request.like),
-            avoid=space.rows(request.avoid),
-            private=space.rows(request.private),
+            avoid=features.rows(request.avoid),
+            private=features.rows(request.private),
             barred=barred,
             seen=self._rows(request.seen),
         )
@@ -186,12 +186,12 @@ class Explorer:
         left_out = self._left_out(request, barred, keep)
         for_photos = _has_photo_measures(model, request)
         if request.ban and for_photos:
-            banned_shots = np.isin(space.groups, space.groups[self._rows(request.ban)])
+            banned_shots = np.isin(features.groups, features.groups[self._rows(request.ban)])
             banned_shots[keep] = False
             if np.count_nonzero(~(left_out | banned_shots)) >= request.k:
                 left_out |= banned_shots
         try:
-            summary = space.summarizer.summarize(
+            summary = features.summarizer.summarize(
                 request.k,
                 model=model,
                 lam=request.lam,
@@ -210,31 +210,31 @@ class Explorer:
             if barring and not barring.checked[row]
         ]
         # `_notes` names the concepts that nothing shows, and sampling matters only to researchers.
-        needless = (request.query and NO_MATCH, for_photos and SAMPLED.format(len(space.photos)))
+        needless = (request.query and NO_MATCH, for_photos and SAMPLED.format(len(features.photos)))
         notes = [
-            *self._notes(request, space, barring, pool),
+            *self._notes(request, features, barring, pool),
             *(note for note in summary.notes if note not in needless),
         ]
         left_out[self._rows(request.seen)] = True
         return PhotoSummary(
-            request, picks, summary, barring, unchecked, notes, space, arguments, model, ~left_out
+            request, picks, summary, barring, unchecked, notes, features, arguments, model, ~left_out
         )
 
     def siglip_could_screen(self, name: str) -> bool:
         concept = self.collection_data.vocabulary.find(name)
         return not self._has_siglip and concept is not None and can_be_screened(concept)
 
-    def space(self, request: SummaryRequest, progress: Progress = silent) -> CollectionFeatures:
+    def features(self, request: SummaryRequest, progress: Progress = silent) -> CollectionFeatures:
         key = (request.model_scores_only, request.own_embeddings, request.phrases)
-        space = self._spaces.get(key) or CollectionFeatures(
+        features = self._features.get(key) or CollectionFeatures(
             self.collection_data,
             model_scores_only=request.model_scores_only,
             own_embeddings=request.own_embeddings,
             phrases=request.phrases,
             progress=progress,
         )
-        self._spaces = {key: space}
-        return space
+        self._features = {key: features}
+        return features
 
     def _rows(self, photos: Sequence[Photo]) -> list[int]:
         row_of = self.collection_data.row_of
@@ -271,7 +271,7 @@ class Explorer:
     def _notes(
         self,
         request: SummaryRequest,
-        space: CollectionFeatures,
+        features: CollectionFeatures,
         barring: Barring | None,
         pool: NDArray[np.bool_] | None,
     ) -> list[str]:
@@ -282,14 +282,14 @@ class Explorer:
                 "checked are barred."
             )
         allowed = True if barring is None else ~barring.barred if pool is None else pool
-        if absent := [name for name in request.query if not (space.matches([name]) & allowed).any()]:
+        if absent := [name for name in request.query if not (features.matches([name]) & allowed).any()]:
             photo = "photo that privacy allows" if barring else "photo"
             notes.append(f"No {photo} clearly shows {quoted(map(unquoted, absent), 'or')}.")
         if unscored := [name for name in (*request.query, *request.avoid) if name in self._unscored]:
             notes.append(f"{quoted(unscored)} came after the photos were labelled. Label them again.")
         if unlabelled := int((~self.described).sum()):
             notes.append(unlabelled_note(unlabelled))
-        if request.own_embeddings and space.embeddings is None and self.has_embeddings:
+        if request.own_embeddings and features.embeddings is None and self.has_embeddings:
             notes.append(
                 "The imported embeddings miss some of these photos, so concepts decide how alike they are."
             )

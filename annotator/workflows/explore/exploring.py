@@ -79,7 +79,7 @@ class Exploration:
 
 
 def _near_duplicates(collection_data: CollectionData) -> dict[Photo, list[Photo]]:
-    groups, quality = collection_data.signals.groups, collection_data.signals.quality
+    groups, quality = collection_data.signals.groups, collection_data.signals.appeal
     rows = np.flatnonzero(np.bincount(groups)[groups] > 1)
     members: dict[int, list[Photo]] = {}
     for row in rows[np.argsort(-quality[rows], kind="stable")]:

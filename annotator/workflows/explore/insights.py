@@ -43,7 +43,7 @@ def reasons(result: PhotoSummary, place: int) -> PickReasons:
         details.append(f"{'Sharpest' if burst[0] == photo else 'One'} of {len(burst)} near-duplicates")
     if shown := [name for name, score in result.concepts(place) if score >= PRESENT]:
         details.append(f"Shows {', '.join(shown)}")
-    if not math.isnan(taken := result.space.times[result.summary.indices[place]]):
+    if not math.isnan(taken := result.features.times[result.summary.indices[place]]):
         details.append(f"Taken {EPOCH + timedelta(seconds=taken):%d %b %Y, %H:%M}")
     role = f"stands for {counted(len(others), 'other')}" if others else "is the only one of its kind"
     headline = f"Photo {place + 1} {role}"
@@ -52,7 +52,7 @@ def reasons(result: PhotoSummary, place: int) -> PickReasons:
 
 def qualities(result: PhotoSummary) -> dict[str, float]:
     """Mean similarities, each in 0–1. Those that the request gives no meaning are left out."""
-    picks, summarizer = result.summary.indices, result.space.summarizer
+    picks, summarizer = result.summary.indices, result.features.summarizer
     if not picks:
         return {}
     task = summarizer.task(**result.arguments)
@@ -92,8 +92,8 @@ def with_parameter(request: SummaryRequest, parameter: Parameter, value: float |
 
 def photo_map(result: PhotoSummary) -> NDArray[np.float32]:
     """A place in the unit square for each photo, alike ones close together."""
-    space = result.space
-    return lay_out(space.features if space.embeddings is None else space.embeddings)
+    features = result.features
+    return lay_out(features.matrix if features.embeddings is None else features.embeddings)
 
 
 @dataclass(frozen=True)

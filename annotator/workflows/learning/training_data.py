@@ -182,12 +182,12 @@ class _Source:
         if not known.any():
             other = ", or choose consensus labels as the features" if collection_data.settled else ""
             raise UserError(f"The photos of “{name}” have no model scores. Label them first{other}.")
-        self._space = CollectionFeatures(
+        self._features = CollectionFeatures(
             collection_data, model_scores_only=setup.model_scores_only, own_embeddings=setup.own_embeddings
         )
         self._labels = Labels(sparsified([collection_data.features]))
         complete = sum(labels.complete for labels in collection_data.settled.values())
-        embedded = 0 if self._space.embeddings is None else len(known)
+        embedded = 0 if self._features.embeddings is None else len(known)
         self.counts = (
             len(known),
             len(collection_data.settled),
@@ -199,16 +199,16 @@ class _Source:
     def example(self, gold: GoldTask) -> Example:
         task, row_of = gold.task, self._collection_data.row_of
         arguments: TaskArguments = {
-            "query": self._space.rows(task.query),
+            "query": self._features.rows(task.query),
             "seen": [row_of[image] for image in task.seen],
         }
         if task.private and self._setup.bar_private:
-            arguments["private"] = self._space.rows(task.private)
+            arguments["private"] = self._features.rows(task.private)
             arguments["barred"] = np.flatnonzero(self._collection_data.bar(task.private).barred).tolist()
         else:
-            arguments["avoid"] = self._space.rows(task.private)
+            arguments["avoid"] = self._features.rows(task.private)
         references = [[row_of[image] for image in summary] for summary in gold.summaries]
-        return Example(self._space.summarizer, references, labels=self._labels, **arguments)
+        return Example(self._features.summarizer, references, labels=self._labels, **arguments)
 
     def named(self, gold: GoldTask) -> dict[str, Any]:
         def paths(images: tuple[int, ...]) -> list[str]:

@@ -64,10 +64,10 @@ class Insights(QWidget):
         roles: Mapping[Parameter, ParameterRole],
     ) -> None:
         self._explorer, self._result = explorer, result
-        if result.space is not self._mapped:
-            self._mapped, self._points, self._layers_for = result.space, None, None
+        if result.features is not self._mapped:
+            self._mapped, self._points, self._layers_for = result.features, None, None
             self.map.set_points(np.empty((0, 2)), [])
-            self._maps.request(lambda: (result.space, insights.photo_map(result)))
+            self._maps.request(lambda: (result.features, insights.photo_map(result)))
         self._mark_map()
         parameters: Sequence[Parameter] = (self.axis, "eta", "nu")
         axes = [name for name in parameters if name != "lam" and not roles[name].idle]
@@ -113,7 +113,7 @@ class Insights(QWidget):
         if key != self._layers_for:
             self._layers_for = key
             barred = result.barring.barred if result.barring else np.zeros(len(self._points), bool)
-            matching = result.space.matches(result.request.query) & ~barred
+            matching = result.features.matches(result.request.query) & ~barred
             layers = [
                 Layer("photos", Shape.DOT, np.flatnonzero(~barred & ~matching)),
                 Layer("barred", Shape.CROSS, np.flatnonzero(barred)),

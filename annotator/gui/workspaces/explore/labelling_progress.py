@@ -75,7 +75,9 @@ class LabellingBanner(Banner):
         if not (self._seen and self._editor.edits.slots):
             self._seen = self._loaded
         self._describe()
-        own_note = unlabelled_note(len(result.space.photos) - self._loaded) if self._session.labelling else ""
+        own_note = (
+            unlabelled_note(len(result.features.photos) - self._loaded) if self._session.labelling else ""
+        )
         return replace(result, notes=[note for note in result.notes if note != own_note])
 
     def take_in_new_photos(self) -> None:

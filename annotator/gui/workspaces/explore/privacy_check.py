@@ -111,7 +111,7 @@ class PrivacyCheck(QObject):
             self._session.activity.notify("First type what to keep out in Private. Then mark examples of it.")
             return
         result, term = self.proposal.result, self.proposal.result.request.private[-1]
-        is_example = barring.findings[-1].labelled[result.space.photos.index(photo)]
+        is_example = barring.findings[-1].labelled[result.features.photos.index(photo)]
         # Unanswered picks are let go, so that those that look like the example leave too.
         self._held = [each for each in self._held if each in result.photos and each not in result.unchecked]
         self._store(photo, {term: None if is_example else True})

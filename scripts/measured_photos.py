@@ -15,7 +15,7 @@ from annotator.workflows.labels.labelling import label
 from annotator.workflows.project import folders
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.projects import create_project
-from benchmarks.photo_signals.twins import Twin
+from scripts.twins import Twin
 
 
 class Measured(NamedTuple):

@@ -4,10 +4,11 @@ import io
 from collections.abc import Callable
 
 import numpy as np
-from PIL import Image, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
 Random = np.random.Generator
 Twin = Callable[[Image.Image, Random], Image.Image]
+_HAIR = np.array([(18, 16, 15), (30, 24, 20), (55, 38, 26), (75, 52, 34), (135, 105, 65), (140, 138, 134)])
 
 
 def blurred(photo: Image.Image, random: Random) -> Image.Image:
@@ -53,11 +54,47 @@ def portrait(photo: Image.Image, random: Random) -> Image.Image:
 
 def sideways(photo: Image.Image, random: Random) -> Image.Image:
     """A portrait whose orientation tag was lost."""
-    return portrait(photo, random).rotate(random.choice([90, 270]), expand=True)
+    return turned(portrait(photo, random), random)
 
 
-def turned(degrees: int) -> Twin:
-    return lambda photo, random: photo.rotate(degrees, expand=True)
+def turned(photo: Image.Image, random: Random) -> Image.Image:
+    return photo.rotate(random.choice([90, 270]), expand=True)
+
+
+def tilted(photo: Image.Image, random: Random) -> Image.Image:
+    """An upright photo from a camera that was held at a slant, as for a selfie."""
+    degrees = random.choice([-1, 1]) * random.uniform(5, 30)
+    slanted = photo.rotate(degrees, Image.Resampling.BICUBIC)
+    side = min(photo.size) / (np.cos(np.radians(degrees)) + abs(np.sin(np.radians(degrees))))
+    left, top = (photo.width - side) / 2, (photo.height - 0.8 * side) / 2
+    return slanted.crop((left, top, left + side, top + 0.8 * side))
+
+
+def blocked(photo: Image.Image, random: Random) -> Image.Image:
+    """A view from a seat in the audience, with one to three heads out of focus in front."""
+    photo, size = photo.copy(), min(photo.size)
+    for _ in range(random.integers(1, 4)):
+        width, height = (size * random.uniform(0.45, 0.75) * np.array([1, random.uniform(1.15, 1.8)])).astype(
+            int
+        )
+        strands = Image.fromarray(random.uniform(0.6, 1.4, (3, 30)).astype(np.float32))
+        shading = np.asarray(strands.resize((width, height), Image.Resampling.BICUBIC))
+        colours = (
+            _HAIR[random.integers(len(_HAIR))] * (shading * np.linspace(1.2, 0.6, height)[:, None])[..., None]
+        )
+        hair, mask = (
+            Image.new("RGB", photo.size, tuple(colours.mean(axis=(0, 1)).astype(int))),
+            Image.new("L", photo.size),
+        )
+        left, top = (
+            int(random.uniform(0, photo.width) - width / 2),
+            int(photo.height - height * random.uniform(0.4, 0.75)),
+        )
+        hair.paste(Image.fromarray(colours.clip(0, 255).astype(np.uint8)), (left, top))
+        ImageDraw.Draw(mask).ellipse((left, top, left + width, top + height), 255)
+        blur = ImageFilter.GaussianBlur(size * random.uniform(0.008, 0.025))
+        photo.paste(hair.filter(blur), mask=mask.filter(blur))
+    return photo
 
 
 SPOILED: dict[str, Twin] = {
