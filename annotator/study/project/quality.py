@@ -89,7 +89,7 @@ def shipped_model() -> QualityModel:
 
 def as_highlight(appeal: NDArray[np.float32]) -> NDArray[np.float32]:
     """Multiply the odds of each appeal, which lifts a fair photo much more than a spoiled one."""
-    return _HIGHLIGHT_ODDS * appeal / (1 + (_HIGHLIGHT_ODDS - 1) * appeal)
+    return np.asarray(_HIGHLIGHT_ODDS * appeal / (1 + (_HIGHLIGHT_ODDS - 1) * appeal), np.float32)
 
 
 def screenshot_factors(paths: Sequence[str]) -> NDArray[np.float32]:
