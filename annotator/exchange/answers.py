@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -25,6 +26,8 @@ _ENTRY_TYPES: dict[str, Any] = {
     "id": str, "kind": str, "person_id": int, "sequence": int, "created_at": int | float, "imported": bool,
     "image_id": int | None, "image_hash": str | None, "task_id": int | None, "subject": str, "body": dict,
 }  # fmt: skip
+_values = itemgetter(*_ENTRY_TYPES)
+_LISTED_ID = re.compile(r'{"id":"([^"]+)"')
 
 
 class PortableEntry(NamedTuple):
@@ -103,16 +106,26 @@ def read_appended(file: Path) -> list[Answers]:
     return found
 
 
+def is_covered(file: Path, answers: Answers) -> bool:
+    """A quick test that a work file or a log lists no answer but these. If False, read it to be sure."""
+    text = file.read_text(encoding="utf-8", errors="replace")
+    listed = _LISTED_ID.findall(text)
+    return 0 < len(listed) == text.count('"sequence"') and answers.ids.issuperset(listed)
+
+
 def to_json(answers: Answers) -> str:
     """Entries refer to the file's own lists of photos and tasks, by position."""
     photos = _numbered(photo for each in answers.items for photo in each.photos)
     tasks = _numbered(each.task for each in answers.items if each.task)
     entries = [
-        {name: getattr(entry, name) for name in _ENTRY_TYPES}
-        | {"person_id": answers.address.person_id, "image_id": photos.get(photo), "task_id": tasks.get(task)}
-        | {"body": KINDS[entry.kind].with_photos(entry.body, photos.__getitem__)}
+        {
+            "id": entry.id, "kind": entry.kind, "person_id": answers.address.person_id,
+            "sequence": entry.sequence, "created_at": entry.created_at, "imported": entry.imported,
+            "image_id": photos.get(photo), "image_hash": entry.image_hash, "task_id": tasks.get(task),
+            "subject": entry.subject, "body": KINDS[entry.kind].with_photos(entry.body, photos.__getitem__),
+        }
         for entry, photo, task in answers.items
-    ]
+    ]  # fmt: skip
     document = {
         "format": FORMAT,
         "address": asdict(answers.address),
@@ -121,7 +134,7 @@ def to_json(answers: Answers) -> str:
         "tasks": [task._replace(seen=[photos[each] for each in task.seen]) for task in tasks],
         "entries": entries,
     }
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 def from_json(text: str) -> Answers:
@@ -171,7 +184,7 @@ def _require(condition: bool) -> None:
 
 
 def _entry(fields: Mapping[str, Any], address: PacketAddress) -> Entry:
-    _require(all(isinstance(fields[name], kind) for name, kind in _ENTRY_TYPES.items()))
+    _require(all(map(isinstance, _values(fields), _ENTRY_TYPES.values())))
     _require(0 < abs(fields["sequence"]) < 2**52 and abs(fields["created_at"]) < 1e11)
     check_entry(entry := Entry(**fields), address)
     return entry

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Container, Hashable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, get_args
 
 from annotator.errors import UserError
@@ -51,12 +51,8 @@ def is_list_of(kind: type, value: Any) -> bool:
     return type(value) is list and {kind}.issuperset(map(type, value))
 
 
-CONCEPTS = Field(
-    lambda value: is_list_of(str, value), '!exists({}[*] ? (@.type() != "string"))', holds_concepts=True
-)
-PHOTOS = Field(
-    lambda value: is_list_of(int, value), '!exists({}[*] ? (@.type() != "number"))', holds_photos=True
-)
+CONCEPTS = Field(partial(is_list_of, str), '!exists({}[*] ? (@.type() != "string"))', holds_concepts=True)
+PHOTOS = Field(partial(is_list_of, int), '!exists({}[*] ? (@.type() != "number"))', holds_photos=True)
 """Image ids, all from the collection of the entry's own photo or task."""
 NUMBER = Field(lambda value: type(value) in (int, float) and abs(value) < 1e9, "{}.abs() < 1e9")
 YES_OR_NO = one_of(True, False)
@@ -98,17 +94,19 @@ class EntryKind:
         return [name for name, field in self.body.items() if field.holds_photos]
 
     def is_valid(self, body: Mapping[str, Any]) -> bool:
-        return all(
-            field.is_valid(body[name]) if name in body else field.is_optional
-            for name, field in self.body.items()
-        )
+        for name, field in self.body.items():  # a loop, since a merge checks many thousands
+            if not (field.is_valid(body[name]) if name in body else field.is_optional):
+                return False
+        return True
 
     def concepts_in(self, subject: str, body: Mapping[str, Any]) -> set[str]:
-        named = {each for name in self.concept_fields for each in body.get(name, ())}
+        named: set[str] = set().union(*[body.get(name, ()) for name in self.concept_fields])
         return named | {subject} if self.subject is Subject.CONCEPT else named
 
     def photos_in(self, body: Mapping[str, Any]) -> list[Any]:
         """Each once, in the order of the fields."""
+        if not self.photo_fields:
+            return []
         return list(dict.fromkeys(each for name in self.photo_fields for each in body.get(name, ())))
 
     def with_concepts(
@@ -120,8 +118,11 @@ class EntryKind:
 
     def with_photos(self, body: Mapping[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
         """The body with every photo converted, such as from an id to a file name."""
-        fields = (name for name in self.photo_fields if name in body)
-        return {**body, **{name: list(dict.fromkeys(map(convert, body[name]))) for name in fields}}
+        converted = dict(body)
+        for name in self.photo_fields:
+            if name in body:
+                converted[name] = list(dict.fromkeys(map(convert, body[name])))
+        return converted
 
     def subject_here(self, subject: str, body: Mapping[str, Any], *, imported: bool) -> str:
         """The subject of an entry that came from elsewhere, once its body has this project's image ids."""

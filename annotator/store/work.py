@@ -10,10 +10,12 @@ import time
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import func, select, true
+from sqlalchemy import Text, cast, func, select, true
 
+from annotator.batches import batches
 from annotator.store import concept_changes
 from annotator.store.project import Project
 from annotator.store.schema import people, work
@@ -38,11 +40,15 @@ class Entry:
 
 
 _FIELDS = tuple(Entry.__dataclass_fields__)
+_values = attrgetter(*_FIELDS)
+_INSERT_NEW = (
+    f"INSERT INTO work ({', '.join(_FIELDS)}) VALUES ({', '.join('?' * len(_FIELDS))}) ON CONFLICT DO NOTHING"
+)
 
 
 def append(project: Project, entries: Sequence[Entry]) -> None:
     """Store the entries that are new, all or none. One without a sequence number gets its person's next."""
-    rows = [{name: getattr(entry, name) for name in _FIELDS} for entry in entries]
+    rows = [dict(zip(_FIELDS, _values(entry), strict=True)) for entry in entries]
     if rows:
         (_append_to_file if project.file else _append_on_server)(
             project, concept_changes.as_stored(project, rows)
@@ -55,7 +61,9 @@ def _append_to_file(project: Project, rows: list[dict[str, Any]]) -> None:
         for row in rows:
             if not row["sequence"]:
                 row["sequence"] = last[row["person_id"]] = last[row["person_id"]] + 1
-        connection.execute(project.insert_new(work), rows)
+            row["body"] = json.dumps(row["body"])
+        # In plain SQL, since SQLAlchemy takes longer to prepare a merge's rows than SQLite to store them.
+        connection.exec_driver_sql(_INSERT_NEW, [tuple(row.values()) for row in rows])
 
 
 def _append_on_server(project: Project, rows: list[dict[str, Any]]) -> None:
@@ -75,11 +83,19 @@ def history(
 
     `after` is a sequence number.
     """
-    query = select(*(work.c[name] for name in _FIELDS)).join(people)
+    query = select(*(cast(work.c.body, Text) if name == "body" else work.c[name] for name in _FIELDS))
+    query = query.join_from(work, people)
     query = query.where(~people.c.withdrawn, true() if after is None else work.c.sequence > after)
     wanted = {"kind": kind, "person_id": person_id}
     query = query.where(*(work.c[name] == value for name, value in wanted.items() if value is not None))
-    return [Entry(*row) for row in project.rows(query.order_by(~work.c.imported, work.c.sequence, work.c.id))]
+    entries = []
+    for rows in batches(list(project.rows(query.order_by(~work.c.imported, work.c.sequence, work.c.id)))):
+        bodies = json.loads(f"[{','.join([row[2] for row in rows])}]")  # one call is twice as fast as many
+        entries += [
+            Entry(kind, person, body, *rest)
+            for (kind, person, _, *rest), body in zip(rows, bodies, strict=True)
+        ]
+    return entries
 
 
 def last_sequence(project: Project, person_id: int) -> int:

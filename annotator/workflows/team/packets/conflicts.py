@@ -44,6 +44,8 @@ def in_order(
     copy knew the answer that counts here, its own order decides. Otherwise the two clocks do, and a time
     before `not_before` or in the future shows that a clock is wrong.
     """
+    if not stored:
+        return list(new), []
     counting = {question_of(entry): entry for entry in stored}
     sent: dict[Hashable, list[Entry]] = defaultdict(list)
     for entry in (*stored, *new):

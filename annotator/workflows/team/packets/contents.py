@@ -33,7 +33,8 @@ def answers_in(packet: Project) -> Answers:
     """All of the holder's answers, including those that are set aside."""
     entries = [each for each in work.history(packet) if not packets.is_hidden_author(each.person_id)]
     own = as_answers(packet, entries)
-    return Answers.joined(own.address, [answers_set_aside(packet), own])
+    aside = answers_set_aside(packet)
+    return Answers.joined(own.address, [aside, own]) if aside.items else own
 
 
 def as_answers(packet: Project, entries: Sequence[work.Entry]) -> Answers:

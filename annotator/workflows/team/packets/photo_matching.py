@@ -47,19 +47,17 @@ class PhotoIndex:
         at_path = {photo: self._at_path(photo, collection_ids) for photo in copies}
         # A photo whose picture has been replaced goes by its path, if most of its neighbours are in place.
         in_place: Counter[str] = Counter()
-        for photo in filter(_content_keys, copies):
-            in_place[_folder(photo)] += 1 if at_path[photo] in copies[photo] else -1
+        for photo, ids in copies.items():
+            if photo.hash or photo.picture:
+                in_place[_folder(photo)] += 1 if at_path[photo] in ids else -1
         found = {}
         for photo, ids in copies.items():
             there, home = at_path[photo], collection_ids.get(photo.collection)
-            if ids:
+            if there is not None and there in ids:
+                found[photo] = MatchedPhoto(there, self._collection_of(there), self._photos[there].hash)
+            elif ids:
                 ranked = (
-                    (
-                        each != there,
-                        self._collection_of(each) != home,
-                        self._photos[each].path != photo.path,
-                        each,
-                    )
+                    (self._collection_of(each) != home, self._photos[each].path != photo.path, each)
                     for each in ids
                 )
                 best = min(ranked)[-1]

@@ -27,16 +27,19 @@ class AnswerPlacer:
 
     def place(self, items: Sequence[PortableEntry]) -> list[Entry]:
         """The entries of those answers whose photos, tasks and summaries are here."""
-        referring = [each.entry for each in items if KINDS[each.entry.kind].refers_to]
+        referring = [each for each in items if KINDS[each.entry.kind].refers_to]
         # Drafts come last, since a summary may bring their task back.
         direct = [each for each in items if not KINDS[each.entry.kind].refers_to]
         direct.sort(key=lambda each: bool(KINDS[each.entry.kind].draft_of))
         placed = list(filter(None, map(self._placed, direct)))
-        targets = transfer.targets(self._project, [entry.subject for entry in referring])
+        subjects = {each.entry.subject for each in referring}
+        targets = transfer.targets(self._project, list(subjects))
         targets |= {
-            each.id: EntryTarget(each.kind, each.person_id, each.image_id, each.task_id) for each in placed
+            each.id: EntryTarget(each.kind, each.person_id, each.image_id, each.task_id)
+            for each in placed
+            if each.id in subjects
         }
-        for answer in items:
+        for answer in referring:
             kind, target = KINDS[answer.entry.kind], targets.get(answer.entry.subject)
             is_allowed = target and (kind.about == "task" or target.person_id == self._person_id)
             if target and target.kind == kind.refers_to and is_allowed:
@@ -46,7 +49,7 @@ class AnswerPlacer:
     def _placed(self, answer: PortableEntry, target: EntryTarget | None = None) -> Entry | None:
         entry, kind, found = answer.entry, KINDS[answer.entry.kind], self._matches.photos
         picked = kind.photos_in(entry.body)
-        if not all(each in found for each in picked):
+        if not all(map(found.__contains__, picked)):
             return None
         if target:
             image_id, task_id = target.image_id, target.task_id
@@ -58,20 +61,16 @@ class AnswerPlacer:
         if image_id is None and task_id is None:
             return None
         body = kind.with_photos(entry.body, lambda photo: found[photo].id)
-        return replace(
-            entry,
-            person_id=self._person_id,
-            image_id=image_id,
-            task_id=task_id,
-            body=body,
-            subject=kind.subject_here(entry.subject, body, imported=entry.imported),
-            image_hash=self._seen(answer),
-        )
+        subject = kind.subject_here(entry.subject, body, imported=entry.imported)
+        here = self._person_id, body, image_id, task_id, subject, self._seen(answer)
+        return Entry(entry.kind, *here, entry.imported, entry.id, entry.created_at, entry.sequence)
 
     def _seen(self, answer: PortableEntry) -> str | None:
         """The entry's `image_hash` in this project, which may know the same pictures by other hashes."""
         if not answer.entry.image_hash:
             return answer.entry.image_hash
+        if (own := answer.photo) and own.hash == answer.entry.image_hash and own in self._matches.photos:
+            return self._matches.photos[own].hash
         here = {}
         for photo in answer.photos:
             if photo.hash and (found := self._matches.photos.get(photo)):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from annotator.errors import UserError
-from annotator.exchange.answers import read_answers, write_answers
+from annotator.exchange.answers import is_covered, read_answers, write_answers
 from annotator.exchange.output import new_file
 from annotator.store import opening, packets, settings
 from annotator.store.backups import back_up
@@ -21,7 +21,7 @@ def send_work(packet: Project, file: Path, *, replace: bool = False) -> int:
     answers, keeps_answers = all_answers(packet), False
     with suppress(UserError, OSError):
         if not opening.is_project(file):
-            keeps_answers = read_answers(file).ids <= answers.ids
+            keeps_answers = is_covered(file, answers) or read_answers(file).ids <= answers.ids
     with new_file(file, replace=replace, keeps_answers=keeps_answers) as draft:
         write_answers(draft, answers)
     return len(

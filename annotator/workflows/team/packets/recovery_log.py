@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from annotator.errors import UserError
-from annotator.exchange.answers import Answers, append_answers, read_appended
+from annotator.exchange.answers import Answers, append_answers, is_covered, read_appended
 from annotator.folders import data_folder
 from annotator.store import work
 from annotator.store.project import Project
@@ -54,6 +54,8 @@ class RecoveryLog:
 def all_answers(packet: Project) -> Answers:
     """The packet's answers with those in its log, which a read-only packet could not take back."""
     own = answers_in(packet)
+    if (file := _file(own.address)).exists() and is_covered(file, own):
+        return own
     return Answers.joined(own.address, [_read(own.address), own])
 
 
