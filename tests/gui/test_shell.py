@@ -1,5 +1,6 @@
 import shutil
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -75,6 +76,28 @@ def test_a_dropped_folder_shows_the_studys_workspaces_only_once_a_study_is_start
     drop(window, folder)
     settle()
     assert (len(window.rail.buttons), window.rail.start_study) == (9, None)
+
+
+def test_a_second_folder_replaces_an_album_but_may_join_a_study(window, tmp_path, monkeypatch):
+    monkeypatch.setattr("annotator.workflows.labels.labelling.label", lambda *arguments, **options: None)
+    trip, zoo = (write_photo(tmp_path / name / "a.jpg").parent for name in ("trip", "zoo"))
+    for folder in (trip, zoo):
+        drop(window, folder)
+        settle()
+    assert (window.session.project.name, QApplication.activeModalWidget()) == ("zoo", None)
+    click(window.rail.start_study)
+    drop(window, trip)
+    assert "Add “trip” to the project “zoo”?" in QApplication.activeModalWidget().text()
+
+
+def test_the_file_of_a_dropped_folders_project_can_be_found(window, tmp_path, monkeypatch):
+    monkeypatch.setattr("annotator.workflows.labels.labelling.label", lambda *arguments, **options: None)
+    opened = []
+    monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", opened.append)
+    drop(window, write_photo(tmp_path / "trip" / "a.jpg").parent)
+    settle()
+    press("Ctrl+Shift+F")
+    assert Path(opened[0].toLocalFile(), "trip.pickset").is_file()
 
 
 @pytest.mark.models

@@ -39,7 +39,7 @@ class ExportDialog(Dialog):
         choices.setMinimumHeight(choices.sizeHint().height())
         hint = label(
             "Simulated work, and withdrawn photos and people, are always left out. "
-            "Photos that a task keeps private are not.",
+            "Photos that a task keeps private are included.",
             "faint",
             wrap=True,
         )

@@ -24,7 +24,7 @@ _KINDS = f"Packets, work files and zips (*.pickset *{SUFFIX} *.zip)"
 
 def _row(recipient: tuple[Person, Dispatch | None]) -> TableRow:
     person, sent = recipient
-    return person.name, ", ".join(sorted(person.roles)), making.packet_status(sent)
+    return person.name, person.description, making.packet_status(sent)
 
 
 class PacketsDialog(Dialog):

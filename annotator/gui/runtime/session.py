@@ -143,7 +143,7 @@ class Session(QObject):
         """Read the folders, then label what is new."""
         if self.labelling:
             self._labelling_next = partial(self.label_photos, labeller)
-            self.activity.notify("Photos are being labelled already. These follow.")
+            self.activity.notify("Other photos are being labelled. These follow when they are done.")
             return
 
         def work(progress: Progress) -> str:

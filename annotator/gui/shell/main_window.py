@@ -58,13 +58,13 @@ class MainWindow(ProjectWindow):
             dialog = PacketsDialog(session, self)
             dialog.open()
             dialog.merge(work)
-        elif dropped and session and Role.LEAD in session.person.roles:
-            names = ", ".join(folder.name for folder in dropped)
-            detail = "To keep them apart, close this project first."
+        elif dropped and session and Role.LEAD in session.person.roles and not self.rail.start_study:
+            # Only a study grows by folders. Someone who is just summarizing wants the next album's summary.
+            names = ", ".join(f"“{folder.name}”" for folder in dropped)
             ask(
                 self,
-                f"Add {names} to {session.project.name}?",
-                detail,
+                f"Add {names} to the project “{session.project.name}”?",
+                "Each folder becomes a collection. To open one on its own, close this project first.",
                 "Add",
                 lambda: session.add_folders(dropped),
             )

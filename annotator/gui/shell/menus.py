@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices
 
 from annotator.gui.dialogs.backups import BackupsDialog
 from annotator.gui.dialogs.new_project import NewProjectDialog
@@ -21,7 +22,7 @@ class Command(NamedTuple):
     text: str
     key: str
     run: Callable[[ProjectWindow], object]
-    needs: Literal["nothing", "project", "lead", "packet"] = "nothing"
+    needs: Literal["nothing", "project", "file", "lead", "packet"] = "nothing"
 
 
 def open_folder(window: ProjectWindow) -> None:
@@ -52,6 +53,13 @@ def _new_from_dataset(window: ProjectWindow) -> None:
 
 def _restore_backup(window: ProjectWindow) -> None:
     BackupsDialog(window, window.open_in_background).open()
+
+
+def _show_project_file(window: ProjectWindow) -> None:
+    """A study that began with a dropped folder is kept in the data folder, where nobody would look."""
+    if file := window.open_session.project.file:
+        window.activity.notify(f"This project is {file}")
+        QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent))
 
 
 def _add_folder(window: ProjectWindow) -> None:
@@ -91,6 +99,7 @@ MENUS = {
         None,
         Command("Models…", "Ctrl+M", _dialog("models:ModelsDialog")),
         None,
+        Command("Show the project file", "Ctrl+Shift+F", _show_project_file, "file"),
         Command("Close the project", "Ctrl+W", lambda window: window.close_project(), "project"),
         Command("Quit", QUIT_KEY, lambda window: window.close()),
     ),
@@ -137,6 +146,7 @@ class Menus:
         allowed = {
             "nothing": True,
             "project": bool(session),
+            "file": bool(session and session.project.file),
             "packet": bool(session and session.is_packet),
             "lead": bool(session and Role.LEAD in session.person.roles),
         }

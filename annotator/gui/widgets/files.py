@@ -6,13 +6,15 @@ from itertools import count
 from pathlib import Path
 
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from annotator.gui.widgets.dialog import activity_of, make_transient
+from annotator.gui.widgets.theme import icon
 from annotator.progress import Progress
 
 Chosen = Callable[[Path], object]
 _Mode = QFileDialog.FileMode
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 def choose_file(parent: QWidget, title: str, kinds: str, then: Chosen) -> None:
@@ -62,3 +64,7 @@ def _open(dialog: QFileDialog, mode: _Mode, then: Callable[[list[Path]], object]
     dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
     make_transient(dialog)
     dialog.open()
+    # Where the system has no file dialog, Qt's own draws black arrows, which the dark theme hides.
+    for name, arrow in _ARROWS.items():
+        if button := dialog.findChild(QToolButton, name):
+            button.setIcon(icon(arrow))

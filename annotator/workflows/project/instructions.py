@@ -30,9 +30,9 @@ DEFAULTS = {
         "Work alone, since your verdicts are counted with others'."
     ),
     Role.LEAD: (
-        "Overview says what the study needs next: add people, and each gets a share of the work.\n\n"
-        "In Consensus, rule on the labels that annotators disagree about. A ruling outranks every vote, "
-        "changes none, and can be taken back."
+        "Overview always names the next step. To work as a team, add people: Pickset shares the work "
+        "among them.\n\n"
+        "When annotators disagree about a label, you decide it in Consensus. You can take a ruling back."
     ),
 }
 

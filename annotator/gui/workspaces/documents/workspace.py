@@ -95,9 +95,9 @@ class DocumentsWorkspace(Workspace):
 
     def instructions(self) -> str:
         return (
-            "Sources are summarized. What Seen already says is left out, and References are summaries "
-            "to score against. Dropped files join the list that is open. In the summary, a click or the up "
-            "and down keys lead to a sentence's place in its source."
+            "Pickset summarizes the files under Sources. Put what you have already read under Seen, and "
+            "summaries to compare with under References. Dropped files join the list that is open. Click a "
+            "sentence of the summary to see where it comes from."
         )
 
     def add_paths(self, paths: Sequence[Path], document_list: DocumentList) -> None:

@@ -150,10 +150,10 @@ def _copy_photos(
     if barred := len(facts.photos.keys() & set().union(*(each.task.barred for each in facts.tasks))):
         notices.append(
             f"The copies include {counted(barred, 'photo')} that tasks keep private. "
-            "Withdraw any that must not leave."
+            "Withdraw any that must not be published."
         )
     if unlicensed := dict(facts.photo_licences).get(""):
-        notices.append(f"No CREDITS.csv states a licence for {counted(unlicensed, 'photo')}.")
+        notices.append(f"No licence is stated for {counted(unlicensed, 'photo')}. State it in a CREDITS.csv.")
     copies = {}
     for done, (photo, name) in enumerate(zip(listed, names, strict=True)):
         progress("Hashing the copies", done, len(listed))

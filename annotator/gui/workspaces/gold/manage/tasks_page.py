@@ -39,7 +39,7 @@ class TasksPage(QWidget):
         self._reading_labels: LatestJob[Callable[[], None]] = LatestJob(
             self, session.activity, "Reading the labels", lambda open_dialog: open_dialog()
         )
-        columns = [Column("Task"), Column("Gold", 48), Column("Waits for", 152)]
+        columns = [Column("Task"), Column("Gold", 48), Column("Status", 152)]
         self.table = RowTable("Tasks", columns, _row, key=attrgetter("task.id"))
         self.title = shrinkable(label(role="heading", wrap=True))
         self.facts = shrinkable(label(role="faint", wrap=True))

@@ -57,7 +57,7 @@ class GoldWorkspace(ProjectWorkspace):
 
     def instructions(self) -> str:
         return (
-            "Design tasks once a collection's labels are settled; they are shared out by themselves. "
+            "Design tasks once a collection's labels are settled. Pickset hands them to your summarizers. "
             "A summary is gold when it has enough verdicts and too few rejections to be excluded."
         )
 

@@ -67,7 +67,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             self.pages.turn_to(self.empty)
             step = self.step_to("Gold", Role.LEAD, "Design tasks")
             detail = (
-                "Design some, or reassign one that others have answered."
+                "Tasks are designed in Gold. If others have answered them all, reassign one there."
                 if step
                 else "Your tasks appear here once the lead has made them."
             )
@@ -176,7 +176,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             change()
         except BarredError as stop:
             self._stopped = stop.image_id
-            dispute = "It shows no such thing: dispute (D)", self._dispute
+            dispute = "Dispute that, and pick it (D)", self._dispute
             self.notice.say(str(stop), dispute, ("Leave it (Esc)", self._show_tray))
             # The banner takes its room from the grid, once it is laid out.
             QTimer.singleShot(0, self, lambda: self.grid.set_current(self.grid.current))

@@ -26,8 +26,8 @@ from annotator.workflows.project.instructions import instructions
 
 _HEADLINES = {
     "Krippendorff's α": "1 is full agreement and 0 is chance, on the labels that anyone proposed.",
-    "Model's precision": "Of the concepts that the model called present, those that people settled on.",
-    "Model's recall": "Of the concepts that people settled on, those that the model called present.",
+    "Model's precision": "The share of the model's ticks that people kept.",
+    "Model's recall": "The share of people's labels that the model had ticked.",
 }
 _ANNOTATORS = (
     Column("Annotator"),
