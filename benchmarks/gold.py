@@ -82,6 +82,13 @@ def measure(home: Path, window: MainWindow, size: tuple[int, int, int]) -> dict[
         refresh(project)
         add_votes(project, voted_in, concept)
         figures[f"Open the project in Overview, {when}"] = duration(open_overview(window, project, lead))
+    window.close_project()
+    run_until(is_idle)
+    refresh(project)
+    add_person(project, "another lead", [Role.LEAD])
+    figures["Open the project in Overview, after adding a lead"] = duration(
+        open_overview(window, project, lead)
+    )
     refresh(project)
     for name, who in _SCREENS.items():
         # As leads they start on another screen, so that this one is built while the clock runs.

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from annotator.images.signals import measure_file
 from annotator.labellers import demo_album
-from annotator.store import labels, opening, people, photos, scores, settings, summaries, tasks, work
+from annotator.store import labels, opening, people, photos, scores, settings, signals, summaries, tasks, work
 from annotator.store.project import Project
 from annotator.study.gold.verification import Picks, Verdict
 from annotator.study.labels.photo_labels import PhotoLabels
@@ -25,7 +26,7 @@ TASKS = 13
 
 
 def bare_project(file: Path, collections: int, photo_count: int, summarizers: int) -> Project:
-    """Its photos are links to the demo album's, with their scores."""
+    """Its photos are links to the demo album's, with their scores and signals."""
     home = file.parent
     roots = [home / f"collection {number + 1}" for number in range(collections)]
     if not (album := home / "album").exists():
@@ -40,7 +41,10 @@ def bare_project(file: Path, collections: int, photo_count: int, summarizers: in
             records = photos.file_records(project, collection)
             photos.update_records(project, [as_if_read(root, record) for record in records])
         run, shipped = demo_album.shipped_scores()
-        by_hash = {photo.hash: shipped[Path(photo.path).name] for photo in photos.list_photos(project)}
+        names = {photo: Path(photo.path).name for photo in photos.list_photos(project)}
+        measured = {name: measure_file(album / name) for name in shipped}
+        signals.put(project, {photo: measured[name] for photo, name in names.items()})
+        by_hash = {photo.hash: shipped[name] for photo, name in names.items()}
         scores.add(project, scores.start_run(project, run), by_hash)
         settings.set_labellers(project, [run.labeller])
     return opening.open_file(file)

@@ -13,7 +13,6 @@ from annotator.store.project import Project
 from annotator.store.schema import collections, images, previews
 from annotator.study.project.photos import Collection, Photo, SkippedFile
 
-# Keeps a sum of file times within 64 bits.
 usable = images.c.problem.is_(None) & ~images.c.withdrawn
 """The SQL condition that a photo is readable and not withdrawn."""
 _listed: WeakKeyDictionary[Project, dict[int, Photo]] = WeakKeyDictionary()

@@ -19,7 +19,6 @@ from annotator.study.labels.scores import Box, ModelRun, PhotoScores, ScoreTable
 from annotator.study.project.photos import Photo
 
 _VECTOR = np.dtype("<f2")
-# A read holds off every writer of an SQLite file, so long reads go in short steps.
 
 
 def latest_runs(project: Project) -> dict[int, ModelRun]:

@@ -18,9 +18,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from annotator.store import photos, revisions, settings
+from annotator.store import people, photos, revisions, settings
 from annotator.store.project import Project
 from annotator.store.revisions import WHOLE_PROJECT, Version
+from annotator.study.project.people import Role
 
 T = TypeVar("T")
 Source: TypeAlias = "str | Derived[Any]"
@@ -28,7 +29,9 @@ _PICKSET = package_version("pickset")
 """A source of every value, since another version may compute it differently."""
 
 PHOTOS = ("images",)
-TEAM = ("people", "settings.guests")
+COUNTED_PEOPLE = ("people.left_out",)
+ANNOTATORS = (*COUNTED_PEOPLE, "people.annotators")
+GOLD_TEAM = (*COUNTED_PEOPLE, "people.gold")
 PROTOCOL = ("settings.protocol",)
 VOTES = ("work.labels", "work.ruling")
 SCORES = ("scores", "runs", "concepts", "settings.labellers")
@@ -90,7 +93,9 @@ class _Reader:
 
     def __init__(self, project: Project, collection_id: int | None, *, may_lag: bool = True) -> None:
         self.project, self._collection_id, self._may_lag = project, collection_id, may_lag
+        team = {} if project.restricted else _team_revisions(project)
         self._revisions = revisions.by_collection(project, collection_id)
+        self._revisions[WHOLE_PROJECT] |= team
         self.stored = {} if project.restricted else revisions.derived_versions(project, collection_id)
         self._memory = _memory.setdefault(project, {})
         self._found: dict[tuple[str, int], _Computed] = {}
@@ -113,7 +118,7 @@ class _Reader:
             return found
         slot = derived.name, WHOLE_PROJECT if derived.latest_only else owner
         wanted, found = self.sources(derived, owner), self._memory.get(slot)
-        usable = self._usable_version(derived, owner, wanted)
+        usable = self.usable_version(derived, owner, wanted)
         if not (found and (found.version == usable if usable else found.version[:2] == wanted)):
             found = (usable and self._load(derived, owner, usable)) or self._compute(derived, owner, wanted)
         # On a server, further writes in this transaction would not change the revisions again.
@@ -146,10 +151,10 @@ class _Reader:
             return self.covering(None)._result(derived, WHOLE_PROJECT)
         if found := self._found.get((derived.name, owner)):
             return found.version.result
-        usable = self._usable_version(derived, owner, self.sources(derived, owner))
+        usable = self.usable_version(derived, owner, self.sources(derived, owner))
         return (usable or self.find(derived, owner).version).result
 
-    def _usable_version(self, derived: Derived[Any], owner: int, wanted: tuple[str, str]) -> Version | None:
+    def usable_version(self, derived: Derived[Any], owner: int, wanted: tuple[str, str]) -> Version | None:
         """The stored version, if it will do."""
         version = self.stored.get((derived.name, owner))
         if version is None or version[:2] == wanted:
@@ -194,16 +199,16 @@ class _Reader:
         return bool(settings.get(self.project, settings.PACKET))
 
 
-def store_stale(project: Project, values: Sequence[Derived[Any]]) -> bool:
+def store_stale(project: Project, values: Sequence[Derived[Any]], *, may_lag: bool) -> bool:
     """Compute the values that are out of date, store them in one transaction, and say if there were any."""
-    reader = _Reader(project, None, may_lag=False)
+    reader = _Reader(project, None, may_lag=may_lag)
     owners = [WHOLE_PROJECT, *(each.id for each in photos.all_collections(project))]
     stale = [
         (derived, owner, reader.find(derived, owner))
         for owner in owners
         for derived in values
         if derived.per_collection == bool(owner)
-        and reader.stored.get((derived.name, owner), ())[:2] != reader.sources(derived, owner)
+        and not reader.usable_version(derived, owner, reader.sources(derived, owner))
     ]
     if not stale:
         return False
@@ -218,6 +223,25 @@ def store_stale(project: Project, values: Sequence[Derived[Any]]) -> bool:
                 project, derived.name, owner, version, "" if derived.table else json.dumps(value)
             )
     return True
+
+
+def _team_revisions(project: Project) -> dict[str, int]:
+    """A number for each part of the team, so that adding a verifier, say, does not outdate the labels."""
+    team = people.everyone(project)
+    parts = {
+        "people.left_out": [people.withdrawn_names(project), [each.id for each in team if each.simulated]],
+        "people.annotators": [
+            (each.id, each.active, each.guest) for each in team if Role.ANNOTATOR in each.roles
+        ],
+        "people.gold": [
+            [each.id for each in team if each.guest],
+            *(
+                [each.id for each in team if each.takes_work(role)]
+                for role in (Role.SUMMARIZER, Role.VERIFIER)
+            ),
+        ],
+    }
+    return {topic: int(_fingerprint(part), 16) for topic, part in parts.items()}
 
 
 def _fingerprint(value: object) -> str:

@@ -130,12 +130,12 @@ class Refresher(QObject):
         if not (self._timer.isActive() or self._running.busy):
             self._timer.start()
 
-    def run(self) -> bool:
+    def run(self, *, quick: bool = False) -> bool:
         """Refresh on the calling thread. A read-only or unreachable project is left as it is."""
         from annotator.workflows.refresh import refresh
 
         with suppress(StoreError):
-            return refresh(self._project)
+            return refresh(self._project, quick=quick)
         return False
 
     def _start(self) -> None:

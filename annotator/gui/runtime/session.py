@@ -229,7 +229,8 @@ class Session(QObject):
         def closing() -> None:
             if refresher.is_due:
                 with project:
-                    refresher.run()
+                    # A server's members read the stored consensus. A file's readers compute it themselves.
+                    refresher.run(quick=project.file is not None)
             back_up_in_passing(project, "on closing", fail)
 
         in_background(self.activity, closing, lambda _: None, self.activity.fail)

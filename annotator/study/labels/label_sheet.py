@@ -110,10 +110,11 @@ class LabelSheet:
     def pairs(
         self, mentions: Mentions, concepts: Container[str], among: Flags | None = None
     ) -> Iterator[tuple[int, str]]:
-        """The image id and the concept of each mention of one of these, in all rows or `among` some."""
+        """The distinct (image id, concept) mentions of these concepts, in all rows or `among` some."""
         chosen = self._of(mentions, concepts) & (True if among is None else among[mentions.row])
-        names = map(self.concepts.__getitem__, mentions.concept[chosen].tolist())
-        return zip(self.image[mentions.row[chosen]].tolist(), names, strict=True)
+        width = len(self.concepts)
+        keys = set((self.image[mentions.row[chosen]] * width + mentions.concept[chosen]).tolist())
+        return ((key // width, self.concepts[key % width]) for key in keys)
 
     def _of(self, mentions: Mentions, concepts: Container[str]) -> Flags:
         return np.array([name in concepts for name in self.concepts], bool)[mentions.concept]

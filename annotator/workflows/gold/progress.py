@@ -21,7 +21,8 @@ class CollectionGold(NamedTuple):
 
 class PendingDecision(NamedTuple):
     collection_id: int
-    text: str
+    author_id: int
+    task_title: str
     image_id: int
     """The first photo to decide on."""
 
@@ -43,7 +44,7 @@ class GoldCounts(TypedDict):
     gold: CollectionGold
     shares: list[tuple[int, Role, int, int, float]]
     wanted: dict[Role, int]
-    waiting: list[tuple[str, int]]
+    waiting: list[tuple[int, str, int]]
     passed: list[tuple[int, int]]
 
 
@@ -80,9 +81,7 @@ def _count(project: Project, collection_id: int) -> GoldCounts:
             if status in {SummaryStatus.WAITING, SummaryStatus.HELD}:
                 unverified += verdicts_wanted(verdicts, task, protocol)
             if status is SummaryStatus.HELD:
-                author = record.name(summary.author_id)
-                text = f"A summary by {author} may show something private: {task.short_title}"
-                waiting.append((text, at_issue[0]))
+                waiting.append((summary.author_id, task.short_title, at_issue[0]))
     return {
         "gold": CollectionGold(
             len(record.tasks), len(passed), statuses[SummaryStatus.PASSED], statuses[SummaryStatus.EXCLUDED]

@@ -20,7 +20,16 @@ from annotator.study.gold.verification import (
 )
 from annotator.study.labels.label_sheet import LabelSheet
 from annotator.study.project.people import Role
-from annotator.workflows.derived import PHOTOS, PROTOCOL, SCORES, TEAM, VOTES, Derived, MemberTable
+from annotator.workflows.derived import (
+    COUNTED_PEOPLE,
+    GOLD_TEAM,
+    PHOTOS,
+    PROTOCOL,
+    SCORES,
+    VOTES,
+    Derived,
+    MemberTable,
+)
 from annotator.workflows.project.collection_data import CollectionData
 
 
@@ -55,18 +64,36 @@ class Bars:
         return found
 
 
+def _data_for_barring(project: Project, collection_id: int, listed: list[Task]) -> CollectionData | None:
+    """None if no task has a private concept."""
+    if not any(task.private for task in listed):
+        return None
+    return CollectionData(
+        project, next(each for each in photos.all_collections(project) if each.id == collection_id)
+    )
+
+
+def _find_groups(project: Project, collection_id: int) -> list[tuple[int, int]]:
+    data = _data_for_barring(project, collection_id, tasks.list_tasks(project, collection_id))
+    return list(zip(data.row_of, data.groups.tolist(), strict=True)) if data else []
+
+
 def _bar_tasks(project: Project, collection_id: int) -> list[Task]:
     listed = tasks.list_tasks(project, collection_id)
-    if not any(task.private for task in listed):
+    if not (data := _data_for_barring(project, collection_id, listed)):
         return listed
-    collection = next(each for each in photos.all_collections(project) if each.id == collection_id)
-    return list(map(Bars(CollectionData(project, collection)).onto, listed))
+    group_of = dict(near_duplicate_groups(project, collection_id))
+    data.groups = np.array([group_of.get(photo.id, -photo.id) for photo in data.photos], np.intp)
+    return list(map(Bars(data).onto, listed))
 
 
+_GROUP_SOURCES = ("tasks", "signals", *PHOTOS, *SCORES)
+near_duplicate_groups = Derived("near_duplicate_groups", _find_groups, _GROUP_SOURCES, as_json=True)
+"""Each photo's id and group. They are stored because they are slow to find, and no vote changes them."""
 barred_tasks = Derived(
     "barred_tasks",
     _bar_tasks,
-    ("tasks", "signals", *VOTES, *PHOTOS, *TEAM, *SCORES),
+    (*_GROUP_SOURCES, *VOTES, *COUNTED_PEOPLE),
     table=MemberTable(tasks.list_tasks, tasks.store_bars),
 )
 """A collection's tasks, each with the photos that it bars by today's labels."""
@@ -79,10 +106,10 @@ GOLD_SOURCES = (
     "work.ruling",
     "assignments.revision",
     *PHOTOS,
-    *TEAM,
+    *GOLD_TEAM,
     *PROTOCOL,
 )
-"""What a `GoldRecord` is computed from."""
+"""What a `GoldRecord` is computed from, apart from people's names."""
 
 
 class GoldRecord:
@@ -155,4 +182,4 @@ class GoldRecord:
         return self.people[person_id].name
 
 
-gold_record = Derived("gold_record", GoldRecord, GOLD_SOURCES, latest_only=True)
+gold_record = Derived("gold_record", GoldRecord, (*GOLD_SOURCES, "people"), latest_only=True)

@@ -13,7 +13,7 @@ from annotator.study.labels.label_sheet import Ints
 from annotator.study.project.assignment import share
 from annotator.study.project.people import Person, Role
 from annotator.study.project.photos import Collection, Photo
-from annotator.workflows.derived import PHOTOS, PROTOCOL, TEAM, Derived, MemberTable
+from annotator.workflows.derived import ANNOTATORS, PHOTOS, PROTOCOL, Derived, MemberTable
 from annotator.workflows.labels.consensus import real_labels
 
 Pairs: TypeAlias = Ints
@@ -100,7 +100,7 @@ def _as_tuples(pairs: Pairs) -> Iterator[tuple[int, int]]:
 photo_shares = Derived(
     "photo_shares",
     _share_photos,
-    (*PHOTOS, *TEAM, *PROTOCOL),
+    (*PHOTOS, *ANNOTATORS, *PROTOCOL),
     lagging=("work.labels",),
     table=MemberTable(_stored_shares, _store_shares),
 )

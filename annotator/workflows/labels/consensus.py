@@ -17,11 +17,20 @@ from annotator.study.labels.lean import LeanLabels, TeamReliability, lottery, me
 from annotator.study.labels.photo_labels import Settled
 from annotator.study.labels.votes import Votes, votes_from_sheet
 from annotator.study.project.people import Role
-from annotator.workflows.derived import PHOTOS, PROTOCOL, SCORES, TEAM, VOTES, Derived, MemberTable
+from annotator.workflows.derived import (
+    ANNOTATORS,
+    COUNTED_PEOPLE,
+    PHOTOS,
+    PROTOCOL,
+    SCORES,
+    VOTES,
+    Derived,
+    MemberTable,
+)
 
 _METHOD = "consensus_method"
 _PHOTOS_A_BLOCK = 2000
-_SOURCES = (*VOTES, *PHOTOS, *TEAM, *PROTOCOL, *SCORES, f"settings.{_METHOD}")
+_SOURCES = (*VOTES, *PHOTOS, *ANNOTATORS, *PROTOCOL, *SCORES, f"settings.{_METHOD}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +166,7 @@ def _team_reliability(project: Project, _: int) -> TeamReliability | None:
 label_sheet = Derived(
     "label_sheet",
     lambda project, collection_id: labels.current_sheet(project, simulated=True, collection_id=collection_id),
-    ("work.labels", *PHOTOS, *TEAM, "concepts"),
+    ("work.labels", *PHOTOS, *COUNTED_PEOPLE, "concepts"),
 )
 """Everyone's labels in a collection, simulated people's included."""
 _real_tally = Derived(
@@ -187,12 +196,12 @@ all_settled_labels = Derived(
 team_reliability = Derived(
     "team_reliability",
     _team_reliability,
-    (*PHOTOS, *TEAM, *PROTOCOL, *SCORES),
+    (*PHOTOS, *ANNOTATORS, *PROTOCOL, *SCORES),
     lagging=("work.labels",),
     per_collection=False,
     as_json=True,
 )
-COLLECTION_SOURCES = (*VOTES, *PHOTOS, *TEAM, *PROTOCOL, *SCORES, team_reliability)
+COLLECTION_SOURCES = (*VOTES, *PHOTOS, *ANNOTATORS, *PROTOCOL, *SCORES, team_reliability)
 """What `collection_tally` is computed from."""
 _collection_tally = Derived(
     "collection_tally",

@@ -16,7 +16,7 @@ from annotator.study.labels.photo_labels import Settled, Sighting
 from annotator.study.labels.scores import ScoreTable
 from annotator.study.project.photos import Collection
 from annotator.study.project.signals import PhotoSignals
-from annotator.workflows.derived import PHOTOS, SCORES, TEAM, VOTES, Derived
+from annotator.workflows.derived import COUNTED_PEOPLE, PHOTOS, SCORES, VOTES, Derived
 from annotator.workflows.labels.consensus import real_labels, settled_labels
 
 PHOTOS_A_BLOCK = 2000
@@ -93,6 +93,11 @@ class CollectionData:
         stored = signals.matrices(self.project, self.photos, self._collection_id)
         return PhotoSignals(self.photos, stored, self.model_embeddings)
 
+    @cached_property
+    def groups(self) -> NDArray[np.intp]:
+        """Near-duplicates share a number. A caller that already has the numbers may set them."""
+        return self.signals.groups
+
     def blocks(self, *, model_scores_only: bool = False) -> Iterator[tuple[slice, NDArray[np.float16]]]:
         """Yield the rows of `features` or `model_scores` in blocks, so a large collection fits in memory."""
         if not self._is_large:
@@ -130,9 +135,7 @@ class CollectionData:
 
     def bar(self, private: Sequence[str]) -> privacy.Barring:
         """The privacy rule's answer for these concepts, tags and phrases."""
-        evidence = replace(
-            self.human_evidence, tables=self._tables, near_duplicates=lambda: self.signals.groups
-        )
+        evidence = replace(self.human_evidence, tables=self._tables, near_duplicates=lambda: self.groups)
         return privacy.bar(evidence, [private_concept(term, self.vocabulary) for term in private])
 
     @property
@@ -152,5 +155,5 @@ class CollectionData:
 
 
 seen_before_edits = Derived(
-    "seen_before_edits", labels.seen_before_edits, (*VOTES, *PHOTOS, *TEAM), as_json=True
+    "seen_before_edits", labels.seen_before_edits, (*VOTES, *PHOTOS, *COUNTED_PEOPLE), as_json=True
 )

@@ -36,7 +36,7 @@ def own_concepts(project: Project) -> list[OwnConcept]:
     vocabulary = concepts.vocabulary(project)
     history, own = vocabulary.history, _own(project, vocabulary)
     sheet = labels.current_sheet(project, simulated=False, for_privacy=True)
-    counts = Counter(name for _, name in set(sheet.pairs(sheet.yes, own)))
+    counts = Counter(name for _, name in sheet.pairs(sheet.yes, own))
     earlier = [(history.current(name), name) for name in history.earlier_names]
     found = (
         OwnConcept(

@@ -95,11 +95,12 @@ def study_overview(project: Project) -> StudyOverview:
         left = (share.total - share.done) * paces.of(share.role, share.person_id)
         parts[share.collection_id, share.role][share.person_id] = Completion(share.done, share.total, left)
 
+    nothing = Completion()
     progress_rows, held = {}, Counter(each.collection_id for each in gold.waiting)
     for key, collection in collections.items():
         count, tasks = counts[key], gold.collections.get(key, CollectionGold(0, 0, 0, 0))
-        stages = dict.fromkeys(Stage, Completion())
-        stages[Stage.LABEL] = labelled.get(key, Completion())
+        stages = dict.fromkeys(Stage, nothing)
+        stages[Stage.LABEL] = labelled.get(key, nothing)
         stages[Stage.CONSENSUS] = Completion(count["settled"], stages[Stage.LABEL].total)
         stages[Stage.GOLD] = Completion(tasks.tasks_with_gold, tasks.tasks)
         unowned = {}
@@ -116,8 +117,8 @@ def study_overview(project: Project) -> StudyOverview:
         workloads = [
             Workload(
                 person,
-                {role: parts[key, role].get(person.id, Completion()) for role in STAGE_OF},
-                questions.get(person.id, Completion()),
+                {role: parts[key, role].get(person.id, nothing) for role in STAGE_OF},
+                questions.get(person.id, nothing),
             )
             for person in team
         ]
@@ -131,8 +132,13 @@ def study_overview(project: Project) -> StudyOverview:
         for flag in raised
         if (flagged := by_id.get(flag.image_id))
     ] + [
-        Message(collections[each.collection_id], each.text, held_image_id=each.image_id)
-        for each in gold.waiting
+        Message(
+            collections[collection_id],
+            f"A summary by {names[author_id]} may show something private: {title}",
+            held_image_id=image_id,
+        )
+        for collection_id, author_id, title, image_id in gold.waiting
+        if author_id in names
     ]
     whole = _together(list(progress_rows.values()), team)
     texts = {role: instructions(project, role) for role in Role}

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.store import assignments, photos, revisions, schema, settings, withdrawals
+from annotator.store import assignments, people, photos, revisions, schema, settings, withdrawals
 from annotator.study.project.people import Role
 from annotator.workflows.gold.accepted import gold_lines
 from annotator.workflows.gold.member_work import read_picking, read_verifying
@@ -85,6 +85,37 @@ def test_a_vote_outdates_its_own_collection_and_no_gold_that_it_leaves_alone(alb
     assert {name for name, _ in changed}.isdisjoint({"photo_counts", "task_shares", "gold_counts"})
 
 
+def test_a_quick_refresh_stores_the_shares_and_leaves_the_consensus(album):
+    team = Team(album)
+    refresh(album)
+    before = revisions.derived_versions(album)["settled_labels", 0]
+    task = team.task()
+    team.label(2, "windmill")
+    assert refresh(album, quick=True)
+    assert {item for item, _ in assignments.held(album, Role.SUMMARIZER)} == {task.id}
+    assert revisions.derived_versions(album)["settled_labels", 0] == before
+    assert (refresh(album, quick=True), refresh(album)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("role", "outdated"),
+    [
+        (Role.LEAD, set()),
+        (Role.ANNOTATOR, {"label_counts"}),
+        (Role.VERIFIER, {"gold_counts"}),
+    ],
+)
+def test_a_new_person_outdates_only_the_counts_of_their_role(album, role, outdated):
+    team = Team(album)
+    team.task(private=["fish"])
+    refresh(album)
+    before = revisions.derived_versions(album)
+    team.add("newcomer", role)
+    refresh(album)
+    changed = {key[0] for key, version in revisions.derived_versions(album).items() if version != before[key]}
+    assert changed & {"label_counts", "barred_tasks", "gold_counts"} == outdated
+
+
 def test_a_vote_on_a_copy_in_another_collection_bars_the_photo(album, tmp_path):
     team = Team(album)
     other = second_collection(album, tmp_path, copy_of=team.photos[2])
@@ -133,6 +164,10 @@ def test_stored_values_equal_new_ones_after_any_changes(project):
             team.submit(chance.choice(team.summarizers), chance.choice(tasks), chance.sample(numbers, 3))
         )
 
+    def change_people(**fields):
+        some = chance.sample([*team.summarizers[1:], *annotators[1:], *team.verifiers], 4)
+        people.update(project, *(replace(each, **fields) for each in some))
+
     submit()
     changes = [
         lambda: confirm(project, chance.choice(annotators), photo(), chance.sample(["fish", "sky"], 1)),
@@ -140,6 +175,12 @@ def test_stored_values_equal_new_ones_after_any_changes(project):
         lambda: team.judge(chance.choice(made), *(chance.random() < 0.8 for _ in range(3))),
         lambda: team.add(f"verifier {chance.random()}", Role.VERIFIER),
         lambda: withdrawals.mark_photos(project, [photo()], withdrawn=chance.random() < 0.5),
+        lambda: team.add(f"annotator {chance.random()}", Role.ANNOTATOR),
+        lambda: change_people(active=False),
+        lambda: change_people(guest=True),
+        lambda: change_people(roles=frozenset([Role.LEAD])),
+        lambda: people.update(project, replace(team.summarizers[0], name=f"renamed {chance.random()}")),
+        lambda: people.withdraw(project, annotators.pop()),
         change_protocol,
         submit,
     ]
