@@ -29,7 +29,7 @@ def best_cpu() -> Device:
 
 
 def compile_network(definition: Definition, input_shape: Sequence[int], device: Device) -> Network:
-    """`input_shape` is that of one item of a batch."""
+    """`input_shape` starts with how many items a CPU runs together. A call may bring any number."""
     if device.where == "cpu":
         from annotator.labellers.openvino_backend import OpenVinoNetwork
 

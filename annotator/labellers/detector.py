@@ -69,7 +69,7 @@ def anchor_network(
     definition: Definition, side: int, anchors: Sequence[Sequence[tuple[int, int]]], device: Device
 ) -> BoxNetwork:
     """Compile a network whose outputs are YOLOv3's heads, and decode their boxes."""
-    network = compile_network(definition, (3, side, side), device)
+    network = compile_network(definition, (1, 3, side, side), device)
 
     def find_boxes(pixels: Tensor) -> tuple[Tensor, Tensor]:
         if isinstance(network, torch_backend.TorchNetwork):

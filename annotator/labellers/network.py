@@ -16,8 +16,12 @@ class Ops(Protocol):
 
     def constant(self, array: Array) -> Value: ...
 
-    def linear(self, value: Value, weight: Array, bias: Array) -> Value:
-        """`weight` is outputs × inputs. It is multiplied in 8 bits where the device allows."""
+    def linear(self, value: Value, weight: Array, bias: Array, input_range: Array | None = None) -> Value:
+        """`weight` is outputs × inputs. It is multiplied in 8 bits where the device allows.
+
+        An `input_range` makes that faster. Its rows hold each input's lowest, highest and mean value, and
+        values beyond the limits may be clipped.
+        """
 
     def convolution(self, value: Value, kernel: Array, bias: Array, stride: int, *, exact: bool) -> Value:
         """Pads with zeros by half the kernel. Unless `exact`, it runs in 8 bits where the device allows."""
@@ -30,8 +34,10 @@ class Ops(Protocol):
 
     def leaky_relu(self, value: Value, slope: float) -> Value: ...
 
-    def matmul(self, left: Value, right: Value, *, transposed: bool = False) -> Value:
-        """`transposed` swaps the last two axes of `right` first."""
+    def attention(self, queries: Value, keys: Value, values: Value) -> Value:
+        """Scaled dot-product attention. Each is batch × heads × tokens × width."""
+
+    def matmul(self, left: Value, right: Value) -> Value: ...
 
     def layer_norm(self, value: Value, weight: Array, bias: Array, epsilon: float) -> Value: ...
 

@@ -33,11 +33,12 @@ def has_bfloat16() -> bool:
 
 
 class OpenVinoNetwork:
-    """Runs one item at a time: that already fills a core's caches, and a batch is slower."""
+    """Compiled for one size of batch, which is faster than for any. A smaller batch is padded."""
 
     def __init__(self, definition: Definition, input_shape: Sequence[int], device: Device) -> None:
-        item = opset.parameter([1, *input_shape], np.float32)
-        model = openvino.Model(list(definition(_OpenVinoOps(device.int8), item)), [item])
+        self._shape = input_shape
+        batch = opset.parameter(list(input_shape), np.float32)
+        model = openvino.Model(list(definition(_OpenVinoOps(device.int8), batch)), [batch])
         settings = {
             "INFERENCE_PRECISION_HINT": "bf16" if device.precision == "bfloat16" else "f32",
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": _ACTIVATIONS_SHARING_A_SCALE,
@@ -52,9 +53,12 @@ class OpenVinoNetwork:
     def __call__(self, batch: NDArray[Any]) -> list[Array]:
         if not hasattr(self._this_thread, "request"):
             self._this_thread.request = self._compiled.create_infer_request()
-        items = batch.astype(np.float32, order="C", copy=False)[:, None]
-        answers = [self._this_thread.request.infer([item], share_inputs=True).to_tuple() for item in items]
-        return list(answers[0] if len(answers) == 1 else map(np.concatenate, zip(*answers, strict=True)))
+        size = self._shape[0]
+        padded = np.concatenate([batch, *[batch[:1]] * (-len(batch) % size)]) if len(batch) % size else batch
+        steps = padded.astype(np.float32, order="C", copy=False).reshape(-1, *self._shape)
+        answers = [self._this_thread.request.infer([step], share_inputs=True).to_tuple() for step in steps]
+        outputs = answers[0] if len(answers) == 1 else map(np.concatenate, zip(*answers, strict=True))
+        return [output[: len(batch)] for output in outputs]
 
 
 class _OpenVinoOps:
@@ -64,16 +68,31 @@ class _OpenVinoOps:
     def constant(self, array: Array) -> Value:
         return opset.constant(np.ascontiguousarray(array, np.float32), shared_memory=True)
 
-    def linear(self, value: Value, weight: Array, bias: Array) -> Value:
+    def linear(self, value: Value, weight: Array, bias: Array, input_range: Array | None = None) -> Value:
         if not self._int8:
             return opset.matmul(value, self.constant(weight), False, True) + self.constant(bias)
         if _has_vnni():
+            if input_range is not None:
+                return self._linear_in_range(value, weight, bias, *input_range)
             return self.rounded_product(value, weight) + self.constant(bias)
         # Without VNNI, only convolutions have fast 8-bit kernels.
         peaks = self._peaks(value, 2)
         pixels = self.transpose(opset.unsqueeze(opset.divide(value, peaks), _integers(1)), 0, 3, 1, 2)
         product = self._convolve(self._to_8_bits(pixels), self._rounded(weight[:, :, None, None], 63), 1, 1)
         return opset.squeeze(self.transpose(product, 0, 2, 3, 1), _integers(1)) * peaks + self.constant(bias)
+
+    def _linear_in_range(
+        self, value: Value, weight: Array, bias: Array, low: Array, high: Array, mean: Array
+    ) -> Value:
+        """Round each input to 256 levels between its own limits. The weights and bias undo the scaling."""
+        step = (high - low) / 255
+        low = np.rint(low / step) * step  # so that zero, the commonest value, is one of the levels
+        limits = (self.constant(limit[None, None]) for limit in (low, low + 255 * step))
+        levels = opset.fake_quantize(value, *limits, self._number(0), self._number(255), 256)
+        integers, scales = _to_integers(weight * step, 127)
+        # With this bias, rounding the weights causes no error on the mean input.
+        bias = bias + weight @ mean - scales[:, 0] * (integers @ ((mean - low) / step))
+        return opset.matmul(levels, self._scaled(integers, scales), False, True) + self.constant(bias)
 
     def rounded_product(self, value: Value, weight: Array) -> Value:
         """Given 8-bit weights, OpenVINO rounds the activations too, if the CPU has VNNI instructions."""
@@ -104,15 +123,20 @@ class _OpenVinoOps:
     def leaky_relu(self, value: Value, slope: float) -> Value:
         return opset.prelu(value, self._number(slope))
 
-    def matmul(self, left: Value, right: Value, *, transposed: bool = False) -> Value:
-        return opset.matmul(left, right, False, transposed)
+    def attention(self, queries: Value, keys: Value, values: Value) -> Value:
+        logits = opset.matmul(queries, keys, False, True) * self._number(keys.shape[-1] ** -0.5)
+        return self.matmul(self.softmax(logits), values)
+
+    def matmul(self, left: Value, right: Value) -> Value:
+        return opset.matmul(left, right, False, False)
 
     def layer_norm(self, value: Value, weight: Array, bias: Array, epsilon: float) -> Value:
         normal = opset.mvn(value, _integers(-1), True, epsilon, "inside_sqrt")
         return normal * self.constant(weight) + self.constant(bias)
 
     def gelu(self, value: Value) -> Value:
-        return opset.gelu(value, "tanh")
+        # The two forms differ by less than rounding to 8 bits does, and OpenVINO's "erf" is the faster.
+        return opset.gelu(value, "erf" if self._int8 else "tanh")
 
     def softmax(self, value: Value) -> Value:
         return opset.softmax(value, -1)
@@ -147,11 +171,18 @@ class _OpenVinoOps:
         return self.constant(np.array([number], np.float32))
 
     def _rounded(self, weight: Array, limit: int) -> Value:
-        """The weights as integers times a scale for each output. Without VNNI, any over 63 can overflow."""
-        largest = np.abs(weight).max(axis=tuple(range(1, weight.ndim)), keepdims=True)
-        scales = np.maximum(largest, _TINY) / limit
-        integers = opset.constant(np.rint(weight / scales).astype(np.int8))
-        return opset.convert(integers, np.float32) * self.constant(scales)
+        return self._scaled(*_to_integers(weight, limit))
+
+    def _scaled(self, integers: Array, scales: Array) -> Value:
+        return opset.convert(opset.constant(integers.astype(np.int8)), np.float32) * self.constant(scales)
+
+
+def _to_integers(weight: Array, limit: int) -> tuple[Array, Array]:
+    """The weights as whole numbers, and a scale for each output. Without VNNI, any over 63 can overflow."""
+    largest = np.abs(weight).max(axis=tuple(range(1, weight.ndim)), keepdims=True)
+    scales = np.maximum(largest, _TINY) / limit
+    integers = weight / scales
+    return np.rint(integers, out=integers), scales
 
 
 @cache
@@ -161,7 +192,7 @@ def _has_vnni() -> bool:
     rows = np.full((1, *ones.shape), 0.001, np.float32)
     rows[..., 0] = 1
     network = OpenVinoNetwork(
-        lambda _, value: [_OpenVinoOps(int8=True).rounded_product(value, ones)], ones.shape, Device(cores=1)
+        lambda _, value: [_OpenVinoOps(int8=True).rounded_product(value, ones)], rows.shape, Device(cores=1)
     )
     return not np.allclose(network(rows)[0], rows.sum(axis=-1), rtol=0.01)
 

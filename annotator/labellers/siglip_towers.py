@@ -3,8 +3,9 @@
 The tests hold them to the outputs of the transformers library.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, cast
 
@@ -27,6 +28,8 @@ _HEAD_WIDTH = _WIDTH // _HEADS
 _LAYERS = 12
 _TOKENS = 64
 _MASKED = -1e4
+_PHOTOS_TOGETHER = 2
+RANGES_FILE = "siglip2_ranges.npz"
 
 
 class ImageTower:
@@ -36,10 +39,10 @@ class ImageTower:
         masks = np.concatenate([np.ones((1, _PATCHES), bool), regions])
 
         def definition(ops: Ops, pixels: Value) -> list[Value]:
-            layers = _Layers(ops, folder, "vision_model", _PATCHES)
+            layers = _Layers(ops, folder, "vision_model", _PATCHES, _shipped_ranges())
             return [layers.pool(layers.norm(layers.encode(layers.patches(pixels)), "post_layernorm"), masks)]
 
-        self._network = compile_network(definition, (IMAGE_SIDE, IMAGE_SIDE, 3), device)
+        self._network = compile_network(definition, (_PHOTOS_TOGETHER, IMAGE_SIDE, IMAGE_SIDE, 3), device)
 
     def embed(self, pixels: NDArray[np.uint8]) -> Array:
         """From photos × 224 × 224 × 3 bytes to unit vectors, photos × windows × 768."""
@@ -51,12 +54,12 @@ class TextTower:
 
     def __init__(self, folder: Path, device: Device | None = None) -> None:
         def definition(ops: Ops, tokens: Value) -> list[Value]:
-            layers = _Layers(ops, folder, "text_model", _TOKENS)
+            layers = _Layers(ops, folder, "text_model", _TOKENS, {})
             last = ops.slice(layers.encode(tokens), 1, _TOKENS - 1, _TOKENS)
             return [layers.linear(layers.norm(last, "final_layer_norm"), "head")]
 
         self._network = compile_network(
-            definition, (_TOKENS, _WIDTH), device or replace(best_cpu(), int8=False)
+            definition, (1, _TOKENS, _WIDTH), device or replace(best_cpu(), int8=False)
         )
         self._tokenizer = QuickTokenizer(folder / "tokenizer.json", _TOKENS)
         # The token table is half of the file, so only the rows in use are read.
@@ -72,16 +75,20 @@ class TextTower:
 class _Layers:
     """The layers of one tower, by their names in the weights file."""
 
-    def __init__(self, ops: Ops, folder: Path, tower: str, tokens: int) -> None:
+    def __init__(self, ops: Ops, folder: Path, tower: str, tokens: int, ranges: Mapping[str, Array]) -> None:
+        """`ranges` holds, by a linear layer's name, the `input_range` of `Ops.linear`."""
         self._ops, self._file, self._tower, self._tokens = ops, _open(folder), tower, tokens
+        self._ranges = ranges
 
     def patches(self, pixels: Value) -> Value:
         ops = self._ops
         levels = pixels * self._number(1 / 127.5) + self._number(-1)
         squares = ops.transpose(ops.reshape(levels, -1, _PATCH, GRID, _PATCH * 3), 0, 2, 1, 3)
         weight, bias = self._weight_and_bias("embeddings.patch_embedding")
-        flat_weight = weight.transpose(0, 2, 3, 1).reshape(_WIDTH, -1)
-        return ops.linear(ops.reshape(squares, -1, _PATCHES, _PATCH * _PATCH * 3), flat_weight, bias)
+        flat_weight = ops.constant(weight.transpose(2, 3, 1, 0).reshape(-1, _WIDTH))
+        # Not `linear`: in 8 bits, this one small layer would cause a quarter of the network's error.
+        product = ops.matmul(ops.reshape(squares, -1, _PATCHES, _PATCH * _PATCH * 3), flat_weight)
+        return product + ops.constant(bias)
 
     def encode(self, tokens: Value) -> Value:
         tokens = tokens + self._ops.constant(self._read("embeddings.position_embedding.weight"))
@@ -96,10 +103,11 @@ class _Layers:
         weights = np.split(self._read("head.attention.in_proj_weight"), 3)
         biases = np.split(self._read("head.attention.in_proj_bias"), 3)
         probe = (self._read("head.probe") @ weights[0].T + biases[0]) / _HEAD_WIDTH**0.5
-        keys, values = (ops.linear(patches, weights[part], biases[part]) for part in (1, 2))
-        logits = ops.matmul(
-            ops.constant(probe.reshape(1, _HEADS, 1, -1)), self._by_head(keys), transposed=True
-        )
+        # The query is the same for every photo, so it is multiplied into the keys' weights.
+        by_head = probe.reshape(_HEADS, 1, -1) @ weights[1].reshape(_HEADS, -1, _WIDTH)
+        logits = ops.transpose(ops.matmul(patches, ops.constant(by_head[:, 0].T)), 0, 2, 1)
+        logits = ops.reshape(logits, -1, _HEADS, 1, _PATCHES)
+        values = ops.linear(patches, weights[2], biases[2])
         shares = ops.softmax(logits + ops.constant(np.where(masks, 0, _MASKED).astype(np.float32)))
         mixed = self._join_heads(ops.matmul(shares, self._by_head(values)), len(masks))
         # Attention over one patch gives that patch's value.
@@ -107,7 +115,7 @@ class _Layers:
         return pooled + self._mlp(self.norm(pooled, "head.layernorm"), "head.mlp")
 
     def linear(self, tokens: Value, name: str) -> Value:
-        return self._ops.linear(tokens, *self._weight_and_bias(name))
+        return self._ops.linear(tokens, *self._weight_and_bias(name), self._ranges.get(name))
 
     def norm(self, tokens: Value, name: str) -> Value:
         return self._ops.layer_norm(tokens, *self._weight_and_bias(name), 1e-6)
@@ -115,11 +123,10 @@ class _Layers:
     def _attend(self, tokens: Value, name: str) -> Value:
         ops = self._ops
         weights, biases = zip(*(self._weight_and_bias(f"{name}.{part}_proj") for part in "qkv"), strict=True)
-        joined = ops.linear(tokens, np.concatenate(weights), np.concatenate(biases))
-        queries, keys, values = (ops.slice(joined, 2, at, at + _WIDTH) for at in (0, _WIDTH, 2 * _WIDTH))
-        logits = ops.matmul(self._by_head(queries), self._by_head(keys), transposed=True)
-        shares = ops.softmax(logits * self._number(_HEAD_WIDTH**-0.5))
-        mixed = ops.matmul(shares, self._by_head(values))
+        input_range = self._ranges.get(f"{name}.q_proj")
+        joined = ops.linear(tokens, np.concatenate(weights), np.concatenate(biases), input_range)
+        parts = (ops.slice(joined, 2, at, at + _WIDTH) for at in (0, _WIDTH, 2 * _WIDTH))
+        mixed = ops.attention(*map(self._by_head, parts))
         return self.linear(self._join_heads(mixed, self._tokens), f"{name}.out_proj")
 
     def _mlp(self, tokens: Value, name: str) -> Value:
@@ -141,6 +148,12 @@ class _Layers:
 
     def _read(self, name: str) -> Array:
         return cast(Array, self._file.get_tensor(f"{self._tower}.{name}"))
+
+
+def _shipped_ranges() -> dict[str, Array]:
+    """The input ranges of the image network's layers, which `scripts.siglip_ranges` measures."""
+    with files("annotator.resources").joinpath(RANGES_FILE).open("rb") as file, np.load(file) as ranges:
+        return {name: rows.astype(np.float32) for name, rows in ranges.items()}
 
 
 def _open(folder: Path) -> Any:

@@ -80,7 +80,7 @@ class _TorchOps:
     def constant(self, array: Array) -> Value:
         return torch.tensor(array, device=self._device.where, dtype=dtype(self._device))
 
-    def linear(self, value: Value, weight: Array, bias: Array) -> Value:
+    def linear(self, value: Value, weight: Array, bias: Array, input_range: Array | None = None) -> Value:
         return functional.linear(value, self.constant(weight), self.constant(bias))
 
     def convolution(self, value: Value, kernel: Array, bias: Array, stride: int, *, exact: bool) -> Value:
@@ -97,8 +97,11 @@ class _TorchOps:
     def leaky_relu(self, value: Value, slope: float) -> Value:
         return functional.leaky_relu(value, slope)
 
-    def matmul(self, left: Value, right: Value, *, transposed: bool = False) -> Value:
-        return torch.matmul(left, right.transpose(-1, -2) if transposed else right)
+    def attention(self, queries: Value, keys: Value, values: Value) -> Value:
+        return functional.scaled_dot_product_attention(queries, keys, values)
+
+    def matmul(self, left: Value, right: Value) -> Value:
+        return torch.matmul(left, right)
 
     def layer_norm(self, value: Value, weight: Array, bias: Array, epsilon: float) -> Value:
         return functional.layer_norm(value, weight.shape, self.constant(weight), self.constant(bias), epsilon)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from annotator.labellers import backends, device
@@ -30,18 +31,27 @@ def test_the_cpu_runtime_loads_no_torch_and_no_reporter_and_opens_no_socket(tmp_
 
 @pytest.mark.skipif(device.platform.machine() != "x86_64", reason="limits x86 instructions")
 @pytest.mark.parametrize("instructions", ["AVX2", "AVX512_CORE_VNNI"])
-def test_8_bit_products_are_close_with_and_without_vnni(instructions):
+def test_8_bit_products_are_close_with_and_without_vnni_and_a_known_range(instructions):
     code = (
         "import numpy as np\n"
         "from annotator.labellers import backends\n"
         "weight, rows = np.random.default_rng(0).standard_normal((2, 256, 256), np.float32)\n"
+        "rows += weight[1]\n"
+        "ranges = None, np.array([rows.min(axis=0), rows.max(axis=0), rows.mean(axis=0)])\n"
         "cpu = backends.best_cpu()\n"
-        "product = backends.compile_network("
-        "lambda ops, x: [ops.linear(x, weight, weight[0])], rows.shape, cpu)\n"
-        "error = product(rows[None])[0] - (rows @ weight.T + weight[0])\n"
-        "print(cpu.precision, 0.001 < error.std() / 16 < 0.03)"
+        "network = backends.compile_network("
+        "lambda ops, x: [ops.linear(x, weight, weight[0], each) for each in ranges], (1, 256, 256), cpu)\n"
+        "errors = np.array(network(rows[None])) - (rows @ weight.T + weight[0])\n"
+        "print(cpu.precision, [bool(0.001 < error.std() / 16 < 0.04) for error in errors])"
     )
-    assert run_python(code, ONEDNN_MAX_CPU_ISA=instructions) == "float32 True\n"
+    assert run_python(code, ONEDNN_MAX_CPU_ISA=instructions) == "float32 [True, True]\n"
+
+
+def test_a_network_takes_batches_of_any_size():
+    network = backends.compile_network(lambda ops, rows: [rows + rows], (2, 4), device.PLAIN_CPU)
+    for count in 1, 2, 5:
+        rows = np.arange(count * 4).reshape(count, 4)
+        np.testing.assert_array_equal(network(rows), [2 * rows])
 
 
 def test_float32_can_be_asked_for(monkeypatch):
