@@ -115,7 +115,7 @@ MODELS = {
             sha256="612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
             hub_revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
             hub_files=("model.safetensors", "config.json", "tokenizer.json"),
-            libraries=("openvino", "safetensors", "tokenizers", "huggingface_hub"),
+            libraries=("openvino", "tokenizers", "huggingface_hub"),
             zero_shot_run="annotator.labellers.siglip_run:describe",
         ),
         _darknet("yolov3-coco", "80 objects", "yolov3", 248_007_048, "coco", (0.25, 0.25)),

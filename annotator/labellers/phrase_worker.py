@@ -2,6 +2,7 @@
 
 import atexit
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,9 @@ from numpy.typing import NDArray
 
 from annotator.labellers import weights
 from annotator.labellers.catalogue import MODELS, SIGLIP
+from annotator.labellers.siglip_phrases import is_cached
 from annotator.labellers.worker import Worker
+from annotator.study.labels.concept_table import concept_table
 
 _MODULE = "annotator.labellers.siglip_text"
 _worker = Worker()
@@ -22,6 +25,12 @@ def warm_up() -> None:
     if folder := weights.location(MODELS[SIGLIP]):
         with _turn:
             _worker.start_with(f"{_MODULE}:load_tower", folder)
+
+
+def warm_up_for(names: Iterable[str]) -> None:
+    """`warm_up`, unless each name is a standard concept or a phrase that was encoded before."""
+    if not all(name.lower() in concept_table() or is_cached(name) for name in names):
+        warm_up()
 
 
 def encode(folder: Path, phrases: list[str]) -> NDArray[np.float32]:

@@ -72,6 +72,10 @@ def cached_vectors(phrases: Sequence[str], encode: Callable[[list[str]], Float32
     return np.array([known[phrase] for phrase in phrases], np.float32)
 
 
+def is_cached(phrase: str) -> bool:
+    return _vector_file(phrase).exists()
+
+
 def _vector_file(phrase: str) -> Path:
     key = repr((siglip_run.WEIGHTS_HASH, siglip_run.RECIPE, phrase.lower()))
     return cache_folder("phrases") / f"{hashlib.sha256(key.encode()).hexdigest()}.npy"

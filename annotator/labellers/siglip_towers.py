@@ -3,15 +3,15 @@
 The tests hold them to the outputs of the transformers library.
 """
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 
 from annotator.labellers.backends import best_cpu, compile_network
 from annotator.labellers.device import Device
@@ -39,7 +39,7 @@ class ImageTower:
         masks = np.concatenate([np.ones((1, _PATCHES), bool), regions])
 
         def definition(ops: Ops, pixels: Value) -> list[Value]:
-            layers = _Layers(ops, folder, "vision_model", _PATCHES, _shipped_ranges())
+            layers = _Layers(ops, _mapped_weights(folder), "vision_model", _PATCHES, _shipped_ranges())
             return [layers.pool(layers.norm(layers.encode(layers.patches(pixels)), "post_layernorm"), masks)]
 
         self._network = compile_network(definition, (_PHOTOS_TOGETHER, IMAGE_SIDE, IMAGE_SIDE, 3), device)
@@ -53,8 +53,10 @@ class TextTower:
     """Runs on the CPU, where a few texts are done before a GPU would have started."""
 
     def __init__(self, folder: Path, device: Device | None = None) -> None:
+        weights = _mapped_weights(folder)
+
         def definition(ops: Ops, tokens: Value) -> list[Value]:
-            layers = _Layers(ops, folder, "text_model", _TOKENS, {})
+            layers = _Layers(ops, weights, "text_model", _TOKENS, {})
             last = ops.slice(layers.encode(tokens), 1, _TOKENS - 1, _TOKENS)
             return [layers.linear(layers.norm(last, "final_layer_norm"), "head")]
 
@@ -62,23 +64,23 @@ class TextTower:
             definition, (1, _TOKENS, _WIDTH), device or replace(best_cpu(), int8=False)
         )
         self._tokenizer = QuickTokenizer(folder / "tokenizer.json", _TOKENS)
-        # The token table is half of the file, so only the rows in use are read.
-        self._table = _open(folder).get_slice("text_model.embeddings.token_embedding.weight")
+        self._table = weights["text_model.embeddings.token_embedding.weight"]
 
     def embed(self, texts: Sequence[str]) -> Array:
         """Unit vectors, texts × 768. The model was trained on lower case."""
         token_ids = [self._tokenizer.token_ids(text.lower()) for text in texts]
-        tokens = np.array([[self._table[token] for token in row] for row in token_ids])
-        return _unit_length(self._network(tokens)[0][:, 0])
+        return _unit_length(self._network(self._table[np.array(token_ids)])[0][:, 0])
 
 
 class _Layers:
     """The layers of one tower, by their names in the weights file."""
 
-    def __init__(self, ops: Ops, folder: Path, tower: str, tokens: int, ranges: Mapping[str, Array]) -> None:
+    def __init__(
+        self, ops: Ops, weights: Mapping[str, Array], tower: str, tokens: int, ranges: Mapping[str, Array]
+    ) -> None:
         """`ranges` holds, by a linear layer's name, the `input_range` of `Ops.linear`."""
-        self._ops, self._file, self._tower, self._tokens = ops, _open(folder), tower, tokens
-        self._ranges = ranges
+        self._ops, self._weights, self._ranges = ops, weights, ranges
+        self._tower, self._tokens = tower, tokens
 
     def patches(self, pixels: Value) -> Value:
         ops = self._ops
@@ -147,7 +149,7 @@ class _Layers:
         return self._read(f"{name}.weight"), self._read(f"{name}.bias")
 
     def _read(self, name: str) -> Array:
-        return cast(Array, self._file.get_tensor(f"{self._tower}.{name}"))
+        return self._weights[f"{self._tower}.{name}"]
 
 
 def _shipped_ranges() -> dict[str, Array]:
@@ -156,8 +158,17 @@ def _shipped_ranges() -> dict[str, Array]:
         return {name: rows.astype(np.float32) for name, rows in ranges.items()}
 
 
-def _open(folder: Path) -> Any:
-    return safe_open(folder / "model.safetensors", "numpy")
+def _mapped_weights(folder: Path) -> dict[str, Array]:
+    """The file's float32 tensors, as views of a memory map. The safetensors library would copy each."""
+    # Copy-on-write, because OpenVINO shares only writable arrays.
+    data = np.asarray(np.memmap(folder / "model.safetensors", np.uint8, "c"))
+    # The format is the header's length in 8 bytes, the header in JSON, and then the tensors.
+    header, tensors = np.split(data[8:], [int.from_bytes(data[:8], "little")])
+    return {
+        name: tensors[slice(*entry["data_offsets"])].view("<f4").reshape(entry["shape"])
+        for name, entry in json.loads(header.tobytes()).items()
+        if entry.get("dtype") == "F32"
+    }
 
 
 def _unit_length(vectors: Array) -> Array:

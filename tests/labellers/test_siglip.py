@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from annotator.images.decoder import decode
-from annotator.labellers import catalogue, demo_album, installing, siglip_run
+from annotator.labellers import catalogue, demo_album, installing, phrase_worker, siglip_run
 from annotator.labellers.siglip_evidence import LOGIT_SCALE
-from annotator.labellers.siglip_phrases import PhraseScorer
+from annotator.labellers.siglip_phrases import PhraseScorer, cached_vectors
 from annotator.labellers.worker import Worker
 from annotator.progress import silent
 from annotator.study.labels.concept_table import concept_table
@@ -125,3 +125,13 @@ def test_a_text_that_describes_nothing_matches_no_photo(folder):
     scorer = PhraseScorer(np.array([answer.embedding for answer in demo_album.shipped_scores()[1].values()]))
     for text, vector in zip(texts, siglip_text.encode_phrases(folder, texts), strict=True):
         assert scorer.scores(vector).max() < PRESENT, text
+
+
+def test_the_text_network_starts_early_only_for_a_new_phrase(monkeypatch):
+    started = []
+    monkeypatch.setattr(phrase_worker, "warm_up", lambda: started.append(True))
+    cached_vectors(["sunset"], lambda phrases: np.ones((1, 768), np.float32))
+    phrase_worker.warm_up_for(["Fish", "traffic light", "sunset"])
+    assert not started
+    phrase_worker.warm_up_for(["fish", "sunrise"])
+    assert started

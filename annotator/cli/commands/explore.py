@@ -69,10 +69,11 @@ def summarize(
     as_json: JsonOption = False,
 ) -> None:
     """Pick the photos that best sum up a project or a folder."""
-    if any(" " in each for each in (*(query or ()), *(avoid or ()), *(private or ()))):
+    if asked := [*(query or ()), *(avoid or ()), *(private or ())]:
         from annotator.labellers import phrase_worker
 
-        phrase_worker.warm_up()  # it loads on another core, while the imports below take as long
+        # The text network loads on another core, while the imports below take as long.
+        phrase_worker.warm_up_for(split_list(asked))
     from annotator.exchange.contact_sheet import check_sheet_name
     from annotator.store import concepts, photos
     from annotator.study.explore.request import SummaryRequest
