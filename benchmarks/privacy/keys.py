@@ -41,14 +41,19 @@ def keys_to_check(project: Project, term: str, showing: set[str]) -> tuple[int, 
     """The keys pressed, counting the one that opens the check, and the summary that they lead to."""
     request, person = SummaryRequest(SIZE, private=(term,)), identify(project)
     held: list[Photo] = []
-    keys, explorer = 1, None
+    keys, explorer, on_screen = 1, None, None
     while True:
         explorer = Explorer(CollectionData(project), explorer)
         proposal = checking.propose(explorer, request, held)
         held = list(dict.fromkeys([*held, *proposal.result.photos]))
-        if not (questions := proposal.result.unchecked or proposal.suspects * proposal.is_short):
+        questions = [
+            each for each in proposal.open_terms if proposal.is_short or each not in proposal.suspects
+        ]
+        if not (photo := on_screen or next(iter(questions), None)):
             return keys, proposal.result.photos
-        checking.record_answer(project, person, questions[0], {term: questions[0].path in showing})
+        checking.record_answer(project, person, photo, {term: photo.path in showing})
+        # The window shows the next question at once, before the summary knows of this answer.
+        on_screen = next((each for each in questions if each != photo), None)
         keys += 1
 
 

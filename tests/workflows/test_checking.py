@@ -10,7 +10,7 @@ from annotator.workflows.explore import checking, saving
 from annotator.workflows.explore.explorer import Explorer
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.identity import identify
-from support.demo_truth import ANIMALS, FISH
+from support.demo_truth import ANIMALS, FISH, WINDMILLS
 
 
 def number(photo):
@@ -123,3 +123,23 @@ def test_a_replacement_is_not_chosen_from_the_poorest_photos_alone(album, tag, m
     monkeypatch.setattr(checking, "risks", lambda *arguments: risk)
     [pick] = propose(album, tag, k=1).result.photos
     assert data.row_of[pick.id] not in poorest
+
+
+def test_unanswered_picks_that_look_like_several_yeses_are_dropped_and_answered_ones_stay(album, tag):
+    *examples, cleared, unanswered = [
+        each for each in CollectionData(album).photos if number(each) in WINDMILLS
+    ]
+    other = next(each for each in CollectionData(album).photos if number(each) in FISH)
+    answer(album, cleared, tag, False)
+    for photo in examples:
+        answer(album, photo, tag, True)
+    picks = propose(album, tag, k=3, held=[unanswered, other, cleared]).result.photos
+    assert picks[:2] == [other, cleared]
+    assert unanswered not in picks
+
+
+def test_the_safest_pick_is_asked_about_first(album, tag):
+    first, second = [each for each in CollectionData(album).photos if number(each) in FISH][:2]
+    windmill = next(each for each in CollectionData(album).photos if number(each) in WINDMILLS)
+    answer(album, first, tag, True)
+    assert list(propose(album, tag, k=2, keep=(second, windmill)).open_terms) == [windmill, second]

@@ -10,10 +10,16 @@ Risks = NDArray[np.float32]
 
 LOW_RISK = 0.3
 """Photos up to this risk are all good enough to propose, so the summary's own model chooses among them."""
-_TAG_SHARE, _TAG_SHARE_WEIGHT = 0.25, 4
-"""Before any answer, a tag is expected on this share of the photos, as firmly as by this many answers."""
-_SHARPNESS = 2.0
-_NOISE = 0.3
+HIGH_RISK = 0.5
+"""A photo above this risk would probably cost a key, so it is proposed only for want of a safer one."""
+DROPPING_RISK = 0.7
+"""A pick is dropped without a question if answers about its look-alikes raise its risk to this."""
+CHOICES_A_PICK = 2
+_SAFER_SHARE = 0.25
+"""The safest share of the photos below `HIGH_RISK` is proposed too, which keeps the summary varied."""
+_TAG_SHARE = 0.25
+"""Before any answer, a tag is expected on this share of the photos."""
+_NOISE = 0.15
 _MOST_EXAMPLES = 200
 """Of each answer. More would slow every change of the summary, and hardly change the order."""
 
@@ -21,24 +27,32 @@ _MOST_EXAMPLES = 200
 def risks(finding: Finding, score: Risks | None, embeddings: NDArray[np.float32] | None) -> Risks:
     """From 0 to 1: a model's `score`, raised near the photos that show the concept and lowered near others.
 
-    A tag has no score. Its prior is the share of "yes" among the answers so far.
+    A tag has no score.
     """
     yes, no = (_spread(np.flatnonzero(flags)) for flags in (finding.labelled, finding.checked))
     if score is None:
-        share = (len(yes) + _TAG_SHARE * _TAG_SHARE_WEIGHT) / (len(yes) + len(no) + _TAG_SHARE_WEIGHT)
-        score = np.full(len(finding.labelled), share, np.float32)
+        score = np.full(len(finding.labelled), _TAG_SHARE, np.float32)
         if finding.concept.is_person and finding.score.any():
             score *= finding.score
     if embeddings is not None and len(yes):
         # Kernel ridge regression on what the score got wrong.
         answered = np.concatenate([yes, no])
-        kernel = np.exp(_SHARPNESS * (_centred_cosines(embeddings, answered) - 1))
+        kernel = np.exp(_centred_cosines(embeddings, answered) - 1)
         errors = finding.labelled[answered] - score[answered]
         score = score + kernel @ np.linalg.solve(kernel[answered] + _NOISE * np.eye(len(answered)), errors)
     return np.where(finding.needs_question, score.clip(0, 1), 0).astype(np.float32)
 
 
-def least_risky(risk: Risks, among: Flags, at_least: int, up_to: float = LOW_RISK) -> Flags:
+def choices(risk: Risks, among: Flags, picks: int) -> Flags:
+    """The photos of `among` from which the summary's model may choose this many picks."""
+    passable = among & (risk < HIGH_RISK)
+    count = max(CHOICES_A_PICK * picks, int(_SAFER_SHARE * passable.sum()))
+    return least_risky(risk, passable, count, up_to=LOW_RISK) | least_risky(
+        risk, among, picks, up_to=LOW_RISK
+    )
+
+
+def least_risky(risk: Risks, among: Flags, at_least: int, up_to: float) -> Flags:
     """The photos of `among` with a risk `up_to` a limit, and the next ones if those are too few."""
     ordered = np.sort(risk[among])[:at_least]
     chosen: Flags = among & (risk <= ordered.max(initial=up_to))

@@ -8,7 +8,15 @@ import numpy as np
 
 from annotator.store import concepts
 from annotator.store.project import Project
-from annotator.study.explore.private_risk import Risks, least_risky, risks
+from annotator.study.explore.private_risk import (
+    CHOICES_A_PICK,
+    DROPPING_RISK,
+    HIGH_RISK,
+    Risks,
+    choices,
+    least_risky,
+    risks,
+)
 from annotator.study.explore.request import SummaryRequest, is_phrase, private_concept
 from annotator.study.labels.label_sheet import Flags
 from annotator.study.labels.vocabulary import Vocabulary
@@ -18,12 +26,9 @@ from annotator.study.project.photos import Photo
 from annotator.study.wording import counted
 from annotator.workflows.explore.explorer import Explorer, PhotoSummary
 from annotator.workflows.project.unsaved_work import WorkWrite, answer_entry, store_answer
-from summarizer_core import PRESENT
 
-_CHOICES_A_PICK = 2
-"""However risky the photos are, the summary's model gets this many to choose from for each pick."""
 _POOR_SHARE = 0.1
-"""This share of a collection, the lowest in quality, does not count among those choices."""
+"""This share of a collection, the lowest in quality, does not count among the choices for a pick."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,7 @@ class ProposedSummary:
     suspects: list[Photo] = field(default_factory=list)
     """Photos that would have been picked but for a suspicion that may be wrong, the least likely first."""
     open_terms: Mapping[Photo, tuple[str, ...]] = field(default_factory=dict)
-    """For each unchecked pick and each suspect, the private terms that nobody has answered for it."""
+    """The terms that nobody has answered, for each unchecked pick and suspect in the order of asking."""
 
     @property
     def is_short(self) -> bool:
@@ -57,7 +62,7 @@ def propose(explorer: Explorer, request: SummaryRequest, held: Sequence[Photo] =
     """Summarize from the photos least likely to show anything private.
 
     The result may have picks that nothing has cleared. It lists them as unchecked, and cannot be saved then.
-    The first k of the `held` photos that are still eligible stay, so that an answer changes one pick only.
+    The `held` photos, which were picks before, stay unless an answer has made them likely to be private.
     """
     if not request.private:
         return ProposedSummary(explorer.summarize(request))
@@ -69,41 +74,46 @@ def propose(explorer: Explorer, request: SummaryRequest, held: Sequence[Photo] =
     def flags(photos: Sequence[Photo]) -> Flags:
         return np.isin(np.arange(len(risk)), [data.row_of.get(photo.id, -1) for photo in photos])
 
+    def by_risk(photos: Sequence[Photo]) -> list[Photo]:
+        return sorted(photos, key=lambda photo: risk[data.row_of[photo.id]])
+
     candidates = explorer.described & ~barring.labelled & ~flags((*request.ban, *request.seen))
     eligible = candidates & ~barring.suspected
-    rows = dict.fromkeys(data.row_of.get(photo.id) for photo in (*request.keep, *held))
-    keep = tuple(data.photos[row] for row in rows if row is not None and eligible[row])[: request.k]
+    firm = flags(request.keep) | barring.checked
+    staying = eligible & (firm | (risk < DROPPING_RISK))
+    earlier = dict.fromkeys(data.row_of.get(photo.id) for photo in (*request.keep, *held))
+    rows = [row for row in earlier if row is not None and staying[row]]
+    first = sorted(rows, key=lambda row: not firm[row])[: request.k]
+    keep = tuple(data.photos[row] for row in rows if row in first)
     kept = flags(keep)
-    wanted = _CHOICES_A_PICK * max(1, request.k - len(keep))
+    wanted = max(1, request.k - len(keep))
     # Blurred photos resemble no example and hide who is in them, so they would often be the only choices.
     quality = np.nan_to_num(data.signals.appeal)
     good = quality >= np.quantile(quality, _POOR_SHARE)
     # Copies and near-duplicates are picked once, so a pool that looks large enough may not be.
     while True:
-        pool = kept | least_risky(risk, eligible & ~kept & good, wanted)
-        pool |= least_risky(risk, eligible & ~kept, wanted)
+        pool = kept | choices(risk, eligible & ~kept & good, wanted) | choices(risk, eligible & ~kept, wanted)
         result = explorer.summarize(replace(request, keep=keep), pool=pool)
         if len(result.photos) >= request.k or wanted >= eligible.sum():
             break
         wanted *= 2
 
     missing = request.k - len(result.photos)
-    doubtful = least_risky(risk, candidates & ~pool, _CHOICES_A_PICK * missing, up_to=PRESENT)
+    doubtful = least_risky(risk, candidates & ~pool, CHOICES_A_PICK * missing, up_to=HIGH_RISK)
     doubtful |= candidates & flags(request.keep) & ~pool
     if not missing:
         doubtful &= barring.suspected
     suspects = []
     if doubtful.any():
         unhindered = explorer.summarize(request, pool=pool | doubtful).photos
-        suspects = [photo for photo in unhindered if doubtful[data.row_of[photo.id]]]
-        suspects.sort(key=lambda photo: risk[data.row_of[photo.id]])
+        suspects = by_risk([photo for photo in unhindered if doubtful[data.row_of[photo.id]]])
     open_terms = {
         photo: tuple(
             term
             for term, finding in zip(request.private, barring.findings, strict=True)
             if finding.needs_question[data.row_of[photo.id]]
         )
-        for photo in (*result.unchecked, *suspects)
+        for photo in (*by_risk(result.unchecked), *suspects)
     }
     return ProposedSummary(replace(result, request=request), suspects, open_terms)
 

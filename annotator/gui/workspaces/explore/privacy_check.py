@@ -139,11 +139,10 @@ class PrivacyCheck(QObject):
 
     def _questions(self, proposal: ProposedSummary) -> dict[Photo, tuple[str, ...]]:
         """Answers count here at once, before the summary that knows of them arrives."""
-        photos = list(proposal.result.unchecked)
-        if self._asks_suspects or (proposal.is_short and not self._then):
-            photos += proposal.suspects
-        answered = {reply.photo for reply in self._replies}
-        waiting = {photo: proposal.open_terms[photo] for photo in photos if photo not in answered}
+        skipped = {reply.photo for reply in self._replies}
+        if not (self._asks_suspects or (proposal.is_short and not self._then)):
+            skipped.update(proposal.suspects)
+        waiting = {photo: terms for photo, terms in proposal.open_terms.items() if photo not in skipped}
         return {reply.photo: reply.terms for reply in reversed(self._asked_again)} | waiting
 
     def ask_next(self) -> None:
@@ -151,10 +150,12 @@ class PrivacyCheck(QObject):
         if not ((dialog := self.dialog) and (proposal := self.proposal)):
             return
         dialog.undo_button.setEnabled(bool(self._replies))
-        if questions := self._questions(proposal):
+        questions = self._questions(proposal)
+        if on_screen := dialog.view.photo:
             # A new summary must not swap the photo that the person is about to answer for.
-            on_screen = dialog.view.photo
-            photo = on_screen if on_screen and on_screen in questions else next(iter(questions))
+            questions = {on_screen: dialog.terms} | questions
+        if questions:
+            photo = next(iter(questions))
             suspect = " It is suspected, and joins the summary if you say no." * (photo in proposal.suspects)
             dialog.ask(photo, questions[photo], f"{len(questions)} left to check.{suspect}")
             self._session.loader.prefetch(list(questions)[:3], PreviewSize.LARGE)
