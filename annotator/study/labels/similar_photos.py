@@ -10,6 +10,9 @@ from annotator.study.labels.photo_labels import PhotoLabels
 
 SIMILAR = 0.86
 """The cosine of SigLIP 2's embeddings from which carrying an answer over saves edits."""
+_ONE_EVENT = 0.58
+"""The mean cosine from which photos are of one event. Unrelated photos have about 0.5."""
+_OPENING_PHOTOS = 20
 
 
 class Turn(NamedTuple):
@@ -22,29 +25,43 @@ class Turn(NamedTuple):
 
 
 def similar_in_a_row(embeddings: NDArray[np.float32] | None, groups: NDArray[np.intp]) -> list[Turn]:
-    """After each photo comes a near-duplicate, or else a similar one, or else the first that is left."""
-    likeness = 2 * (groups[:, None] == groups).astype(np.float32)
-    if embeddings is not None:
-        likeness += embeddings @ embeddings.T
-    left = np.ones(len(groups), bool)
+    """After each photo comes a near-duplicate, or else a similar one, or else the first that is left.
+
+    An event opens with a photo of each of its scenes, so that the first corrections teach about all of them.
+    """
+    count = len(groups)
+    cosines = np.zeros((count, count), np.float32) if embeddings is None else embeddings @ embeddings.T
+    likeness = cosines + 2 * (groups[:, None] == groups).astype(np.float32)
+    opening = _OPENING_PHOTOS if count > _OPENING_PHOTOS and cosines.mean() >= _ONE_EVENT else 0
+    left = np.ones(count, bool)
     turns: list[Turn] = []
-    for _ in groups:
+    for place in range(count):
         turn = Turn(int(left.argmax()))
         if turns:
             before = turns[-1].row
-            nearest = int(np.where(left, likeness[before], -1).argmax())
-            if likeness[before, nearest] >= SIMILAR:
-                turn = Turn(nearest, True, bool(groups[before] == groups[nearest]))
+            row = int(np.where(left, likeness[before], -1).argmax())
+            is_near_duplicate = bool(groups[before] == groups[row])
+            if place < opening and not is_near_duplicate:
+                turn = Turn(_best_for_the_rest(cosines, left))
+            elif likeness[before, row] >= SIMILAR:
+                turn = Turn(row, True, is_near_duplicate)
         left[turn.row] = False
         turns.append(turn)
     return turns
 
 
+def _best_for_the_rest(cosines: NDArray[np.float32], left: NDArray[np.bool_]) -> int:
+    """The photo that most raises the others' likeness to one already shown, as in facility location."""
+    gains = (cosines - cosines[~left].max(axis=0)).clip(min=0).sum(axis=1)
+    return int(np.where(left, gains, -1).argmax())
+
+
 def carried_over(
     editor: LabelEditor, suggestion: Suggestion, before: PhotoLabels, *, is_near_duplicate: bool
 ) -> Suggestion:
-    """Carry the noes over, and the yeses that the model finds likely here. A near-duplicate gets them all."""
-    kept = {name for name in before.yes if is_near_duplicate or suggestion.scores.get(name, 0) >= LIKELY}
+    """Carry over the person's edits, except unlikely additions. A near-duplicate gets every tick."""
+    added = {name for name in before.yes - before.proposed if suggestion.scores.get(name, 0) >= LIKELY}
+    kept = before.yes if is_near_duplicate else added
     # A near-duplicate also passes on what was left unticked, so that a no lasts through a whole burst.
     denied = before.no | (before.shown - before.yes if is_near_duplicate else set())
     ticked = kept.union(name for name in suggestion.ticked if denied.isdisjoint(editor.with_implied({name})))

@@ -1,11 +1,12 @@
 """Learns from an annotator's corrections how to adjust a model's scores on the photos still to come.
 
 Each concept is learned from its own labels alone, so a correction never changes an unrelated concept, and a
-concept that nobody corrected keeps the model's score. The adjustment to a concept's log-odds is a Gaussian
-process over the photos: what was corrected on one photo carries over to those that look like it.
+concept that nobody corrected keeps the model's score. The adjustment to a concept's log-odds comes from
+kernel ridge regression: what was corrected on one photo carries over to those that look like it.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +18,19 @@ ScoreArray = NDArray[np.float32]
 
 MOST_EXAMPLES = 1000
 MOST_PAIRS = 1_000_000
-"""The most examples × concepts to learn from, which bounds the time and memory."""
-_SCORE_RANGE = 0.003, 0.9
+"""The most examples × concepts to learn from, which bounds the memory."""
+_NEIGHBOURS = 32
+"""A photo is adjusted by this many examples, the most like it."""
+_SCORE_RANGE = 0.003, 0.75
 """Once a concept is corrected, its scores count as no surer than this, so that a few edits overrule any."""
-_EVERYWHERE_SPREAD, _LOOK_ALIKE_SPREAD, _SLOPE_SPREAD = 0.5, 5.0, 0.2
-"""The prior's standard deviations: for a shift on all photos, one on look-alikes, and trust in the score."""
-_LIKENESS_RANGE = 0.35
+_SURE = 3.0
+"""Each example asks for log-odds at least this far on the side of its label."""
+_LIKENESS_RANGE = 0.2
 """Photos share less of an adjustment, by a factor of e, with each fall of their cosine by this much."""
-_DIRECTIONS = 128
-"""The covariance among the examples is cut to this rank."""
-_STEPS, _MOMENTUM = 80, 0.85
+_LOG_ODDS_RANGE = 6.0
+"""They also share less if the model scored them differently. This is that fall's standard deviation."""
+_CORRECTED_RIDGE, _ACCEPTED_RIDGE = 0.15, 1.5
+"""An edit is followed closely. A proposal that was left as it was counts for less."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,35 +44,37 @@ class ModelOutputs:
     def __getitem__(self, rows: slice | NDArray[np.intp]) -> "ModelOutputs":
         return ModelOutputs(self.scores[rows], None if self.embeddings is None else self.embeddings[rows])
 
+    @cached_property
+    def unit_scores(self) -> ScoreArray:
+        return _unit_rows(np.sqrt(self.scores))
+
+    @cached_property
+    def unit_embeddings(self) -> ScoreArray | None:
+        return None if self.embeddings is None else _unit_rows(self.embeddings)
+
 
 class Suggester:
     """Adjusts scores in the light of example photos whose labels are known."""
 
     def __init__(self, examples: ModelOutputs, present: NDArray[np.bool_]) -> None:
-        """`present` is the examples' true labels. There must be at least one example."""
-        self._examples = examples
-        self._corrected = np.flatnonzero((present != (examples.scores >= PRESENT)).any(axis=0))
-        variances, directions = np.linalg.eigh(self._covariance(examples).astype(float))
-        spreads, directions = np.sqrt(variances[-_DIRECTIONS:].clip(1e-2)), directions[:, -_DIRECTIONS:]
-        log_odds = _log_odds(examples.scores[:, self._corrected])
-        features = (directions * spreads).astype(np.float32)
-        self._slopes, weights = _fit(log_odds, features, present[:, self._corrected])
-        self._weights = directions / spreads @ weights
+        """`present` is the examples' true labels."""
+        self._examples, self._present = examples, present
+        self._corrected = present != (examples.scores >= PRESENT)
 
     def probabilities(self, outputs: ModelOutputs) -> ScoreArray:
         """Photos × concepts, present from 0.5."""
-        log_odds = _log_odds(outputs.scores[:, self._corrected])
-        adjusted = outputs.scores.copy()
-        adjusted[:, self._corrected] = expit(
-            (1 + self._slopes) * log_odds + self._covariance(outputs) @ self._weights
-        )
-        return adjusted
-
-    def _covariance(self, outputs: ModelOutputs) -> ScoreArray:
-        """The prior covariance between a concept's adjustments on these photos and on the examples."""
         photos, examples = _comparable(outputs, self._examples)
-        likeness = np.exp((photos @ examples.T - 1) / _LIKENESS_RANGE)
-        return np.asarray(_EVERYWHERE_SPREAD**2 + _LOOK_ALIKE_SPREAD**2 * likeness, np.float32)
+        adjusted = outputs.scores.copy()
+        for photo, scores in zip(photos, adjusted, strict=True):
+            # Of equally similar examples, the later ones count.
+            near = np.argsort(examples @ photo, kind="stable")[-_NEIGHBOURS:]
+            concepts = np.flatnonzero(self._corrected[near].any(axis=0))
+            cells, vectors = np.ix_(near, concepts), np.vstack([examples[near], photo])
+            given = np.vstack([self._examples.scores[cells], scores[concepts]])
+            scores[concepts] = _regress(
+                vectors @ vectors.T, given.T, self._present[cells].T, self._corrected[cells].T
+            )
+        return adjusted
 
 
 def resemblance(outputs: ModelOutputs, wanted: ModelOutputs, unwanted: ModelOutputs) -> ScoreArray:
@@ -83,9 +89,9 @@ def resemblance(outputs: ModelOutputs, wanted: ModelOutputs, unwanted: ModelOutp
 
 def _comparable(first: ModelOutputs, second: ModelOutputs) -> tuple[ScoreArray, ScoreArray]:
     """Unit vectors for two lists of photos: their embeddings if both have them, or else their scores."""
-    if first.embeddings is None or second.embeddings is None:
-        return _unit_rows(np.sqrt(first.scores)), _unit_rows(np.sqrt(second.scores))
-    return _unit_rows(first.embeddings), _unit_rows(second.embeddings)
+    if first.unit_embeddings is None or second.unit_embeddings is None:
+        return first.unit_scores, second.unit_scores
+    return first.unit_embeddings, second.unit_embeddings
 
 
 def _unit_rows(rows: ScoreArray) -> ScoreArray:
@@ -93,24 +99,19 @@ def _unit_rows(rows: ScoreArray) -> ScoreArray:
     return units
 
 
-def _log_odds(scores: ScoreArray) -> ScoreArray:
-    return np.asarray(logit(scores.clip(*_SCORE_RANGE)), np.float32)
+def _regress(
+    cosines: ScoreArray, scores: ScoreArray, present: NDArray[np.bool_], corrected: NDArray[np.bool_]
+) -> ScoreArray:
+    """Return a photo's adjusted score for each concept.
 
-
-def _fit(
-    log_odds: ScoreArray, features: ScoreArray, present: NDArray[np.bool_]
-) -> tuple[ScoreArray, ScoreArray]:
-    """Fit each column by logistic regression with a normal prior: a slope on its log-odds, and weights.
-
-    The features are orthogonal, so each weight's curvature has a known bound, which gives its step size.
+    The last three arguments are concepts × examples. `cosines` and `scores` end with the photo itself.
     """
-    own = _SLOPE_SPREAD * log_odds
-    sizes = np.square(features).sum(axis=0)[:, None].repeat(own.shape[1], axis=1)
-    curvatures = 1 + np.vstack([np.square(own).sum(axis=0), sizes]) / 2
-    weights, velocity = np.zeros((2, *curvatures.shape), np.float32)
-    for _ in range(_STEPS):
-        errors = expit(log_odds + own * weights[0] + features @ weights[1:]) - present
-        gradient = np.vstack([(errors * own).sum(axis=0), features.T @ errors]) + weights
-        velocity = _MOMENTUM * velocity - gradient / curvatures
-        weights += velocity
-    return _SLOPE_SPREAD * weights[0], weights[1:]
+    log_odds = logit(scores.clip(*_SCORE_RANGE))
+    gaps = (log_odds[:, :, None] - log_odds[:, None, :]) / _LOG_ODDS_RANGE
+    np.fill_diagonal(cosines, 1)  # a photo that no model has seen has no direction
+    kernels = np.exp((cosines - 1) / _LIKENESS_RANGE - gaps**2 / 2)
+    known = log_odds[:, :-1]
+    shifts = np.where(present, known.clip(min=_SURE), known.clip(max=-_SURE)) - known
+    ridges = np.where(corrected, _CORRECTED_RIDGE, _ACCEPTED_RIDGE)[:, :, None] * np.eye(known.shape[1])
+    weights = np.linalg.solve(kernels[:, :-1, :-1] + ridges, shifts[:, :, None])[:, :, 0]
+    return expit(log_odds[:, -1] + (kernels[:, -1, :-1] * weights).sum(axis=1)).astype(np.float32)

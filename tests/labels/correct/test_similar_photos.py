@@ -21,16 +21,26 @@ def test_near_duplicates_come_first_then_similar_photos_and_the_rest_keep_their_
     assert similar_in_a_row(None, np.array([0, 1, 0])) == [Turn(0), Turn(2, True, True), Turn(1)]
 
 
+def test_an_event_opens_with_every_scene_and_keeps_its_near_duplicates_together():
+    scenes = np.repeat(np.arange(6), 10)
+    noise = np.random.default_rng(0).normal(0, 0.03, (60, 50))
+    embeddings = np.column_stack([np.full(60, 2), np.eye(6)[scenes], noise]).astype(np.float32)
+    embeddings /= np.linalg.norm(embeddings, axis=1, keepdims=True)
+    turns = similar_in_a_row(embeddings, np.r_[0:59, 0])
+    assert turns[:2] == [Turn(0), Turn(59, True, True)]
+    assert {scenes[turn.row] for turn in turns[:6]} == set(range(6))
+    assert sum(not turn.is_similar for turn in turns[20:]) < 6
+
+
 @pytest.mark.parametrize(
     ("is_near_duplicate", "expected"),
-    [(False, {"tree", "castle", "moat"}), (True, {"tree", "castle", "piano"})],
+    [(False, {"tree", "castle", "moat"}), (True, {"tree", "castle", "piano", "sky"})],
 )
 def test_what_is_carried_over(album, is_near_duplicate, expected):
     editor = LabelEditor(concepts.vocabulary(album))
-    scores = {"goldfish": 0.9, "castle": 0.8, "moat": 0.6, "tree": 0.1}
-    before = PhotoLabels(
-        1, 1, frozenset({"tree", "piano"}), frozenset({"fish"}), frozenset({"moat"}), confirmed=True
-    )
+    scores = {"goldfish": 0.9, "castle": 0.8, "moat": 0.6, "tree": 0.1, "sky": 0.2}
+    yes, no, shown, proposed = map(frozenset, ({"tree", "piano", "sky"}, {"fish"}, {"moat"}, {"sky"}))
+    before = PhotoLabels(1, 1, yes, no, shown, proposed, confirmed=True)
     suggestion = Suggestion(frozenset({"goldfish", "castle", "moat"}), scores)
     assert carried_over(editor, suggestion, before, is_near_duplicate=is_near_duplicate).ticked == expected
 
