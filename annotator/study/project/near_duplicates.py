@@ -60,6 +60,8 @@ def groups(
     for position, pair in enumerate(
         [*known, *zip(first[order].tolist(), second[order].tolist(), strict=True)]
     ):
+        if parent[pair[0]] == parent[pair[1]]:  # most pairs of a large burst, so skip them cheaply
+            continue
         low, high = sorted(map(root, pair))
         if low != high and (position < len(known) or _may_join(layouts, (low, high), pair)):
             parent[high] = low
@@ -102,12 +104,13 @@ def _likeness(
     times: NDArray[np.float64],
 ) -> NDArray[np.floating]:
     layout = np.vecdot(layouts[first], layouts[second])
-    content = np.zeros(len(first)) if embeddings is None else np.vecdot(embeddings[first], embeddings[second])
-    content[content == 0] = _ASSUMED_COSINE
     timing = np.nan_to_num(np.interp(np.abs(times[first] - times[second]), _SECONDS_APART, _TIME_BONUS))
-    likeness = layout + content + timing
-    is_copy = layout >= np.where(timing < 0, 0.995, _SAME_LAYOUT)
-    return np.asarray(np.where(is_copy, np.maximum(likeness, layout + 1), likeness))
+    differs = layout < np.where(timing < 0, 0.995, _SAME_LAYOUT)
+    content = np.zeros(len(first))
+    if embeddings is not None:
+        content[differs] = np.vecdot(embeddings[first[differs]], embeddings[second[differs]])
+    content[content == 0] = _ASSUMED_COSINE
+    return np.asarray(layout + np.where(differs, content + timing, 1))
 
 
 def _candidate_pairs(layouts: NDArray[np.float32], times: NDArray[np.float64]) -> NDArray[np.intp]:
