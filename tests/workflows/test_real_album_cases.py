@@ -2,17 +2,21 @@
 
 import json
 
+import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageFilter
 
+from annotator.images.decoder import decode
 from annotator.labellers import demo_album
 from annotator.store import photos, scores, settings
 from annotator.study.explore.request import SummaryRequest
 from annotator.workflows.explore.explorer import Explorer
+from annotator.workflows.labels.labelling import label
 from annotator.workflows.project import folders
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.file_changes import measure_signals
-from annotator.workflows.project.projects import creating_project, open_project
+from annotator.workflows.project.projects import create_project, creating_project, open_project
+from scripts.twins import blocked
 
 SHOTS = (98, 11, 50, 42, 12, 81)
 """Demo photos, in the order of their capture times."""
@@ -75,3 +79,45 @@ def test_a_banned_pick_is_replaced_by_another_shot_and_the_others_stay(explorer)
     *kept, new = explorer.summarize(SummaryRequest(4, keep=tuple(others), ban=(banned,))).photos
     assert kept == others
     assert new.path[:3] not in {photo.path[:3] for photo in (banned, *others)} | {"007"}
+
+
+@pytest.fixture
+def give_labels(pickset, album, tmp_path):
+    def give(photo, *names):
+        votes = "".join(f"{photo.path},me,{name},1\n" for name in names)
+        (tmp_path / "votes.csv").write_text(f"image,annotator,concept,vote\n{votes}")
+        assert pickset("import", album.file, tmp_path / "votes.csv").status == 0
+
+    return give
+
+
+@pytest.mark.parametrize(("food", "is_picked"), [("cake", True), ("pizza", False)])
+def test_a_summary_shows_the_cake_although_only_one_photo_does(album, give_labels, food, is_picked):
+    data = CollectionData(album)
+    average_photo = data.photos[data.signals.appeal.argsort()[len(data.photos) // 2]]
+    give_labels(average_photo, food)
+    picks = Explorer(CollectionData(album)).summarize(SummaryRequest(10)).photos
+    assert (average_photo in picks) == is_picked
+
+
+def test_a_pick_is_described_first_by_what_sets_it_apart(album, give_labels):
+    photo = photos.list_photos(album)[0]
+    give_labels(photo, "trousers", "tree", "balloon")
+    result = Explorer(CollectionData(album)).summarize(SummaryRequest(1, keep=(photo,)))
+    names = [name for name, _ in result.concepts(0)]
+    assert names[0] == "balloon"
+    assert "trousers" not in names
+
+
+@pytest.mark.models
+def test_a_view_blocked_by_heads_has_less_appeal(tmp_path):
+    random = np.random.default_rng(0)
+    for number in SHOTS:
+        photo = decode(demo_album.photo_folder() / f"photo_{number:03}.jpg")
+        photo.save(tmp_path / f"{number:03}_clear.jpg")
+        blocked(photo, random).save(tmp_path / f"{number:03}_blocked.jpg")
+    with create_project(tmp_path / "p.pickset", [tmp_path]) as project:
+        folders.refresh(project)
+        label(project)
+        with_heads, clear = CollectionData(project).signals.appeal.reshape(-1, 2).T
+    assert (with_heads < clear).all()

@@ -1,6 +1,7 @@
 """Turns a collection into the library's input. Explore, training and evaluation all start here."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class CollectionFeatures:
         self.embeddings = (
             embeddings.matrix(collection_data.project, collection_data.photos) if own_embeddings else None
         )
-        signals = collection_data.signals
+        self.signals = signals = collection_data.signals
         self.groups, self.times = signals.groups, signals.times
         self.quality = signals.appeal_favouring(self.matches([*self.column_of.keys() & CENTREPIECES]))
         self.summarizer = Summarizer(
@@ -52,6 +53,11 @@ class CollectionFeatures:
             groups=self.groups,
             times=self.times,
         )
+
+    @cached_property
+    def rarities(self) -> NDArray[np.floating]:
+        """For each concept, one minus its mean score: near 0 for what every photo shows."""
+        return np.asarray(1 - self.matrix.mean(axis=0))
 
     def rows(self, names: Sequence[str]) -> NDArray[np.float32]:
         """Return a one-hot row for each concept or phrase."""

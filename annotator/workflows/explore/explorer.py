@@ -13,7 +13,7 @@ from annotator.labellers.catalogue import SIGLIP
 from annotator.progress import Progress, silent
 from annotator.store import embeddings, scores, settings
 from annotator.study.explore.request import SummaryRequest, unquoted
-from annotator.study.labels.concept_table import ancestor_names
+from annotator.study.labels.concept_table import ancestor_names, covered_names
 from annotator.study.privacy import Barring, can_be_screened
 from annotator.study.project.photos import Photo
 from annotator.study.wording import counted, quoted
@@ -29,6 +29,8 @@ from summarizer_core.task import TaskArguments
 Order = Literal["pick", "time"]
 _Value = TypeVar("_Value")
 _CONCEPTS_A_PICK = 3
+_DETAILS = ("clothing", "human body", "auto part")
+"""Kinds of concept that say little about why a photo was taken."""
 _NEIGHBOURS = 12
 _LEAST_LIKENESS = 0.15
 """A pick does not stand for a photo that is less like it than this."""
@@ -64,6 +66,11 @@ class PhotoSummary:
         represented = (nearest_place == place) & (likeness >= _LEAST_LIKENESS) & self._may_be_shown
         represented[self.summary.indices] = False
         return self._ranked(represented, likeness)
+
+    def is_sharpest(self, place: int) -> bool:
+        """Whether no near-duplicate of the pick is technically better."""
+        signals, pick = self.features.signals, self.summary.indices[place]
+        return not (signals.quality[signals.groups == signals.groups[pick]] > signals.quality[pick]).any()
 
     def group_of(self, place: int) -> list[Photo]:
         """Return the pick and its near-duplicates, the best first."""
@@ -128,13 +135,15 @@ class PhotoSummary:
         return f"{counted(len(self.summary.barred), 'photo')} barred. {checks}".strip()
 
     def concepts(self, place: int) -> list[tuple[str, float]]:
-        """Return what a pick shows, with scores: the concepts asked about, then the surest specific ones."""
+        """Return what a pick shows, with scores: the concepts asked about, then those that set it apart."""
         row = self.features.matrix[[self.summary.indices[place]]].toarray()[0]
         present = np.flatnonzero((row >= min(PRESENT, row.max())) & (row > 0))
         shown = {self.features.names[column]: float(row[column]) for column in present}
         asked = {*self.request.query, *self.request.avoid}
-        implied = {parent for name in shown for parent in ancestor_names(name)}
-        ranked = sorted(shown, key=lambda name: (name not in asked, name in implied - asked, -shown[name]))
+        dull = {parent for name in shown for parent in ancestor_names(name)}
+        dull.update(*map(covered_names, _DETAILS))
+        telling = dict(zip(shown, (row * self.features.rarities)[present], strict=True))
+        ranked = sorted(shown, key=lambda name: (name not in asked, name in dull - asked, -telling[name]))
         return [(unquoted(name), shown[name]) for name in ranked[:_CONCEPTS_A_PICK]]
 
 

@@ -40,7 +40,8 @@ def reasons(result: PhotoSummary, place: int) -> PickReasons:
     if not result.matches[place]:
         details.append("Does not clearly match the query")
     if len(burst) > 1:
-        details.append(f"{'Sharpest' if burst[0] == photo else 'One'} of {len(burst)} near-duplicates")
+        rank = "Sharpest" if result.is_sharpest(place) else "Best" if burst[0] == photo else "One"
+        details.append(f"{rank} of {len(burst)} near-duplicates")
     if shown := [name for name, score in result.concepts(place) if score >= PRESENT]:
         details.append(f"Shows {', '.join(shown)}")
     if not math.isnan(taken := result.features.times[result.summary.indices[place]]):
