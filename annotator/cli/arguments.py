@@ -33,9 +33,8 @@ def split_list(
     """The items of an option that takes `A,B` and may be repeated. A known name may hold a comma."""
     items = []
     for value in values or ():
-        if not value.strip(
-            f" {LIST_SEPARATORS}"
-        ):  # as from an unset variable, and then nothing would be private
+        # An empty list may come from an unset shell variable, and then nothing would be private.
+        if not value.strip(f" {LIST_SEPARATORS}"):
             raise UserError(f'The list "{value}" names nothing. Name something, or leave the option out.')
         # Pieces at the even places and separators at the odd ones; a separator inside quotes is none.
         parts = re.split(rf'([{LIST_SEPARATORS}])(?=(?:[^"]*"[^"]*")*[^"]*$)', value)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from annotator.exchange.photo_matching import match_photos
 from annotator.exchange.tables import read_table, write_rows
-from annotator.study.project.photo_names import loosely
+from annotator.study.project.photo_names import loose_key
 from annotator.study.project.photos import Photo
 from annotator.study.wording import counted
 
@@ -69,11 +69,11 @@ def _read(file: Path, photos: Sequence[Photo]) -> tuple[dict[int, Credit], list[
     columns = (table.columns.get(name, [""] * len(table.lines)) for name in _COLUMNS)
     rows = {name: Credit(*cells) for name, *cells in zip(table.columns["file"], *columns, strict=True)}
     # A row for a file that is there but withdrawn must neither be reported nor go to a namesake.
-    paths = {loosely(photo.path) for photo in photos}
+    paths = {loose_key(photo.path) for photo in photos}
     names = [
         name
         for name in rows
-        if loosely(name).removeprefix("./") in paths or not os.path.isfile(file.parent / name.lstrip("/\\"))  # noqa: PTH113 (a cell may be no valid path)
+        if loose_key(name).removeprefix("./") in paths or not os.path.isfile(file.parent / name.lstrip("/\\"))  # noqa: PTH113 (a cell may be no valid path)
     ]
     matched = match_photos(photos, names).photos
     place, notices = f"{file.name} of {photos[0].collection.name}", []

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from annotator.errors import UserError
 from annotator.exchange.json_files import without_repeats
 from annotator.exchange.tables import column_key
@@ -119,8 +121,6 @@ def _gold_line(value: object) -> GoldLine:
 
 def _refuse_misspelled(value: Mapping[str, object], fields: Mapping[str, object]) -> None:
     """Unknown fields are ignored, but a typo such as "privat" is refused: it would change the task."""
-    from rapidfuzz.distance import OSA
-
     for name in value:
         for wanted in _SPELLINGS.keys() - fields.keys() if column_key(name) not in _FIELDS else ():
             if len(wanted) > 4 and OSA.distance(column_key(name), wanted) == 1:

@@ -11,7 +11,7 @@ from annotator.errors import UserError
 from annotator.exchange.file_kinds import kind_of
 from annotator.exchange.label_formats.crowd import read_crowd
 from annotator.exchange.label_formats.found import FoundLabels, unchosen
-from annotator.exchange.label_formats.label_studio import read_label_studio
+from annotator.exchange.label_formats.json_formats import read_label_studio
 from annotator.exchange.label_formats.reading import LABEL_FORMATS
 from annotator.exchange.votes import UNNAMED_CONCEPT, ImageName, coded, plain_path, read_votes
 from annotator.study.labels.consensus import Consensus, State, reach_consensus

@@ -17,7 +17,7 @@ import numpy as np
 from annotator.images.decoder import SUFFIXES, UnreadablePhotoError, decode
 from annotator.images.inspection import upright_size
 from annotator.progress import Progress, silent
-from annotator.study.project.photo_names import PhotoFinder, is_container, is_own_path, loosely
+from annotator.study.project.photo_names import PhotoFinder, is_container, is_own_path, loose_key
 from annotator.study.project.photos import Photo
 
 SEVERAL = "Names that do not tell which photo is meant"
@@ -88,7 +88,7 @@ def match_photos(
             claims[found[0].id].append(name)
     for claimants in claims.values():
         # a/1.jpg and b/1.jpg are two photos, of which the project's 1.jpg is one at most.
-        if len(claimants) > 1 and len({loosely(paths[name]) for name in claimants}) > 1:
+        if len(claimants) > 1 and len({loose_key(paths[name]) for name in claimants}) > 1:
             photo = matching.photos[claimants[0]]
             for name in claimants:
                 if not is_own_path(photo, paths[name]):

@@ -101,7 +101,9 @@ def current_rulings(
     return _rulings(project, [usable_in(collection_id)], for_privacy=for_privacy)
 
 
-def said_of(project: Project, image_ids: Sequence[int]) -> tuple[list[PhotoLabels], list[Ruling]]:
+def labels_and_rulings_of(
+    project: Project, image_ids: Sequence[int]
+) -> tuple[list[PhotoLabels], list[Ruling]]:
     """Real people's labels and rulings on these photos, usable or not, as the privacy rule reads them."""
     rows: list[LabelRow] = []
     rulings: list[Ruling] = []

@@ -16,6 +16,6 @@ def mark_entry(person: Person, photo: Photo, mark: Mark | None) -> work.Entry:
 
 
 def stored_marks(project: Project, person: Person, among: Sequence[Photo]) -> dict[Photo, Mark]:
-    entries = work.counting(work.history(project, MARK, person_id=person.id))
+    entries = work.latest_entries(work.history(project, MARK, person_id=person.id))
     by_id = {entry.image_id: entry.body["mark"] for entry in entries}
     return {photo: by_id[photo.id] for photo in among if by_id.get(photo.id)} if by_id else {}

@@ -25,11 +25,11 @@ def put(project: Project, key: str, value: Any) -> None:
         connection.execute(settings.insert().values(key=key, value=value))
 
 
-def refuse_in_packet(project: Project, deed: str) -> None:
+def refuse_in_packet(project: Project, action: str) -> None:
     """Refuse an action in a packet: only its holder's work goes back to the lead, so it would be lost."""
     if address := get(project, PACKET):
         raise UserError(
-            f"This packet is for {address['name']}'s own work. Only the lead's project can {deed}."
+            f"This packet is for {address['name']}'s own work. Only the lead's project can {action}."
         )
 
 

@@ -92,13 +92,13 @@ def list_verdicts(
     project: Project, collection_id: int | None = None, person_id: int | None = None
 ) -> list[Verdict]:
     """The verdicts that have not been taken back, each person's in the order last given."""
-    standing: dict[tuple[str, int], Verdict] = {}
+    current: dict[tuple[str, int], Verdict] = {}
     for _, _, verifier, subject, imported, body, _ in _entries(project, [VERDICT], collection_id, person_id):
-        standing.pop((subject, verifier), None)
+        current.pop((subject, verifier), None)
         if (accepted := body["accepted"]) is not None:
             verdict = Verdict(subject, verifier, accepted, body["reason"], body["seconds"], imported)
-            standing[subject, verifier] = verdict
-    return list(standing.values())
+            current[subject, verifier] = verdict
+    return list(current.values())
 
 
 def blind_summaries(project: Project, collection_id: int, summary_ids: Set[str]) -> list[BlindSummary]:

@@ -32,7 +32,7 @@ def list_tasks(project: Project, collection_id: int | None = None) -> list[Task]
             tuple(row.private),
             tuple(row.seen),
             row.size,
-            tuple(Bar(concept, BarReason(ground), frozenset(ids)) for concept, ground, ids in row.barred),
+            tuple(Bar(concept, BarReason(reason), frozenset(ids)) for concept, reason, ids in row.barred),
         )
         for row in rows
     ]
@@ -110,5 +110,5 @@ def _row(task: Task) -> dict[str, Any]:
         "private": task.private,
         "seen": task.seen,
         "size": task.size,
-        "barred": [[bar.concept, bar.ground, sorted(bar.image_ids)] for bar in task.bars],
+        "barred": [[bar.concept, bar.reason, sorted(bar.image_ids)] for bar in task.bars],
     }

@@ -108,7 +108,7 @@ def entry_ids(project: Project, person_id: int) -> set[str]:
         return set(connection.scalars(select(work.c.id).where(work.c.person_id == person_id)))
 
 
-def counting(entries: Iterable[Entry]) -> list[Entry]:
+def latest_entries(entries: Iterable[Entry]) -> list[Entry]:
     """Keep only the entry that counts for each person and thing, given a history."""
     return list(
         {

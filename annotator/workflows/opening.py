@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from annotator.progress import Notify
 from annotator.store import revisions, settings
 from annotator.store.project import Project
-from annotator.workflows.project.backups import back_up_in_passing
+from annotator.workflows.project.backups import try_back_up
 from annotator.workflows.project.identity import require_lead
 from annotator.workflows.project.projects import open_project
 
@@ -20,7 +20,7 @@ def maintained_project(location: str, notify: Notify, *, members: bool = False) 
     with open_project(location) as project:
         if not members:
             require_lead(project)
-        back_up_in_passing(project, "on opening", notify)
+        try_back_up(project, "on opening", notify)
         if settings.get(project, settings.PACKET):
             from annotator.workflows.team.packets.recovery_log import RecoveryLog
 

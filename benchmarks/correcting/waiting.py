@@ -70,7 +70,7 @@ def scrolling(window: MainWindow, file: Path) -> list[float]:
     """The seconds to open and to rank, the longest stall while scrolling, and the peak memory in MB."""
     opened, correct = timed(lambda: open_as_annotator(window, file))
     run_until(is_idle)
-    ranked, _ = act(lambda: correct.bring_up("fish"), lambda: correct.by_concept.ranking)
+    ranked, _ = act(lambda: correct.go_to_subject("fish"), lambda: correct.by_concept.ranking)
     return [opened, ranked, scroll(correct.by_concept.grid, FRAMES)[1], peak_megabytes()]
 
 

@@ -15,7 +15,7 @@ from annotator.store import people, photos, scores, settings, tasks
 from annotator.store.project import Project
 from annotator.study.gold.tasks import Task
 from annotator.study.project.people import SOLO, Role
-from annotator.workflows.demo.simulated_work import add_demo_tasks
+from annotator.workflows.demo.demo import add_demo_tasks
 from annotator.workflows.exchange import exporting
 from annotator.workflows.project import folders
 from annotator.workflows.project.collection_data import CollectionData

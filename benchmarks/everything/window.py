@@ -148,7 +148,7 @@ def _work(visit: Visit) -> None:
     window = visit.window
     correct = visit.go_to("Correct")
     visit.step("Correct: confirm a photo", partial(visit.press, "Return"), partial(is_filled, window))
-    visit.step("Correct: rank by a concept", partial(correct.bring_up, "fish"))
+    visit.step("Correct: rank by a concept", partial(correct.go_to_subject, "fish"))
     visit.step("Overview, after that new vote", partial(window.show_workspace, "Overview"))
     project = window.open_session.project
     joining = partial(add_person, project, "annotator 6", [Role.ANNOTATOR])

@@ -9,6 +9,6 @@ def capture(window, save):
     wait_for_photo(correct)
     press_seeing(correct, "Escape", *["Return"] * 6)
     save("correct")
-    correct.bring_up("fish")
+    correct.go_to_subject("fish")
     wait_for_page(correct)
     save("correct-by-concept")

@@ -41,7 +41,9 @@ def barred_sentences(sentences: Sequence[str], private: Sequence[str]) -> list[s
         found = [one | other for one, other in zip(found, more, strict=True)]
     uses_capitals = 2 * sum(text[:1].isupper() for text in sentences) >= len(sentences)
     unclosed = {
-        place for span in _spans([f"{text} " for text in sentences], _QUOTATION) for place in span[:-1]
+        place
+        for span in _matched_ranges([f"{text} " for text in sentences], _QUOTATION)
+        for place in span[:-1]
     }
     return [_with_neighbours(places, sentences, language, uses_capitals, unclosed) for places in found]
 
@@ -61,20 +63,22 @@ def _matches(sentences: Sequence[str], private: Sequence[str], language: Languag
         term = fold(given).strip()
         pieces = _PIECE.findall(term)
         if not pieces:
-            yield from _touched(folded, re.escape(term)) if term else ()
+            yield from _matching_sentences(folded, re.escape(term)) if term else ()
             return
         forms = " ".join(f"(?:{'|'.join(stems_of_forms(piece))})" for piece in pieces)
-        yield from _touched(stemmed, rf"(?<= ){forms}s?\d*\b")
+        yield from _matching_sentences(stemmed, rf"(?<= ){forms}s?\d*\b")
         letters = "".join(pieces)
-        yield from _touched(joined, r"\b" + r"(?:\. ?)?".join(letters) + r"s?\b")  # "US" and "U.S."
+        yield from _matching_sentences(
+            joined, r"\b" + r"(?:\. ?)?".join(letters) + r"s?\b"
+        )  # "US" and "U.S."
         if len(letters) >= _SHORTEST_INSIDE_WORDS or not given.isascii():
-            yield from _touched(joined, r"[\W_]*+".join(pieces))
+            yield from _matching_sentences(joined, r"[\W_]*+".join(pieces))
         if own_stems:
-            yield from _touched(
+            yield from _matching_sentences(
                 own_stems, rf"(?<= ){re.escape(' '.join(language.stems(language.words(given))))}(?!\S)"
             )
         # Stemmers are unsure of names, and a quotation may be in another language than the rest.
-        inflected = _touched(joined, r"\b" + r"[\W_]+".join(map(_with_any_ending, pieces)) + r"\b")
+        inflected = _matching_sentences(joined, r"\b" + r"[\W_]+".join(map(_with_any_ending, pieces)) + r"\b")
         yield from (place for place in set(inflected) if not letters.isascii() or is_foreign(place))
 
     return [set(barred_by(term)) for term in private]
@@ -134,11 +138,11 @@ def _with_neighbours(
     return barred
 
 
-def _touched(sentences: Sequence[str], pattern: str) -> Iterator[int]:
-    return chain.from_iterable(_spans(sentences, f"(?=({pattern}))"))
+def _matching_sentences(sentences: Sequence[str], pattern: str) -> Iterator[int]:
+    return chain.from_iterable(_matched_ranges(sentences, f"(?=({pattern}))"))
 
 
-def _spans(sentences: Sequence[str], pattern: str) -> Iterator[range]:
+def _matched_ranges(sentences: Sequence[str], pattern: str) -> Iterator[range]:
     """The sentences that each match of the pattern's first group reaches into."""
     ends = list(accumulate(map(len, sentences)))
     for match in re.finditer(pattern, "".join(sentences)):

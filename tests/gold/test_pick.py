@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from annotator.store import summaries
 from annotator.study.gold.verification import SummaryStatus
 from annotator.study.project import progress
-from annotator.workflows.demo.simulated_work import add_demo_tasks
+from annotator.workflows.demo.demo import add_demo_tasks
 from annotator.workflows.gold import decisions, tasks
 from annotator.workflows.gold.member_work import summaries_to_verify
 from annotator.workflows.gold.review import review

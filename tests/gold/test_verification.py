@@ -7,7 +7,7 @@ from annotator.store import labels, photos, summaries, tasks, work
 from annotator.study.gold import agreement
 from annotator.study.gold.verification import SEEN_PRIVATE, SummaryStatus, Verdict
 from annotator.study.project.people import Role
-from annotator.workflows.demo.simulated_work import add_demo_tasks
+from annotator.workflows.demo.demo import add_demo_tasks
 from annotator.workflows.gold import decisions, member_work
 from annotator.workflows.gold.accepted import gold_lines, gold_summaries
 from annotator.workflows.gold.member_work import summaries_to_verify
@@ -91,7 +91,7 @@ def test_a_task_lists_its_barred_photos_without_naming_anyone(team):
     team.task(private=["fish"])
     [task] = tasks.list_tasks(team.project)
     assert set(team.ids(7, 10, 12)) <= task.barred
-    assert [bar.reason for bar in task.bars_on(*team.ids(7))] == ["This photo is labelled “fish”."]
+    assert [bar.explanation for bar in task.bars_on(*team.ids(7))] == ["This photo is labelled “fish”."]
 
 
 def test_withdrawn_people_and_lost_photos_take_their_summaries_out_of_the_gold(team):
@@ -126,7 +126,7 @@ def test_agreement_and_acceptance_match_a_count_by_hand(team):
     for author, (numbers, accepts) in zip([*team.summarizers, third], answers, strict=True):
         team.judge(team.submit(author, task, numbers), *accepts)
     [reviewed] = review(team.project, team.collection).tasks
-    assessed = reviewed.standing
+    assessed = reviewed.summaries
     assert agreement.pick_counts(assessed) == Counter(team.ids(1, 1, 1, 2, 2, 3, 4, 5, 6))
     assert reviewed.overlap == pytest.approx(((2 + 1 + 1) / 9, 3 / 100))
     # Of 9 verdicts 6 accept, and 4 of 9 pairs clash: α = 1 − 8 × (4 / 2) / (6 × 3).

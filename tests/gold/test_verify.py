@@ -56,7 +56,7 @@ def test_a_verdict_can_be_changed_from_the_list_and_undone_even_after_a_restart(
     workspace = verify()
     first, second = (each.id for each in workspace.queue.summaries[:2])
     press("A", "A", "V", "Return")
-    assert (workspace.queue.current.id, workspace.standing.text()) == (first, "Your verdict: accepted")
+    assert (workspace.queue.current.id, workspace.own_verdict.text()) == (first, "Your verdict: accepted")
     press("R", "1", "Ctrl+Z")
     assert own_verdicts(team) == {first: "accepted", second: "accepted"}
     verify()

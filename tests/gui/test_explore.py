@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annotator.workflows.exchange.embeddings import import_embeddings
+from annotator.workflows.exchange.importing import import_embeddings
 from annotator.workflows.explore.explorer import Explorer
 from annotator.workflows.explore.exploring import Exploration
 from annotator.workflows.gold.importing import import_gold

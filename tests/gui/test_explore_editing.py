@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annotator.gui.workspaces.explore.slideshow import Slideshow
+from annotator.gui.workspaces.explore.sharing import Slideshow
 from annotator.labellers import demo_album
 from annotator.workflows.labels.labelling import label
 from annotator.workflows.project.folders import refresh

@@ -12,7 +12,7 @@ from annotator.study.gold.verification import REASONS, Picks, Verdict
 from annotator.study.labels.photo_labels import PhotoLabels
 from annotator.study.project.people import PAPER, Role
 from annotator.workflows.demo import demo
-from annotator.workflows.demo.simulated_work import add_simulated_annotators
+from annotator.workflows.demo.demo import add_simulated_annotators
 from annotator.workflows.project.instructions import set_instructions
 from annotator.workflows.project.projects import creating_project
 from support.demo_truth import (

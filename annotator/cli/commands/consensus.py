@@ -9,6 +9,7 @@ import typer
 from annotator.cli.arguments import JsonOption, ProjectArgument, opened
 from annotator.console import notice, result, result_json, result_table
 from annotator.errors import UserError
+from annotator.study.wording import counted
 
 if TYPE_CHECKING:
     from annotator.exchange.labels import LabelTable
@@ -36,7 +37,6 @@ def consensus(
     from annotator.exchange.output import new_file
     from annotator.exchange.tables import csv_text, write_rows
     from annotator.study.labels.agreement import alpha
-    from annotator.study.wording import counted
 
     table, notices = _labels(source, method)
     if out:

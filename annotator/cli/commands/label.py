@@ -8,6 +8,7 @@ import typer
 from annotator.cli.arguments import JsonOption, ProjectArgument, opened
 from annotator.console import notice, progress_bar, result, result_json, result_table
 from annotator.errors import UserError
+from annotator.study.wording import counted
 
 commands = typer.Typer()
 _models = typer.Typer()
@@ -34,7 +35,6 @@ def label(
     """Give every photo its model scores, resuming where the last run stopped."""
     from annotator.labellers.runners import ray_runner, run_locally
     from annotator.store import settings
-    from annotator.study.wording import counted
     from annotator.workflows.labels import labelling
     from annotator.workflows.project import folders, projects
 

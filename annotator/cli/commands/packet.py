@@ -7,6 +7,7 @@ import typer
 
 from annotator.cli.arguments import ProjectArgument, opened
 from annotator.console import notice, progress_bar, result, result_table
+from annotator.study.wording import counted
 
 commands = typer.Typer()
 packet = typer.Typer(name="packet", help="Work as a team with no server.", rich_markup_mode=None)
@@ -65,7 +66,6 @@ def send(
     out: Annotated[Path, typer.Argument(metavar="OUT.pickset-work", help="The file to send to the lead.")],
 ) -> None:
     """Write your answers, without the photos, to a small work file for the lead."""
-    from annotator.study.wording import counted
     from annotator.workflows.team.packets.receiving import send_work
 
     with opened(own) as current:

@@ -55,7 +55,7 @@ def people(
                 {
                     "name": each.person.name,
                     "roles": sorted(each.person.roles),
-                    "standing": each.person.standing,
+                    "standing": each.person.status,
                 }
                 | {"work": {role: part._asdict() for role, part in each.parts.items()}}
                 | ({"questions": each.questions._asdict()} if is_lean else {})

@@ -9,6 +9,7 @@ import typer
 
 from annotator.cli.arguments import JsonOption, ProjectArgument, opened
 from annotator.console import notice, progress_bar, result, result_json
+from annotator.study.wording import counted
 
 if TYPE_CHECKING:
     from annotator.store.project import Project
@@ -107,7 +108,6 @@ def _refresh(project: "Project") -> None:
 
 def _read_and_report(project: "Project") -> None:
     from annotator.study.project.photos import skipped_lines
-    from annotator.study.wording import counted
     from annotator.workflows.project.folders import passed_over
     from annotator.workflows.project.projects import status
 

@@ -7,6 +7,7 @@ import typer
 
 from annotator.cli.arguments import ProjectArgument, opened
 from annotator.console import notice, progress_bar, result, result_table
+from annotator.study.wording import counted
 
 commands = typer.Typer()
 on_server = typer.Typer(help="Work as a team on a PostgreSQL server.")
@@ -24,7 +25,6 @@ def push(
     ] = None,
 ) -> None:
     """Copy a project, with previews of its photos, into an empty database."""
-    from annotator.study.wording import counted
     from annotator.workflows.team import server
 
     with opened(project) as current, progress_bar() as progress:

@@ -13,11 +13,9 @@ from annotator.errors import UserError
 from annotator.exchange import answers
 from annotator.exchange.file_kinds import kind_of
 from annotator.exchange.label_formats import photo_folders, yolo
-from annotator.exchange.label_formats.coco import read_coco
 from annotator.exchange.label_formats.crowd import read_crowd
 from annotator.exchange.label_formats.found import FoundLabels
-from annotator.exchange.label_formats.label_studio import read_label_studio
-from annotator.exchange.label_formats.labelme import read_labelme
+from annotator.exchange.label_formats.json_formats import read_coco, read_label_studio, read_labelme
 from annotator.exchange.label_formats.open_images import read_open_images
 from annotator.exchange.label_formats.xml_formats import read_cvat, read_voc
 from annotator.exchange.photo_matching import path_in_address, without_suffix

@@ -6,6 +6,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from annotator.exchange.answers import SUFFIX
 from annotator.gui.runtime.session import Session
 from annotator.gui.widgets.dialog import ask
 from annotator.gui.widgets.files import choose_new_file
@@ -13,7 +14,6 @@ from annotator.study.wording import counted
 
 
 def send_work(session: Session, parent: QWidget) -> None:
-    from annotator.exchange.answers import SUFFIX
     from annotator.workflows.team.packets import receiving
 
     def send(file: Path) -> None:

@@ -16,7 +16,7 @@ from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.gui.widgets.tiles import Tile
 from annotator.store import people, withdrawals
-from annotator.study.project.photo_names import loosely
+from annotator.study.project.photo_names import loose_key
 from annotator.study.project.photos import Photo
 from annotator.workflows.project.withdrawing import set_withdrawn
 
@@ -67,7 +67,7 @@ class WithdrawalDialog(Dialog):
 
     def _read(self) -> None:
         project, collection_id = self._session.project, self._session.collection.id
-        wanted, gone_only = loosely(self.search.text()), self.among.currentIndex() == 1
+        wanted, gone_only = loose_key(self.search.text()), self.among.currentIndex() == 1
 
         def work() -> _Listing:
             shown = gone = withdrawals.every_photo(project, withdrawn=True)
@@ -77,7 +77,7 @@ class WithdrawalDialog(Dialog):
                 shown = sorted(here, key=attrgetter("path"))
             team = [(each.name, each.description) for each in people.everyone(project)]
             team += [(name, _WITHDRAWN) for name in people.withdrawn_names(project)]
-            found = [photo for photo in shown if wanted in loosely(photo.path)]
+            found = [photo for photo in shown if wanted in loose_key(photo.path)]
             return _Listing(found, frozenset(photo.id for photo in gone), sorted(team))
 
         self._reader.request(work)

@@ -21,7 +21,7 @@ from annotator.study.labels.vocabulary import Vocabulary
 from annotator.study.project.people import Person, Role
 from annotator.study.project.photos import Collection
 from annotator.workflows.project import folders
-from annotator.workflows.project.backups import back_up_in_passing
+from annotator.workflows.project.backups import try_back_up
 from annotator.workflows.project.previews import previews_of
 from annotator.workflows.project.unsaved_work import UnsavedWork
 
@@ -69,7 +69,7 @@ class Session(QObject):
         self.writes.changed.connect(watcher.note_edit)
         self.changed.connect(watcher.note_change)
         if not self.is_packet:  # a packet has its recovery log
-            self.writes.keep_in(UnsavedWork(project, person), self.reload)
+            self.writes.use_unsaved_work_file(UnsavedWork(project, person), self.reload)
 
     def choose_collection(self, collection: Collection) -> None:
         if collection != self.collection:
@@ -77,7 +77,7 @@ class Session(QObject):
             self.collection_chosen.emit()
 
     def show_workspace(self, name: str, subject: str = "") -> None:
-        """Show a workspace, and pass `subject` to its `bring_up`."""
+        """Show a workspace, and pass `subject` to its `go_to_subject`."""
         self.workspace_requested.emit(name, subject)
 
     def announce_change(self, source: QObject | None = None) -> None:
@@ -116,20 +116,20 @@ class Session(QObject):
         """Pick up photos that were added, renamed or edited while the project was closed."""
 
         def check(progress: Progress) -> str:
-            self._let_photos_show(progress)
-            back_up_in_passing(self.project, "on opening", self.activity.fail)
+            self._wait_for_first_photos(progress)
+            try_back_up(self.project, "on opening", self.activity.fail)
             return folders.refresh(self.project, progress)
 
         def show(found: str) -> None:
             if found:
                 self.reload()
-                self._tell_of_photos(found)
+                self._notify_of_photo_changes(found)
 
         self.run_job("Checking photos", check, show)
 
     def relink(self, collection: Collection, folder: Path) -> None:
         relink = partial(folders.relink, self.project, collection, folder)
-        self.run_job("Relinking", relink, self._tell_of_photos, on_end=self.reload)
+        self.run_job("Relinking", relink, self._notify_of_photo_changes, on_end=self.reload)
 
     def add_folders(self, paths: Sequence[Path]) -> None:
         def show_and_label(added: list[Collection]) -> None:
@@ -175,12 +175,12 @@ class Session(QObject):
             on_end=self.reload,
         )
 
-    def _tell_of_photos(self, found: str) -> None:
+    def _notify_of_photo_changes(self, found: str) -> None:
         if found:
             is_lead = Role.LEAD in self.person.roles
             self.activity.notify(f"{found} Ctrl+L labels those that are new or edited." if is_lead else found)
 
-    def _let_photos_show(self, progress: Progress) -> None:
+    def _wait_for_first_photos(self, progress: Progress) -> None:
         """Reading a whole folder takes every core, so the screen's first photos go first."""
         started = time.monotonic()
         while (waited := time.monotonic() - started) < _MOST_HEAD_START_SECONDS:
@@ -231,7 +231,7 @@ class Session(QObject):
                 with project:
                     # A server's members read the stored consensus. A file's readers compute it themselves.
                     refresher.run(quick=project.file is not None)
-            back_up_in_passing(project, "on closing", fail)
+            try_back_up(project, "on closing", fail)
 
         in_background(self.activity, closing, lambda _: None, self.activity.fail)
         self.deleteLater()

@@ -57,15 +57,15 @@ class WriteQueue(QObject):
         self._retry.timeout.connect(self.retry)
         self._on_disk: UnsavedWork | None = None
         self._keep_soon = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
-        self._keep_soon.timeout.connect(self.keep_waiting)
+        self._keep_soon.timeout.connect(self.save_waiting_to_disk)
 
-    def keep_in(self, on_disk: UnsavedWork, on_recovered: _Call) -> None:
+    def use_unsaved_work_file(self, on_disk: UnsavedWork, on_recovered: _Call) -> None:
         """Copy work that has to wait to this computer's disk, and store what an earlier window left there."""
         self._on_disk = on_disk
         if on_disk.left_over:
             self.submit(on_disk.store_left_over, on_recovered, on_recovered)
 
-    def keep_waiting(self) -> bool:
+    def save_waiting_to_disk(self) -> bool:
         """Write the waiting work to disk now. Says whether every waiting edit is there."""
         waiting = [each.store for each in list(self._queue)]
         kept = [each for each in waiting if isinstance(each, WorkWrite)]
@@ -134,7 +134,7 @@ class WriteQueue(QObject):
 
     def _report(self, failure: str) -> None:
         self.failure = failure
-        self.keep_waiting()
+        self.save_waiting_to_disk()
         while self._outcomes:
             write, refusal = self._outcomes.popleft()
             self.was_refused = bool(refusal)

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 
-from annotator.gui.dialogs.backups import BackupsDialog
-from annotator.gui.dialogs.new_project import NewProjectDialog
+from annotator.gui.dialogs.opening import BackupsDialog, NewProjectDialog
 from annotator.gui.shell.help_dialogs import HelpDialog, LogDialog, open_manual
 from annotator.gui.shell.project_window import ProjectWindow
 from annotator.gui.widgets.dialog import QUIT_KEY

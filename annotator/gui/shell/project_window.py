@@ -8,13 +8,11 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from annotator.gui.dialogs.connecting import ConnectDialog
+from annotator.gui.dialogs.opening import ConnectDialog
 from annotator.gui.runtime.activity import Activity
 from annotator.gui.runtime.preferences import recent_projects, remember_project
 from annotator.gui.runtime.session import Session
-from annotator.gui.shell.footer import Footer
-from annotator.gui.shell.header import Header
-from annotator.gui.shell.rail import Rail
+from annotator.gui.shell.frame import Footer, Header, Rail
 from annotator.gui.shell.workspace_registry import WORKSPACES
 from annotator.gui.widgets.basics import column, panel, row
 from annotator.gui.widgets.dialog import ask
@@ -138,7 +136,7 @@ class ProjectWindow(QMainWindow):
         self._stack.setCurrentWidget(self.workspace)
         self.workspace.setFocus()
         if subject:
-            self.workspace.bring_up(subject)
+            self.workspace.go_to_subject(subject)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session:
@@ -206,7 +204,7 @@ class ProjectWindow(QMainWindow):
             workspace.leave()
         if session is None or session.writes.flush():
             close_session()
-        elif session.writes.keep_waiting():
+        elif session.writes.save_waiting_to_disk():
             question = f"{counted(session.writes.unsaved, 'edit')} could not be saved yet."
             later = "This computer keeps them, and saves them when you next open the project here."
             ask(self, question, f"{session.writes.failure} {later}", "Keep them and go on", close_session)

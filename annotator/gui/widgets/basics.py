@@ -135,7 +135,7 @@ class Pages(QStackedLayout):
         for page in pages:
             self.addWidget(page)
 
-    def turn_to(self, page: QWidget, *, take_focus: bool = True) -> None:
+    def show_page(self, page: QWidget, *, take_focus: bool = True) -> None:
         """Show the page, and give it the focus unless the owner is hidden."""
         if self._owner.focusProxy() is not page:
             self.setCurrentWidget(page)

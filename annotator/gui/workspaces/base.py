@@ -19,7 +19,7 @@ class Workspace(QWidget):
         """Plain text that `?` shows above the keys."""
         return ""
 
-    def bring_up(self, subject: str) -> None:
+    def go_to_subject(self, subject: str) -> None:
         """Show what another workspace has sent the user here for."""
 
     def leave(self) -> None:
@@ -44,7 +44,7 @@ class ProjectWorkspace(Workspace):
         """Read the project again, in the background. Called only while visible, and only after a change."""
         raise NotImplementedError
 
-    def say_unread(self, empty: EmptyState, message: str) -> None:
+    def show_read_error(self, empty: EmptyState, message: str) -> None:
         """Report that `refresh` failed: in the empty state if that is showing, or else in the footer."""
         if empty.isVisible():
             empty.say("The project could not be read", message, ("Try again", self.refresh))

@@ -215,6 +215,6 @@ def _too_few(task: Task, left: int) -> str:
     taken_out = " and ".join(word for word, some in (("private", task.barred), ("seen", task.seen)) if some)
     problem = f"A summary needs {counted(task.size, 'photo')}, but the collection has {left or 'none'}"
     problem += f" besides the {taken_out} ones." if taken_out else "."
-    if unchecked := [bar.concept for bar in task.bars if bar.ground is BarReason.UNCHECKED]:
+    if unchecked := [bar.concept for bar in task.bars if bar.reason is BarReason.UNCHECKED]:
         return f"{problem} Photos are barred until checked for {quoted(unchecked)}: do that in Correct."
     return f"{problem} Lower the size{', or change the task' if taken_out else ''}."

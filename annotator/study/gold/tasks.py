@@ -36,12 +36,12 @@ class Bar(NamedTuple):
     """The photos that one private concept bars on one ground. It names no person."""
 
     concept: str
-    ground: BarReason
+    reason: BarReason
     image_ids: frozenset[int]
 
     @property
-    def reason(self) -> str:
-        return _REASONS[self.ground].format(self.concept)
+    def explanation(self) -> str:
+        return _REASONS[self.reason].format(self.concept)
 
 
 @dataclass(frozen=True)

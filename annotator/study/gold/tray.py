@@ -66,7 +66,7 @@ class Tray:
             return "A photo of your summary has been edited or replaced. Look at it, and submit again."
         return "The lead has ruled that a photo of your summary is private. Replace it, and submit again."
 
-    def take_over(self, earlier: "Tray") -> None:
+    def carry_on_from(self, earlier: "Tray") -> None:
         """Go on from an earlier reading of the same task, whose last edits may not be stored yet."""
         if self.submitted and earlier.submitted and self.submitted.images != earlier.submitted.images:
             self.asked_again, self.edited = False, ()
@@ -123,10 +123,10 @@ class Tray:
         if image_id in self.task.seen:
             raise UserError(f"{which}This photo was seen already. Pick one that adds something new.")
         for bar in self.task.bars_on(image_id):
-            if bar.ground is BarReason.RULED:
-                raise UserError(f"{which}{bar.reason} Pick another.")
+            if bar.reason is BarReason.RULED:
+                raise UserError(f"{which}{bar.explanation} Pick another.")
             if image_id not in self.picks.disputed:
-                raise BarredError(f"{which}{bar.reason} This task keeps that private.", image_id)
+                raise BarredError(f"{which}{bar.explanation} This task keeps that private.", image_id)
 
     def _arrange(self, images: list[int]) -> None:
         self.picks = self.picks._replace(

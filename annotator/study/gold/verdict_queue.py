@@ -64,7 +64,7 @@ class VerdictQueue:
             self.verdicts[summary_id] = before._replace(imported=False)
         return undone
 
-    def take_over(self, earlier: "VerdictQueue") -> None:
+    def carry_on_from(self, earlier: "VerdictQueue") -> None:
         """Go on from an earlier reading of the same collection, whose last verdicts may not be stored yet."""
         for summary_id in self._places.keys() & earlier._places.keys():
             self.verdicts.pop(summary_id, None)

@@ -97,7 +97,7 @@ def edited_picks(summary: HumanSummary, hashes: Mapping[int, str | None]) -> lis
 
 def unusable_picks(task: Task, images: Sequence[int], usable: Container[int]) -> list[int]:
     """The picks that the author must replace: gone from the collection, or ruled private."""
-    ruled = [bar.image_ids for bar in task.bars if bar.ground is BarReason.RULED]
+    ruled = [bar.image_ids for bar in task.bars if bar.reason is BarReason.RULED]
     return [image for image in images if image not in usable or any(image in each for each in ruled)]
 
 
@@ -111,7 +111,7 @@ def contested_picks(task: Task, picks: Picks) -> list[int]:
         image
         for image in picks.images
         if image in task.barred
-        and (image in picks.disputed or task.bars_on(image)[0].ground is BarReason.LABELLED)
+        and (image in picks.disputed or task.bars_on(image)[0].reason is BarReason.LABELLED)
     ]
 
 

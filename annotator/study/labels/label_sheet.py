@@ -101,12 +101,6 @@ class LabelSheet:
     def _mentions(self) -> tuple[Any, ...]:
         return self.yes, self.no, self.shown, self.proposed
 
-    def naming(self, mentions: Mentions, concept: str) -> Flags:
-        """Which rows have the concept among these mentions."""
-        found = np.zeros(len(self.image), bool)
-        found[mentions.row[self._of(mentions, {concept})]] = True
-        return found
-
     def pairs(
         self, mentions: Mentions, concepts: Container[str], among: Flags | None = None
     ) -> Iterator[tuple[int, str]]:

@@ -32,7 +32,7 @@ class Person:
         return role in self.roles and self.active and not (self.simulated or self.guest)
 
     @property
-    def standing(self) -> str:
+    def status(self) -> str:
         if self.simulated:
             return "simulated"
         return "imported" if self.guest else "active" if self.active else "dropped out"
@@ -42,7 +42,7 @@ class Person:
         roles = (
             "every role" if len(self.roles) == len(Role) else ", ".join(r for r in Role if r in self.roles)
         )
-        return roles if self.standing == "active" else f"{roles} ({self.standing})"
+        return roles if self.status == "active" else f"{roles} ({self.status})"
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _CONTAINER = re.compile(
 )
 
 
-def loosely(name: str) -> str:
+def loose_key(name: str) -> str:
     """A key that is the same for any slash, letter case and Unicode form."""
     return unicodedata.normalize("NFC", name.strip().replace("\\", "/")).casefold()
 
@@ -33,8 +33,10 @@ def is_container(folder: str) -> bool:
 
 def is_own_path(photo: Photo, name: str) -> bool:
     """Whether the name is the photo's path, alone or below the name of its collection."""
-    path = loosely(photo.path)
-    return loosely(name) == path or f"/{loosely(name)}".endswith(f"/{loosely(photo.collection.name)}/{path}")
+    path = loose_key(photo.path)
+    return loose_key(name) == path or f"/{loose_key(name)}".endswith(
+        f"/{loose_key(photo.collection.name)}/{path}"
+    )
 
 
 class PhotoFinder:
@@ -43,11 +45,11 @@ class PhotoFinder:
     def __init__(self, among: Sequence[Photo]) -> None:
         self._by_name: defaultdict[str, list[Photo]] = defaultdict(list)
         self._by_file_name: defaultdict[str, list[Photo]] = defaultdict(list)
-        self._collections = {loosely(each.name) for each in {photo.collection for photo in among}}
+        self._collections = {loose_key(each.name) for each in {photo.collection for photo in among}}
         for photo in among:
-            path = loosely(photo.path)
+            path = loose_key(photo.path)
             self._by_name[path].append(photo)
-            self._by_name[f"{loosely(photo.collection.name)}/{path}"].append(photo)
+            self._by_name[f"{loose_key(photo.collection.name)}/{path}"].append(photo)
             self._by_file_name[path.rpartition("/")[2]].append(photo)
 
     def matches(self, name: str, collection: str = "", *, in_any_folder: bool = False) -> list[Photo]:
@@ -55,14 +57,16 @@ class PhotoFinder:
 
         A bare file name, or with `in_any_folder` the last part of any name, matches in every folder.
         """
-        parts = loosely(name).split("/")
+        parts = loose_key(name).split("/")
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         candidates = [self._by_name.get(ending, []) for ending in endings]
         if len(parts) == 1 or in_any_folder:
             candidates.append(self._by_file_name.get(parts[-1], []))
         for dropped, found in enumerate(candidates):
             if collection:
-                found = [photo for photo in found if loosely(photo.collection.name) == loosely(collection)]
+                found = [
+                    photo for photo in found if loose_key(photo.collection.name) == loose_key(collection)
+                ]
             if dropped and len(parts) > 1:
                 found = [photo for photo in found if not self._lies_elsewhere(photo, parts)]
             if found:
@@ -76,7 +80,7 @@ class PhotoFinder:
         """
         if ".rf." in parts[-1]:  # Roboflow deals photos into splits of its own
             return False
-        own = loosely(f"{photo.collection.root or photo.collection.name}/{photo.path}").split("/")
+        own = loose_key(f"{photo.collection.root or photo.collection.name}/{photo.path}").split("/")
         shared = 0
         while shared < min(len(own), len(parts)) - 1 and own[-2 - shared] == parts[-2 - shared]:
             shared += 1
@@ -89,7 +93,7 @@ class PhotoFinder:
         splits = [next(filter(None, map(split_of, path[-2::-1])), "") for path in (parts[-4:], own[-depth:])]
         if all(splits) and splits[0] != splits[1]:
             return True
-        if named[-1] in self._collections - {loosely(photo.collection.name)}:
+        if named[-1] in self._collections - {loose_key(photo.collection.name)}:
             return not is_container(named[-1])
         # Numbered siblings, such as day1 and day2, or 100CANON and 101CANON.
         shapes = {re.sub(r"\d+", "0", folder) for folder in (named[-1], actual[-1])}
@@ -97,7 +101,7 @@ class PhotoFinder:
 
     def has(self, name: str) -> bool:
         """Whether the whole text is a photo's name."""
-        return loosely(name) in self._by_name or loosely(name) in self._by_file_name
+        return loose_key(name) in self._by_name or loose_key(name) in self._by_file_name
 
     def find(self, name: str, collection: str = "") -> Photo:
         found = self.matches(name, collection)
@@ -105,7 +109,7 @@ class PhotoFinder:
             options = " or ".join(f"{photo.collection.name}/{photo.path}" for photo in found[:3])
             raise UserError(f'Several photos are called "{name}". Write {options}.')
         if not found:
-            near = process.extractOne(loosely(name), list(self._by_name), score_cutoff=80)
+            near = process.extractOne(loose_key(name), list(self._by_name), score_cutoff=80)
             cure = f'Did you mean "{self._by_name[near[0]][0].path}"?' if near else "Check its name."
             raise UserError(f'There is no photo "{name}". {cure}')
         return found[0]

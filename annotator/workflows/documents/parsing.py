@@ -16,7 +16,7 @@ atexit.register(worker.close)
 _turn = threading.Lock()
 
 
-def parse_apart(sentences: Sequence[str]) -> list[list[Token]]:
+def parse_in_worker(sentences: Sequence[str]) -> list[list[Token]]:
     with _turn:
         parsed: list[list[Token]] = worker.call(f"{__name__}:{_parse.__name__}", sentences)
     return parsed

@@ -8,7 +8,7 @@ from pathlib import Path
 from annotator.errors import UserError, require_extra
 from annotator.exchange.output import new_file
 from annotator.progress import Progress, silent
-from annotator.workflows.documents.parsing import parse_apart
+from annotator.workflows.documents.parsing import parse_in_worker
 from annotator.workflows.documents.reading import Document
 from summarizer_core.text import (
     Pick,
@@ -95,7 +95,7 @@ def summarize_documents(
             prominence=[prominence for _, _, prominence in places],
             eta=request.eta,
             nu=request.nu,
-            parse=parse_apart,
+            parse=parse_in_worker,
             tick=lambda: progress("Summarizing", 0, 0),
         )
     except ValueError as error:

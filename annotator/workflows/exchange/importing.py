@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator.errors import UserError
+from annotator.exchange.arrays import read_embeddings
 from annotator.exchange.dataset import STUDY
 from annotator.exchange.file_kinds import kind_of
 from annotator.exchange.label_formats.reading import LABEL_FORMATS, files_in, read_label_folder, read_labels
@@ -14,11 +15,12 @@ from annotator.exchange.output import new_folder
 from annotator.exchange.text_files import unpack_zip
 from annotator.folders import cache_folder
 from annotator.progress import Progress, silent
-from annotator.store import opening, packets
+from annotator.store import embeddings, opening, packets, photos
 from annotator.store.project import Project
 from annotator.store.server import is_url
+from annotator.study.project.photo_names import PhotoFinder
+from annotator.study.wording import counted
 from annotator.workflows.exchange.dataset.importing import create_from_dataset, import_dataset
-from annotator.workflows.exchange.embeddings import import_embeddings
 from annotator.workflows.exchange.import_report import ImportOptions, ImportReport
 from annotator.workflows.exchange.label_import import import_labels
 from annotator.workflows.exchange.vote_import import import_votes
@@ -136,3 +138,33 @@ def _packet_holder(project: Project) -> str:
     """Only the holder's work goes back to the lead. Empty unless the project is a packet."""
     address = packets.address(project)
     return address.name if address else ""
+
+
+def import_embeddings(project: Project, file: Path) -> ImportReport:
+    """Replace the embeddings of each collection that the file names. It must cover all of their photos."""
+    names, vectors = read_embeddings(file)
+    listed = photos.list_photos(project)
+    finder = PhotoFinder(listed)
+    unknown = {name for name in names if not finder.matches(name)}
+    found = {
+        finder.find(name): vector for name, vector in zip(names, vectors, strict=True) if name not in unknown
+    }
+    if not found:
+        raise UserError(f'{file.name} names none of this project\'s photos. Its first name is "{names[0]}".')
+    touched = {photo.collection for photo in found}
+    if missing := [photo.path for photo in listed if photo.collection in touched and photo not in found]:
+        raise UserError(
+            f"{file.name} has no vector for {counted(len(missing), 'photo')}, such as {missing[0]}. Add them."
+        )
+    _, others = embeddings.vectors(project, [photo for photo in listed if photo.collection not in touched])
+    if len(others) and others.shape[1] != vectors.shape[1]:
+        raise UserError(
+            f"The vectors in {file.name} have {vectors.shape[1]:,} numbers, and the other collections' have "
+            f"{others.shape[1]:,}. Use one model for all, and replace them in one file."
+        )
+    embeddings.put(project, {photo.id: vector for photo, vector in found.items()})
+    report = ImportReport(
+        f"Imported embeddings for {counted(len(found), 'photo')}. They now decide how alike photos are."
+    )
+    report.add_list("Photos not in the project", unknown)
+    return report

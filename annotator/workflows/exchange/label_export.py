@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from annotator.exchange.credits import FILE_NAME, read_credits, write_credits
-from annotator.exchange.label_formats.coco import write_coco
 from annotator.exchange.label_formats.found import LabelledPhoto
+from annotator.exchange.label_formats.json_formats import write_coco
 from annotator.exchange.label_formats.open_images import write_open_images
 from annotator.exchange.label_formats.photo_folders import class_folder_names, flat_names, write_sidecar
 from annotator.exchange.label_formats.xml_formats import write_cvat

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from annotator.errors import UserError
 from annotator.exchange.pages import write_page
 from annotator.images.decoder import UnreadablePhotoError
 from annotator.images.previews import PreviewSize
@@ -16,13 +17,17 @@ from annotator.store.flags import FLAG
 from annotator.store.project import Project
 from annotator.study.gold.verification import REASONS
 from annotator.study.project.photos import Photo
-from annotator.study.wording import counted
-from annotator.workflows.exchange.dataset.leaving_work import work_lines
+from annotator.study.wording import SYMBOLS, counted
+from annotator.workflows.exchange.dataset.work_export import work_lines
 from annotator.workflows.exchange.export_options import ExportOptions
 from annotator.workflows.exchange.pseudonyms import Pseudonyms
-from annotator.workflows.exchange.report_results import gather_results
 from annotator.workflows.exchange.study_facts import GoldFacts, StudyFacts, TaskFacts
 from annotator.workflows.exchange.vote_export import left_out
+from annotator.workflows.gold.accepted import gold_lines
+from annotator.workflows.learning.evaluating import evaluate_project, last_evaluation
+from annotator.workflows.learning.mixtures import plain_name, publishable_mixtures
+from annotator.workflows.learning.mixtures_view import view_mixture
+from annotator.workflows.learning.training_data import Setup
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.previews import previews_of
 from summarizer_core import PRESENT
@@ -44,7 +49,7 @@ def export_report(project: Project, file: Path, options: ExportOptions, progress
         names = Pseudonyms(project, real_names=options.names)
         facts = StudyFacts(project, names)
         notes = _notes(project, names, facts) if options.notes else []
-    results = gather_results(project, progress)
+    results = _gather_results(project, progress)
     examples = _examples(facts.tasks)
     shown = dict.fromkeys(photo for _, golds in examples for each in golds for photo in each.photos)
     thumbnails = _thumbnails(project, list(shown)[:_MOST_THUMBNAILS], progress) if options.photos else {}
@@ -112,3 +117,63 @@ def _notes(project: Project, names: Pseudonyms, facts: StudyFacts) -> list[tuple
         for line in work_lines(project, names, facts, notes=True)
         if (text := line.body.get("note") or line.body.get("reason")) and text not in REASONS
     ]
+
+
+class ComponentFacts(NamedTuple):
+    title: str
+    label: str
+    weight: float
+    parameters: str
+
+
+class MixtureFacts(NamedTuple):
+    name: str
+    mode: str
+    note: str
+    components: list[ComponentFacts]
+
+
+class Results(NamedTuple):
+    evaluation: dict[str, Any] | None
+    """`Report.as_plain_data`."""
+    no_evaluation: str
+    """Why there is none."""
+    mixtures: Sequence[MixtureFacts]
+    notices: list[str]
+
+
+def _gather_results(project: Project, progress: Progress) -> Results:
+    """Uses the last evaluation while it is current, and else evaluates with the default settings."""
+    gold = gold_lines(project, progress)
+    kept, notices = publishable_mixtures(project, gold)
+    mixtures = [facts for each in reversed(kept) for facts in _learned_modes(project, each.name)]
+    if not gold:
+        return Results(None, "There is no gold yet to evaluate with.", mixtures, notices)
+    try:
+        evaluation = (
+            last_evaluation(project) or evaluate_project(project, Setup(), progress=progress).as_plain_data()
+        )
+    except UserError as error:
+        return Results(None, "No evaluation could be run.", mixtures, [*notices, f"Not evaluated: {error}"])
+    return Results(evaluation, "", mixtures, notices)
+
+
+def _learned_modes(project: Project, name: str) -> list[MixtureFacts]:
+    """The modes that were learned in this project, each with its heaviest components first."""
+    view = view_mixture(project, name)
+    found = []
+    for mode in view.as_kept().training.get("results", {}):
+        mixture = view.modes[mode]
+        components = [
+            ComponentFacts(
+                plain_name(part.name),
+                label,
+                part.weight,
+                ", ".join(f"{SYMBOLS[each]} {getattr(part, each):.2f}" for each in part.traits.parameters),
+            )
+            for label, part in zip(mixture.labels, mixture.components, strict=True)
+        ]
+        found.append(
+            MixtureFacts(name, mode, view.notes[mode], sorted(components, key=lambda each: -each.weight))
+        )
+    return found

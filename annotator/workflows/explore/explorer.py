@@ -154,7 +154,7 @@ class Explorer:
         """Reuse an `earlier` explorer's features if they have not changed. Barring is never reused."""
         self.collection_data = collection_data
         self._features: dict[object, CollectionFeatures] = {}
-        if earlier and collection_data.take_over(earlier.collection_data) and not self.has_embeddings:
+        if earlier and collection_data.reuse_from(earlier.collection_data) and not self.has_embeddings:
             self._features = earlier._features
         self._has_siglip = SIGLIP in settings.labellers(collection_data.project)
         self.bar = lru_cache(maxsize=8)(collection_data.bar)

@@ -57,7 +57,7 @@ def suspicion_notices(project: Project) -> list[str]:
         image
         for task, summaries in gold_summaries(project)
         for bar in task.bars
-        if bar.ground is BarReason.SUSPECTED
+        if bar.reason is BarReason.SUSPECTED
         for picks in summaries
         for image in bar.image_ids.intersection(picks)
     }

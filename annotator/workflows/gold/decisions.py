@@ -38,7 +38,7 @@ def open_questions(project: Project, review: GoldReview) -> list[Question]:
     for task, on_record, *_ in review.tasks:
         for assessed in on_record:
             for image_id in assessed.at_issue if assessed.status is SummaryStatus.HELD else ():
-                reasons = {bar.concept: bar.reason for bar in task.bars_on(image_id)}
+                reasons = {bar.concept: bar.explanation for bar in task.bars_on(image_id)}
                 for concept in task.private if _doubters(assessed) else reasons:
                     held[image_id, concept, reasons.get(concept, "")].append(assessed)
     vocabulary = concepts.vocabulary(project)
@@ -64,7 +64,7 @@ def _question(
 ) -> Question | None:
     """The question about one photo and concept, or None if the lead has answered it."""
     names = vocabulary.names_covered(vocabulary.resolve(concept))
-    votes, rulings = labels.said_of(project, photos.copy_ids(project, photo))
+    votes, rulings = labels.labels_and_rulings_of(project, photos.copy_ids(project, photo))
     seen = [(vote, name) for vote in votes for name in vote.yes & names]
     claims = {(photo, concept), *((photo._replace(id=vote.image_id), name) for vote, name in seen)}
     overruled = {(photo._replace(id=each.image_id), each.concept) for each in rulings if not each.present}

@@ -13,7 +13,7 @@ from annotator.store.project import Project
 from annotator.study.gold.tasks import MAX_SIZE, Task
 from annotator.study.gold.verification import Picks, Verdict
 from annotator.study.project.people import Role, name_key
-from annotator.study.project.photo_names import PhotoFinder, loosely
+from annotator.study.project.photo_names import PhotoFinder, loose_key
 from annotator.study.project.photos import Photo
 from annotator.study.wording import counted
 from annotator.workflows.gold.record import GoldRecord
@@ -107,9 +107,9 @@ def _store(project: Project, lines: Sequence[tuple[Task, tuple[int, ...], GoldLi
         for name, accepted in line.verdicts.items():
             said |= {(task_id, subject, verifiers[name].id): accepted for subject in subjects}
     report.summaries = len(entries)
-    standing = {(each.summary_id, each.verifier_id): each for each in summaries.list_verdicts(project)}
+    current = {(each.summary_id, each.verifier_id): each for each in summaries.list_verdicts(project)}
     for (task_id, summary_id, verifier_id), accepted in said.items():
-        before = standing.get((summary_id, verifier_id))
+        before = current.get((summary_id, verifier_id))
         if before is None or (before.imported and before.accepted != accepted):
             verdict = Verdict(summary_id, verifier_id, accepted, imported=True)
             entries.append(summaries.verdict_entry(task_id, verdict))
@@ -122,7 +122,7 @@ class _NameResolver:
     """Turns a line's names into the project's collections, photos and concepts."""
 
     def __init__(self, project: Project) -> None:
-        self._collections = {loosely(each.name): each for each in photos.all_collections(project)}
+        self._collections = {loose_key(each.name): each for each in photos.all_collections(project)}
         self._finder = PhotoFinder(photos.list_photos(project))
         self._vocabulary = concepts.vocabulary(project)
         self._found: dict[tuple[str, str], tuple[int, int]] = {}
@@ -157,7 +157,7 @@ class _NameResolver:
         """`place` is a collection's name, its folder's path, or a folder within a collection."""
         if not place:
             return self._finder.find(name)
-        for spelling in (loosely(place), loosely(place).rstrip("/").rpartition("/")[2]):
+        for spelling in (loose_key(place), loose_key(place).rstrip("/").rpartition("/")[2]):
             if spelling in self._collections:
                 return self._finder.find(name, self._collections[spelling].name)
         if self._finder.has(within := f"{place}/{name}"):

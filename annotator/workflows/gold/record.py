@@ -33,7 +33,7 @@ from annotator.workflows.derived import (
 from annotator.workflows.project.collection_data import CollectionData
 
 
-class Bars:
+class BarFinder:
     """Finds the barred photos of a collection's tasks, asking the privacy rule once for each concept."""
 
     def __init__(self, collection_data: CollectionData) -> None:
@@ -41,11 +41,11 @@ class Bars:
         self._ids = np.array([photo.id for photo in collection_data.photos], dtype=int)
         self._by_concept: dict[str, list[Bar]] = {}
 
-    def onto(self, task: Task) -> Task:
+    def with_bars(self, task: Task) -> Task:
         for name in set(task.private) - self._by_concept.keys():
             self._by_concept[name] = self._ask(name)
         found = [bar for name in task.private for bar in self._by_concept[name]]
-        return replace(task, bars=tuple(sorted(found, key=lambda bar: list(BarReason).index(bar.ground))))
+        return replace(task, bars=tuple(sorted(found, key=lambda bar: list(BarReason).index(bar.reason))))
 
     def _ask(self, name: str) -> list[Bar]:
         barring = self._collection_data.bar([name])
@@ -55,11 +55,11 @@ class Bars:
             ruled = privacy.bar(rulings_alone, [evidence.vocabulary.resolve(name)]).labelled
         left = barring.barred.copy()
         found = []
-        for ground, flags in zip(
+        for reason, flags in zip(
             BarReason, (ruled, barring.labelled, barring.suspected, barring.barred), strict=True
         ):
             if image_ids := frozenset(self._ids[left & flags].tolist()):
-                found.append(Bar(name, ground, image_ids))
+                found.append(Bar(name, reason, image_ids))
             left &= ~flags
         return found
 
@@ -84,7 +84,7 @@ def _bar_tasks(project: Project, collection_id: int) -> list[Task]:
         return listed
     group_of = dict(near_duplicate_groups(project, collection_id))
     data.groups = np.array([group_of.get(photo.id, -photo.id) for photo in data.photos], np.intp)
-    return list(map(Bars(data).onto, listed))
+    return list(map(BarFinder(data).with_bars, listed))
 
 
 _GROUP_SOURCES = ("tasks", "signals", *PHOTOS, *SCORES)

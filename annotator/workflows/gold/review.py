@@ -21,7 +21,7 @@ class TaskReview(NamedTuple):
     task: Task
     on_record: list[Assessment]
     """The current summaries, and earlier ones that have verdicts. Those that passed come first."""
-    standing: list[Assessment]
+    summaries: list[Assessment]
     """People's current summaries or, while there are none, the simulated ones."""
     gold: int
     overlap: Overlap | None
@@ -50,16 +50,16 @@ def _review_tasks(project: Project, collection_id: int) -> list[TaskReview]:
         kept = [each for each in record.by_task[task.id] if each.summary.current or each.verdicts]
         kept.sort(key=lambda each: (order.index(each.status), each.summary.author_id))
         human = record.answers(task)
-        standing = human or [each for each in kept if each.summary.current]
+        summaries = human or [each for each in kept if each.summary.current]
         members = sum(not record.people[each.summary.author_id].guest for each in human)
         picking = max(0, held[task.id] - members) + sum(map(record.is_sent_back, human))
         statuses = Counter(each.status for each in human)
-        agreement = overlap(task, standing, len(record.usable))
+        agreement = overlap(task, summaries, len(record.usable))
         reviews.append(
             TaskReview(
                 task,
                 kept,
-                standing,
+                summaries,
                 statuses[SummaryStatus.PASSED],
                 agreement,
                 _outstanding(picking, statuses),

@@ -63,7 +63,7 @@ class _Planner:
         barred = {(each.summary.task_id, v.verifier_id) for each in human for v in each.verdicts}
         barred = barred if record.protocol.separate_roles else set()
         for task_id, wanted in needed.items():
-            barred |= self._relief(Role.SUMMARIZER, task_id, task_id, wanted, done, barred)
+            barred |= self._relieved_people(Role.SUMMARIZER, task_id, task_id, wanted, done, barred)
         held = self.shares.picking
         # A draft counts if its author holds the task, or if the task's shares were never stored.
         stored = {task_id for task_id, _ in held}
@@ -91,10 +91,10 @@ class _Planner:
             done.update((item, verdict.verifier_id) for verdict in verdicts)
             if protocol.separate_roles:
                 barred.add((item, summary.author_id))
-            barred |= self._relief(Role.VERIFIER, summary.task_id, item, needed[item], done, barred)
+            barred |= self._relieved_people(Role.VERIFIER, summary.task_id, item, needed[item], done, barred)
         return share(needed, self._team(Role.VERIFIER), held=held, done=done, barred=barred), done
 
-    def _relief(
+    def _relieved_people(
         self,
         role: Role,
         task_id: int,

@@ -11,7 +11,7 @@ from annotator.study.gold.task_design import SLOTS, Slot, TaskDesigner
 from annotator.study.gold.tasks import DEFAULT_SIZE, Task
 from annotator.study.project.photos import Collection, Photo
 from annotator.study.wording import counted
-from annotator.workflows.gold.record import Bars
+from annotator.workflows.gold.record import BarFinder
 from annotator.workflows.project.collection_data import CollectionData
 
 
@@ -42,7 +42,7 @@ class TaskPlanner:
             image_ids,
             collection_data.features,
             collection_data.vocabulary,
-            Bars(collection_data).onto,
+            BarFinder(collection_data).with_bars,
         )
 
     def propose_all(self, size: int = DEFAULT_SIZE) -> list[Proposal]:

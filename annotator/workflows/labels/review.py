@@ -12,7 +12,7 @@ from annotator.store.project import Project
 from annotator.study.labels.consensus import State
 from annotator.study.labels.label_editing import LabelEditor
 from annotator.study.labels.label_sheet import Ints
-from annotator.study.project.photo_names import loosely
+from annotator.study.project.photo_names import loose_key
 from annotator.study.project.photos import Collection, Photo
 from annotator.workflows.labels import consensus
 from annotator.workflows.project.unsaved_work import appending
@@ -79,7 +79,7 @@ class LabelReview:
         self._editor, self._history = LabelEditor(vocabulary), vocabulary.history
         self._names = {person.id: person.name for person in team}
         self._photos = {photo.id: photo for photo in photos.list_photos(project, collection)}
-        self._paths = {image_id: loosely(photo.path) for image_id, photo in self._photos.items()}
+        self._paths = {image_id: loose_key(photo.path) for image_id, photo in self._photos.items()}
         found, votes = self.consensus, self.consensus.votes
         self._by_pair = np.lexsort((votes.person, votes.pair))
         self._starts = np.concatenate([[0], np.cumsum(votes.voters)])
@@ -99,8 +99,8 @@ class LabelReview:
     def pairs(self, selection: LabelFilter, search: str = "") -> Ints:
         """Most doubtful first. `search` is part of a concept's name or of a photo's."""
         votes, chosen = self.consensus.votes, self._within & self._selections[selection]
-        if wanted := loosely(search):
-            codes = [code for code, name in enumerate(votes.concepts) if wanted in loosely(name)]
+        if wanted := loose_key(search):
+            codes = [code for code, name in enumerate(votes.concepts) if wanted in loose_key(name)]
             image_ids = [image_id for image_id, path in self._paths.items() if wanted in path]
             chosen &= np.isin(votes.concept, codes) | np.isin(votes.image, image_ids)
         return self._order.compress(chosen[self._order])

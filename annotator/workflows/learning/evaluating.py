@@ -1,18 +1,24 @@
 """Evaluates mixtures and measures on a project's gold, in the form of the paper's tables."""
 
+import hashlib
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from annotator.errors import UserError
 from annotator.exchange.latex import latex_table
+from annotator.exchange.output import new_file
 from annotator.exchange.tables import write_rows
+from annotator.folders import cache_folder
 from annotator.progress import Progress, silent
+from annotator.store import revisions
 from annotator.store.project import Project
 from annotator.study.explore.request import DEFAULT_MODEL
-from annotator.workflows.learning import last_evaluation
 from annotator.workflows.learning.mixtures_view import view_mixture
 from annotator.workflows.learning.training_data import Amount, Conditions, Setup, gather
 from summarizer_core.evaluation import ABLATION, MIXTURE, Evaluation, Row, evaluate, model_score
@@ -32,6 +38,7 @@ _CSV_HEADER = (
     "epochs",
     "seed",
 )
+_NO_EFFECT = ("assignments", "mixtures")
 
 
 @dataclass(frozen=True)
@@ -145,7 +152,7 @@ def evaluate_project(
     project: Project, setup: Setup, compare: Sequence[str] = (), *, progress: Progress = silent
 ) -> Report:
     """Evaluate each mode. `compare` names mixtures to score as they are, beside the default."""
-    inputs = last_evaluation.inputs_of(project)
+    inputs = _inputs_of(project)
     views = {view.name: view for view in (view_mixture(project, name) for name in (DEFAULT_MODEL, *compare))}
     results = []
     for mode, group in gather(project, setup, progress).items():
@@ -164,5 +171,32 @@ def evaluate_project(
         lone = any(len(example.references) == 1 for example in group.examples)
         results.append(ModeResult(evaluation, group.amount, group.conditions, lone))
     report = Report(setup, results)
-    last_evaluation.put(project, inputs, report.as_plain_data())
+    _cache_evaluation(project, inputs, report.as_plain_data())
     return report
+
+
+def _inputs_of(project: Project) -> dict[str, object]:
+    """A value that changes whenever the project changes in a way that could alter its evaluation."""
+    topics = revisions.by_topic(project)
+    return {"version": version("pickset")} | {
+        topic: number for topic, number in topics.items() if not topic.startswith(_NO_EFFECT)
+    }
+
+
+def _cache_evaluation(project: Project, inputs: dict[str, object], results: dict[str, Any]) -> None:
+    """Cache the results for the report. `inputs` must have been read before the evaluation began."""
+    with suppress(OSError), new_file(_cache_file(project), replace=True) as draft:  # it can be run again
+        draft.write_text(json.dumps({"inputs": inputs, "results": results}), encoding="utf-8")
+
+
+def last_evaluation(project: Project) -> dict[str, Any] | None:
+    """Return the cached evaluation. None if this computer has none, or the project has changed since."""
+    with suppress(OSError, ValueError):
+        cached = json.loads(_cache_file(project).read_bytes())
+        return cached["results"] if cached["inputs"] == _inputs_of(project) else None
+    return None
+
+
+def _cache_file(project: Project) -> Path:
+    name = hashlib.sha256(project.location.encode(errors="replace")).hexdigest()
+    return cache_folder("evaluations") / f"{name}.json"

@@ -11,7 +11,7 @@ from annotator.store.backups import Backup, back_up
 from annotator.store.project import Project
 
 
-def back_up_in_passing(project: Project, reason: str, notify: Notify) -> None:
+def try_back_up(project: Project, reason: str, notify: Notify) -> None:
     """Make a backup. A failure is reported, but does not raise."""
     try:
         back_up(project, reason)

@@ -37,7 +37,7 @@ class CollectionData:
         self._revisions = revisions.by_collection(project, revisions.WHOLE_PROJECT)[revisions.WHOLE_PROJECT]
         self._kept_tables: list[ScoreTable] | None = None
 
-    def take_over(self, earlier: "CollectionData") -> bool:
+    def reuse_from(self, earlier: "CollectionData") -> bool:
         """Reuse an earlier reading's scores if they still hold, and say whether the features are the same."""
         changed = {topic for topic, _ in self._revisions.items() ^ earlier._revisions.items()}
         if changed.intersection(SCORES) or self.photos != earlier.photos:
@@ -116,7 +116,7 @@ class CollectionData:
     def human_evidence(self) -> privacy.Evidence:
         """The evidence for privacy, without the models'."""
         copies = photos.outside_copies(self.project, self._collection_id)
-        said, ruled = labels.said_of(self.project, list(copies))
+        said, ruled = labels.labels_and_rulings_of(self.project, list(copies))
         if said or concept_changes.history(self.project):
             sheet = labels.current_sheet(
                 self.project,

@@ -13,7 +13,7 @@ from annotator.images.other_files import SIDECAR, PassedOver, by_kind
 from annotator.progress import Progress, silent
 from annotator.store import photos, withdrawals
 from annotator.store.project import Project, StoreError
-from annotator.study.project.photo_names import loosely
+from annotator.study.project.photo_names import loose_key
 from annotator.study.project.photos import Collection
 from annotator.study.wording import counted
 from annotator.workflows.project.file_changes import measure_signals, read_changes
@@ -48,8 +48,8 @@ def relink(project: Project, collection: Collection, folder: Path, progress: Pro
     """Point a collection at the place to which its folder has moved, and `refresh`."""
     root = folder.resolve()
     # Copying between systems can change the letter case or the Unicode form of every name.
-    known = {loosely(record.path) for record in photos.file_records(project, collection)}
-    if known.isdisjoint(map(loosely, _photo_paths(root, progress))):
+    known = {loose_key(record.path) for record in photos.file_records(project, collection)}
+    if known.isdisjoint(map(loose_key, _photo_paths(root, progress))):
         raise UserError(f'{root} holds none of the photos of "{collection.name}". Choose the folder itself.')
     photos.set_root(project, collection, str(root))
     return refresh(project, progress)

@@ -88,7 +88,7 @@ def study_overview(project: Project) -> StudyOverview:
         for key, count in counts.items()
         for person_id, done, total, seconds in count["shares"]
     ]
-    paces = _SecondsAnItem(shares, {person.id for person in team if not person.simulated})
+    paces = _SecondsPerItem(shares, {person.id for person in team if not person.simulated})
     labelled = {key: Completion(scored, total) for key, scored, total in photo_counts(project)}
     parts: defaultdict[tuple[int, Role], dict[int, Completion]] = defaultdict(dict)
     for share in shares:
@@ -153,7 +153,7 @@ def study_overview(project: Project) -> StudyOverview:
     return StudyOverview(protocol, progress_rows, whole, inbox, method, texts, accuracy, named, out)
 
 
-class _SecondsAnItem:
+class _SecondsPerItem:
     """Seconds for one item: the person's own, or else the team's, or else a guess."""
 
     def __init__(self, shares: list[Share], real: set[int]) -> None:

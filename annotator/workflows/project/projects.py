@@ -16,7 +16,7 @@ from annotator.store import concepts, opening, people, photos, scores, server, s
 from annotator.store.project import Project
 from annotator.study.labels.vocabulary import Vocabulary
 from annotator.study.project.people import SOLO, Protocol, Role
-from annotator.study.project.photo_names import loosely
+from annotator.study.project.photo_names import loose_key
 from annotator.study.project.photos import Collection, SkippedFile
 from annotator.workflows.project.folders import add_folders
 
@@ -106,7 +106,7 @@ def folder_project(folder: Path) -> Path:
 def find_collection(project: Project, name: str) -> Collection:
     known = photos.all_collections(project)
     for collection in known:
-        if loosely(collection.name) == loosely(name):
+        if loose_key(collection.name) == loose_key(name):
             return collection
     raise UserError(f'There is no collection "{name}". Choose from: {", ".join(c.name for c in known)}.')
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from annotator.store import consensus as stored
 from annotator.store import flags, labels, people, photos, settings, work
 from annotator.study.project.people import Role
-from annotator.workflows.demo.simulated_work import add_simulated_annotators
+from annotator.workflows.demo.demo import add_simulated_annotators
 from annotator.workflows.project import folders
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.instructions import instructions

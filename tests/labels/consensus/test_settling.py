@@ -7,7 +7,7 @@ from annotator.store import consensus as stored
 from annotator.study.explore.features import with_labels
 from annotator.study.labels.photo_labels import PhotoLabels, Settled
 from annotator.study.project.people import Role
-from annotator.workflows.demo.simulated_work import add_simulated_annotators
+from annotator.workflows.demo.demo import add_simulated_annotators
 from annotator.workflows.labels import consensus
 from annotator.workflows.labels.agreement import measure_agreement
 from annotator.workflows.project.collection_data import CollectionData

@@ -5,7 +5,7 @@ import pytest
 
 from annotator.progress import CancelledError
 from annotator.store import concepts, labels, people, work
-from annotator.workflows.demo.simulated_work import add_simulated_annotators
+from annotator.workflows.demo.demo import add_simulated_annotators
 from annotator.workflows.exchange.vote_import import import_votes
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.projects import create_project

@@ -71,7 +71,7 @@ def test_the_ledger_numbers_entries_and_stores_each_once(project, ann):
         project, [replace(said(project, ann, "fish"), sequence=50), said(project, ann, "cat", imported=True)]
     )
     assert [each.yes for each in labels.current_labels(project)] == [{"fish", "cat"}]
-    assert work.counting(work.history(project))[0].sequence == 50
+    assert work.latest_entries(work.history(project))[0].sequence == 50
     people.withdraw(project, ann)
     assert work.history(project) == labels.current_labels(project) == []
 

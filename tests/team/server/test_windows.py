@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annotator.gui.dialogs.connecting import ConnectDialog
+from annotator.gui.dialogs.opening import ConnectDialog
 from annotator.gui.runtime import change_watcher
 from annotator.gui.runtime.preferences import recent_projects
 from annotator.gui.shell.main_window import MainWindow

@@ -156,23 +156,23 @@ class DocumentsWorkspace(Workspace):
             self.empty.say(
                 "Summarize documents", detail, ("Add files…", lambda: self._choose_files(self.sources))
             )
-            self._turn_to(self.empty)
+            self._switch_page(self.empty)
 
     def _show(self, outcome: DocumentSummary | str) -> None:
         if isinstance(outcome, str):
             self.empty.say("No summary", outcome, ("Try again", self._changed))
-            self._turn_to(self.empty)
+            self._switch_page(self.empty)
             return
         self._set_result(outcome)
-        self._turn_to(self._columns)
+        self._switch_page(self._columns)
         self.status.setText(f"{counted(outcome.summary.words, 'word')} · {outcome.summary.method}")
         self.notices.say(" ".join(outcome.summary.notices))
         self.scores.setText("\n".join(outcome.score_lines) or "Score it against other summaries, with ROUGE.")
         self.summary.show_passages(outcome.passages)
 
-    def _turn_to(self, page: QWidget) -> None:
+    def _switch_page(self, page: QWidget) -> None:
         """Change the page, but leave the focus in the controls if the user is typing there."""
-        self._pages.turn_to(page, take_focus=self.hasFocus())
+        self._pages.show_page(page, take_focus=self.hasFocus())
 
     def _set_result(self, result: DocumentSummary | None) -> None:
         self.result = result

@@ -1,14 +1,18 @@
-"""The details of a summary: each measure's gain, a map of the collection, and the effect of η and ν."""
+"""The tabs that explain a summary: why a photo was picked, the gains, a map, and the effect of η and ν."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.runtime.background import Latest, OnError
+from annotator.gui.runtime.photo_loader import PhotoLoader
 from annotator.gui.widgets.basics import column, label, panel, row
+from annotator.gui.widgets.grid_layout import Arrangement
+from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.explore.charts import CurveChart, GainBars
 from annotator.gui.workspaces.explore.scatter_plot import Layer, Points, ScatterPlot, Shape
@@ -16,12 +20,35 @@ from annotator.study.wording import SYMBOLS
 from annotator.workflows.explore import insights
 from annotator.workflows.explore.collection_features import CollectionFeatures
 from annotator.workflows.explore.explorer import Explorer, PhotoSummary
-from annotator.workflows.explore.insights import Curves, ParameterRole
+from annotator.workflows.explore.insights import Curves, ParameterRole, PickReasons, reasons
 from annotator.workflows.learning.mixtures import plain_name
 from summarizer_core.measures import Parameter
 
 _CURVE_VALUES = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5)
 _STILL_MS = 150
+
+
+class ReasonsPanel(QWidget):
+    def __init__(self, loader: PhotoLoader, on_error: OnError) -> None:
+        super().__init__()
+        self.heading, self.text = label(role="heading"), label(wrap=True)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.strip = PhotoGrid(loader, "The photos that it stands for", Arrangement.STRIP)
+        self.strip.always_shows_current = False
+        self.setLayout(
+            row(panel(column(self.heading, (self.text, 1), spacing=2), width=38 * GAP), (self.strip, 1))
+        )
+        self._reasons: Latest[PickReasons | None] = Latest(self, self._show, on_error)
+
+    def explain(self, result: PhotoSummary | None, place: int) -> None:
+        has_pick = result is not None and place < len(result.photos)
+        self._reasons.request(partial(reasons, result, place) if result and has_pick else lambda: None)
+
+    def _show(self, found: PickReasons | None) -> None:
+        self.heading.setText(found.headline if found else "")
+        self.text.setText("\n".join(found.details) if found else "")
+        self.strip.set_photos(found.stands_for if found else [])
+        self.strip.set_current(0)
 
 
 class PhotoMap(ScatterPlot):

@@ -1,14 +1,18 @@
-"""The tabs under the summary. They explain it, compare it, and show the whole collection."""
+"""The tabs under the summary, and the buttons that act on one photo in it or under All photos."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QToolButton, QWidget
 
 from annotator.gui.widgets.basics import icon_button, named, panel, row
 from annotator.gui.widgets.keys import add_key, cycle
+from annotator.gui.widgets.photo_grid import PhotoGrid
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.explore.all_photos import AllPhotos
+from annotator.study.project.photos import Photo
 
 _LOW_PANEL, _TALL_PANEL = 17 * GAP, 31 * GAP
 
@@ -50,7 +54,7 @@ class SummaryWithPanels(QSplitter):
     def is_open(self, content: QWidget) -> bool:
         return self.tabs.currentWidget().isAncestorOf(content)
 
-    def turn_to(self, content: QWidget) -> None:
+    def show_page(self, content: QWidget) -> None:
         self.tabs.setCurrentIndex(next(at for at in range(self.tabs.count()) if self._holds(at, content)))
 
     def _holds(self, tab: int, content: QWidget) -> bool:
@@ -69,5 +73,28 @@ class SummaryWithPanels(QSplitter):
         self.filled.emit(filling)
         self._all_photos.set_tile_width(176 if filling else 120)
         if filling:
-            self.turn_to(self._all_photos)
+            self.show_page(self._all_photos)
             self._all_photos.setFocus()
+
+
+class PhotoTool(NamedTuple):
+    icon: str
+    text: str
+    act: Callable[[Photo], object]
+
+
+def add_photo_tools(
+    tools: Mapping[str, PhotoTool], summary: PhotoGrid, all_photos: PhotoGrid
+) -> list[QToolButton]:
+    """Give both grids each tool's key, and return buttons that act on the grid in use."""
+
+    def use(tool: PhotoTool, grid: PhotoGrid | None = None) -> None:
+        in_use = all_photos if all_photos.hasFocus() or not summary.isVisible() else summary
+        if photo := (grid or in_use).current_photo:
+            tool.act(photo)
+
+    for grid in (summary, all_photos):
+        grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for key, tool in tools.items():
+            add_key(grid, key, tool.text, partial(use, tool, grid), repeats=False)
+    return [icon_button(tool.icon, f"{tool.text} ({key})", partial(use, tool)) for key, tool in tools.items()]

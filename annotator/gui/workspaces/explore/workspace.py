@@ -19,18 +19,16 @@ from annotator.gui.workspaces.explore.all_photos import AllPhotos
 from annotator.gui.workspaces.explore.comparison import Comparison
 from annotator.gui.workspaces.explore.controls import SummaryControls
 from annotator.gui.workspaces.explore.editor import AlternativesDialog, SummaryEditor
-from annotator.gui.workspaces.explore.insights import Insights
+from annotator.gui.workspaces.explore.insights import Insights, ReasonsPanel
 from annotator.gui.workspaces.explore.labelling_progress import (
     UPDATE_KEY,
     LabellingBanner,
     LabellingProgressView,
 )
-from annotator.gui.workspaces.explore.panels import SummaryWithPanels
-from annotator.gui.workspaces.explore.photo_tools import PhotoTool, add_photo_tools
+from annotator.gui.workspaces.explore.panels import PhotoTool, SummaryWithPanels, add_photo_tools
 from annotator.gui.workspaces.explore.phrase_reader import PhraseReader
 from annotator.gui.workspaces.explore.playground import Playground
 from annotator.gui.workspaces.explore.privacy_check import CHECK_KEY, PrivacyCheck
-from annotator.gui.workspaces.explore.reasons import ReasonsPanel
 from annotator.gui.workspaces.explore.summary_panel import SummaryPanel
 from annotator.study.explore.request import SummaryRequest
 from annotator.study.project.photos import Photo
@@ -193,7 +191,7 @@ class ExploreWorkspace(ProjectWorkspace):
         self.exploration, self.result = exploration, None
         self.labelling.follow(exploration)
         ready = exploration.unlabelled < len(exploration.photos)
-        self._pages.turn_to(self._main if ready else self.waiting)
+        self._pages.show_page(self._main if ready else self.waiting)
         if not ready:
             self.waiting.show_photos(exploration.photos)
             return
@@ -203,7 +201,7 @@ class ExploreWorkspace(ProjectWorkspace):
         self._ask()
 
     def _load_failed(self, reason: str) -> None:
-        self.say_unread(self.empty, reason)
+        self.show_read_error(self.empty, reason)
         self._ask()
 
     def _request_changed(self) -> None:
@@ -326,7 +324,7 @@ class ExploreWorkspace(ProjectWorkspace):
 
     def _pin(self) -> None:
         self.comparison.pin(self.result)
-        self.panels.turn_to(self.comparison)
+        self.panels.show_page(self.comparison)
 
     def _open_playground(self) -> None:
         Playground(self).open()

@@ -35,7 +35,7 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         self.pages = Pages(self, self.empty, self.content)
         self.setLayout(self.pages)
         self._reading: Latest[tuple[Collection, Work, str]] = Latest(
-            self, self._arrived, partial(self.say_unread, self.empty)
+            self, self._arrived, partial(self.show_read_error, self.empty)
         )
         self._looking: Latest[Collection | None] = Latest(self, self._offer, session.activity.fail)
         self._onward: ButtonAction | None = None
@@ -66,7 +66,7 @@ class AssignedWorkspace(ProjectWorkspace, Generic[Work]):
         """Go back to what is stored, after an edit was refused."""
         self.collection = None
         self.empty.say("")
-        self.pages.turn_to(self.empty)
+        self.pages.show_page(self.empty)
         self.session.writes.when_stored(self.refresh)
 
     def is_idle(self) -> bool:

@@ -84,7 +84,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
         self._stopwatch, self._seconds = Stopwatch(), 0.0
         self.title = shrinkable(label(role="heading", wrap=True))
         self.simulated = label("Simulated: a program made this summary", "danger")
-        self.position, self.standing = label(role="faint"), shrinkable(label())
+        self.position, self.own_verdict = label(role="faint"), shrinkable(label())
         self.picks = PhotoGrid(session.loader, "The summary", Arrangement.FITTED)
         self.picks.tile_of = self._pick_tile
         self.context = PhotoGrid(session.loader, "The collection")
@@ -105,14 +105,14 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
             (self.picks, 3),
             self.context_title,
             (self.context, 5),
-            row(*left, (self.standing, 1), self.reject_button, self.accept_button),
+            row(*left, (self.own_verdict, 1), self.reject_button, self.accept_button),
             margin=(2 * GAP, GAP, 2 * GAP, GAP),
         )
         self.content.setLayout(layout)
         self.content.setFocusProxy(self.picks)
         # Painted last, so that the loader, which serves the latest request first, starts with the picks.
         self.picks.raise_()
-        self.standing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.own_verdict.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._connect()
 
     @property
@@ -121,13 +121,13 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
 
     def show_work(self, work: Verifying, *, same_collection: bool) -> None:
         if same_collection and work.queue.summaries and self.queue.summaries:
-            work.queue.take_over(self.queue)
+            work.queue.carry_on_from(self.queue)
         self.work, self._task = work, None
         if work.queue.summaries:
             self._show_summary()
         else:
             self._say_why_nothing_is_left("Nothing to verify in this collection")
-        self.pages.turn_to(self.content if work.queue.summaries else self.empty)
+        self.pages.show_page(self.content if work.queue.summaries else self.empty)
 
     def accept(self) -> None:
         self._give(self.queue.current.id, accepted=True, reason="")
@@ -211,7 +211,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
         self.simulated.setVisible(summary.simulated)
         self.position.setText(f"{queue.place + 1:,} of {len(queue.summaries):,}  ·  {queue.left:,} left")
         verdict = queue.verdicts.get(summary.id)
-        self.standing.setText(f"Your verdict: {verdict.worded}" if verdict else "")
+        self.own_verdict.setText(f"Your verdict: {verdict.worded}" if verdict else "")
         self.undo_button.setEnabled(queue.can_undo)
         coming = [photos[image] for at in queue.coming(_PREFETCHED) for image in queue.summaries[at].images]
         self.session.loader.prefetch(coming, PreviewSize.THUMBNAIL)

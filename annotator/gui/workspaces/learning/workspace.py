@@ -63,7 +63,7 @@ class LearnWorkspace(ProjectWorkspace):
             self,
             "Ctrl+PgDown",
             "Mixtures or evaluation",
-            lambda: self._turn_to(1 - self.pages.currentIndex()),
+            lambda: self._switch_page(1 - self.pages.currentIndex()),
         )
         for box in self.form.modes.values():
             box.toggled.connect(self._enable)
@@ -105,7 +105,7 @@ class LearnWorkspace(ProjectWorkspace):
         self.cancel_button.setVisible(self.job is not None)
         self.cancel_button.setEnabled(self.job is not None)
 
-    def _turn_to(self, page: int) -> None:
+    def _switch_page(self, page: int) -> None:
         self.pages.setCurrentIndex(page)
         self.pages.currentWidget().setFocus()
 
@@ -122,7 +122,7 @@ class LearnWorkspace(ProjectWorkspace):
             self.session.activity.notify(f"Kept as “{kept.name}”. Choose it in Explore.")
             self.session.announce_change()
 
-        self._turn_to(0)
+        self._switch_page(0)
         self.mixtures.follow_training(scores, setup.recipe.epochs)
         self._run(
             "Training",

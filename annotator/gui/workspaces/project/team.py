@@ -83,7 +83,7 @@ class Team(QWidget):
     def toggle_share(self) -> None:
         if not (person := self.person):
             return
-        if person.standing == "active":
+        if person.status == "active":
             self._change(
                 partial(people.drop_out, person=person),
                 f"{person.name} keeps their finished work. The rest has moved to the others.",
@@ -120,5 +120,5 @@ class Team(QWidget):
 
     def _name_button(self) -> None:
         if person := self.person:
-            self.share_button.setText("Drop out" if person.standing == "active" else "Give a share")
+            self.share_button.setText("Drop out" if person.status == "active" else "Give a share")
             self.share_button.setEnabled(not person.simulated)

@@ -129,16 +129,16 @@ class OverviewWorkspace(ProjectWorkspace):
     def _show_progress(self) -> None:
         if not (self.study_overview and self.collections.chosen):
             return
-        chosen, standing = self.collections.chosen
+        chosen, progress = self.collections.chosen
         collection, step = self.study_overview.next_step(chosen)
         is_running = step.stage is Stage.LABEL and self.session.labelling
         text = "Photos are being labelled. You can add people meanwhile." if is_running else step.text
         self.step_text.setText(text if chosen else f"{collection.name}: {text}")
         self.step_button.setText("" if is_running else self._step_name(step))
         self.step_button.setVisible(bool(self.step_button.text()))
-        self.work_left.setText(f"{standing.work_left()}   ·   {self.study_overview.protocol.title}")
+        self.work_left.setText(f"{progress.work_left()}   ·   {self.study_overview.protocol.title}")
         self.team.set_workloads(
-            standing.people,
+            progress.people,
             chosen.name if chosen and self.collections.count > 1 else "",
             is_lean=self.study_overview.protocol.is_lean,
         )

@@ -1,6 +1,6 @@
 """Writing a project as a data-set folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -9,24 +9,26 @@ from annotator.exchange.credits import Credit, write_credits
 from annotator.exchange.dataset import study as files
 from annotator.exchange.dataset.croissant import write_croissant
 from annotator.exchange.dataset.hugging_face import write_tables
-from annotator.exchange.dataset.scores import scores_name, write_scores
+from annotator.exchange.dataset.models import scores_name, write_embeddings, write_scores
 from annotator.exchange.dataset.study import ConceptRow, PhotoRow, Study, TaskLine, file_hash
 from annotator.exchange.dataset.work import write_work
 from annotator.exchange.gold import GoldLine, write_gold
+from annotator.exchange.json_files import write_json_lines
 from annotator.exchange.pages import write_page
 from annotator.exchange.photo_copies import copy_names, write_copies
 from annotator.progress import Progress
-from annotator.store import concepts, photos, scores
+from annotator.store import concepts, embeddings, photos, scores
 from annotator.store.project import Project
+from annotator.study.project.photos import Photo
 from annotator.study.wording import counted
-from annotator.workflows.exchange.dataset.extras import export_extras
-from annotator.workflows.exchange.dataset.leaving_work import work_lines
+from annotator.workflows.exchange.dataset.work_export import work_lines
 from annotator.workflows.exchange.export_options import ExportOptions
 from annotator.workflows.exchange.photo_export import absent_folders
 from annotator.workflows.exchange.pseudonyms import Pseudonyms
 from annotator.workflows.exchange.study_facts import StudyFacts
 from annotator.workflows.exchange.vote_export import export_labels, export_votes
 from annotator.workflows.gold.accepted import gold_lines, suspicion_notices
+from annotator.workflows.learning.mixtures import mixture_document, publishable_mixtures
 from annotator.workflows.project.previews import previews_of
 
 
@@ -41,7 +43,7 @@ def export_dataset(project: Project, folder: Path, options: ExportOptions, progr
         gold = _gold(project, names, progress)
         write_gold(folder / dataset.GOLD, gold)
         notices += suspicion_notices(project)
-        notices += export_extras(project, folder, list(facts.photos.values()), gold)
+        notices += _write_embeddings_and_mixtures(project, folder, list(facts.photos.values()), gold)
         files.write_tasks(folder, _tasks(facts))
         files.write_vocabulary(folder, _vocabulary(project, names))
         progress("Writing people's work", 0, 0)
@@ -160,3 +162,15 @@ def _copy_photos(
         if (root / name).exists():
             copies[photo.id] = f"{dataset.PHOTO_FOLDER}/{name}", file_hash(root / name)
     return copies
+
+
+def _write_embeddings_and_mixtures(
+    project: Project, folder: Path, listed: Sequence[Photo], gold: Sequence[GoldLine]
+) -> list[str]:
+    """Write the embeddings and the mixtures that may be published, and return notices."""
+    if embeddings.exist(project) and (found := embeddings.vectors(project, listed))[0]:
+        write_embeddings(folder, *found)
+    kept, notices = publishable_mixtures(project, gold)
+    if kept:
+        write_json_lines(folder / dataset.MIXTURES, map(mixture_document, kept))
+    return notices

@@ -10,21 +10,21 @@ from annotator.batches import BATCH_SIZE
 from annotator.errors import UserError
 from annotator.exchange import dataset
 from annotator.exchange.dataset import study as files
-from annotator.exchange.dataset.scores import read_scores, scores_name
+from annotator.exchange.dataset.models import read_embeddings, read_mixtures, read_scores, scores_name
 from annotator.exchange.dataset.study import ConceptRow, Study, TaskLine, file_hash
 from annotator.exchange.dataset.work import read_work
 from annotator.progress import Progress, silent
-from annotator.store import concepts, opening, people, photos, scores, settings, tasks, transfer
+from annotator.store import concepts, embeddings, opening, people, photos, scores, settings, tasks, transfer
 from annotator.store.project import Project
 from annotator.study.gold.tasks import Task
 from annotator.study.labels.vocabulary import Vocabulary
 from annotator.study.project.people import SOLO, Role
 from annotator.study.wording import counted
-from annotator.workflows.exchange.dataset.arriving_work import ConceptNames, add_entries
-from annotator.workflows.exchange.dataset.extras import import_extras
 from annotator.workflows.exchange.dataset.matching import DatasetPhotos
+from annotator.workflows.exchange.dataset.work_import import ConceptNames, add_entries
 from annotator.workflows.exchange.import_report import ImportReport
 from annotator.workflows.labels.consensus import project_method
+from annotator.workflows.learning.mixtures import keep, model_names
 from annotator.workflows.project import folders
 from annotator.workflows.project.instructions import DEFAULTS, instructions, set_instructions
 from annotator.workflows.project.people import change_protocol
@@ -61,7 +61,7 @@ def import_dataset(project: Project, folder: Path, progress: Progress = silent) 
     with project.transaction():
         targets = transfer.targets(project, [line.id for line in lines])
         known = {key: each.person_id for key, each in targets.items()}
-        report.notices += import_extras(project, folder, study, found)
+        report.notices += _add_embeddings_and_mixtures(project, folder, study, found)
         if not (unknown := len(lines) - len(known)) and lines:
             report.summary = "The project has all of this work already."
             return report
@@ -162,4 +162,23 @@ def _add_scores(
             scores.add(project, run_id, step)
     if not settings.labellers(project):
         settings.set_labellers(project, study.labellers)
+    return notices
+
+
+def _add_embeddings_and_mixtures(
+    project: Project, folder: Path, study: Study, found: DatasetPhotos
+) -> list[str]:
+    """Add the embeddings and mixtures, unless the project has its own, and return notices."""
+    notices = []
+    if dataset.EMBEDDINGS in study.files and embeddings.exist(project):
+        notices.append("The project keeps its own embeddings.")
+    elif dataset.EMBEDDINGS in study.files:
+        by_row = read_embeddings(folder)
+        if by_image := {photo.id: by_row[row] for row, photo in found.by_row.items() if row in by_row}:
+            embeddings.put(project, by_image)
+    for kept in read_mixtures(folder) if dataset.MIXTURES in study.files else ():
+        if kept.name.casefold() in map(str.casefold, model_names(project)):
+            notices.append(f"The project keeps its own mixture “{kept.name}”.")
+        else:
+            keep(project, kept)
     return notices

@@ -34,7 +34,7 @@ def task_tile(proposal: Proposal, photo: Photo) -> Tile:
     if photo.id in proposal.task.seen:
         return Tile(badge="seen", marked=True)
     if bars := proposal.task.bars_on(photo.id):
-        return Tile(badge="barred", tip=bars[0].reason)
+        return Tile(badge="barred", tip=bars[0].explanation)
     return Tile(badge="match" if photo.id in proposal.wanted else "")
 
 

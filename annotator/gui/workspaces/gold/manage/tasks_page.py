@@ -129,7 +129,7 @@ class TasksPage(QWidget):
         self.title.setText(chosen.task.title)
         self.facts.setText(_facts(chosen, simulated=not record.human(chosen.task)))
         self.summaries.set_rows([summary_row(each, record, photos) for each in chosen.on_record], record)
-        self._counts = pick_counts(chosen.standing)
+        self._counts = pick_counts(chosen.summaries)
         if self.counts_button.isChecked():
             self.picked.set_photos(sorted(photos.values(), key=lambda photo: -self._counts[photo.id]))
         self.nothing.say("No summary yet", f"Summarizers are asked: {chosen.task.instruction}")
@@ -141,7 +141,7 @@ class TasksPage(QWidget):
 
     def _tile(self, photo: Photo) -> Tile:
         times = self._counts[photo.id]
-        return Tile(badge=f"{times} of {len(self.chosen.standing)}" if times else "", dimmed=not times)
+        return Tile(badge=f"{times} of {len(self.chosen.summaries)}" if times else "", dimmed=not times)
 
 
 def _row(review: TaskReview) -> TableRow:
@@ -150,8 +150,8 @@ def _row(review: TaskReview) -> TableRow:
 
 def _facts(review: TaskReview, *, simulated: bool) -> str:
     task = review.task
-    noun = "simulated " if simulated and review.standing else ""
-    made = counted(len(review.standing), f"{noun}summary", f"{noun}summaries")
+    noun = "simulated " if simulated and review.summaries else ""
+    made = counted(len(review.summaries), f"{noun}summary", f"{noun}summaries")
     facts = [f"{made} of {counted(task.size, 'photo')}"]
     if task.barred:
         facts.append(f"{counted(len(task.barred), 'photo')} barred")

@@ -43,7 +43,7 @@ class GoldWorkspace(ProjectWorkspace):
             add_key(self, str(place + 1), f"Show {name}", partial(self.tabs.setCurrentIndex, place))
         top = row(self.tabs, STRETCH, self.everywhere)
         self.setLayout(column(top, (self._pages, 1), margin=(2 * GAP, 0, 2 * GAP, GAP)))
-        fail = partial(self.say_unread, self.empty)
+        fail = partial(self.show_read_error, self.empty)
         self._reading: Latest[_Found] = Latest(self, self._show, fail)
         self._reading_all: Latest[GoldStatistics] = Latest(
             self, partial(self._show_statistics, whole=True), fail
@@ -72,7 +72,7 @@ class GoldWorkspace(ProjectWorkspace):
         if self.everywhere.isChecked():
             self._reading_all.request(partial(GoldStatistics, project, None))
 
-    def bring_up(self, subject: str) -> None:
+    def go_to_subject(self, subject: str) -> None:
         """Show the tab of this name. "Decisions 17" also goes to the photo with that id."""
         name, _, image_id = subject.partition(" ") if subject not in _TABS else (subject, "", "")
         self.tabs.setCurrentIndex(_TABS.index(name))
@@ -115,4 +115,6 @@ class GoldWorkspace(ProjectWorkspace):
         tab = self.tabs.currentIndex()
         self.everywhere.setEnabled(tab >= _LACKING and len(self.session.collections) > 1)
         self.everywhere.setVisible(self.everywhere.isEnabled())
-        self._pages.turn_to(self.empty if tab == _TASKS and not self.tasks.table.count else self._tabbed[tab])
+        self._pages.show_page(
+            self.empty if tab == _TASKS and not self.tasks.table.count else self._tabbed[tab]
+        )

@@ -121,7 +121,7 @@ class TrayPanel(QWidget):
         place, bars = self.places.photos.index(photo) + 1, self._tray.task.bars_on(photo.id)
         if not bars:
             return str(place)
-        in_dispute = photo.id in self._tray.picks.disputed and bars[0].ground is not BarReason.RULED
+        in_dispute = photo.id in self._tray.picks.disputed and bars[0].reason is not BarReason.RULED
         return f"{place} {'disputed' if in_dispute else 'barred'}"
 
     def _tile(self, photo: Photo) -> Tile:

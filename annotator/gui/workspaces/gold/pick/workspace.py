@@ -56,15 +56,15 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self._add_keys()
 
     def show_work(self, work: Picking, *, same_collection: bool) -> None:
-        self._put_down()
+        self._save_time_spent()
         before = self.tray if same_collection else None
         self.trays, self.tray = work.trays, None
         self._photos = work.photos
         for tray in self.trays:
             if edited := self._edited.get(tray.task.id):
-                tray.take_over(edited)
+                tray.carry_on_from(edited)
         if not self.trays:
-            self.pages.turn_to(self.empty)
+            self.pages.show_page(self.empty)
             step = self.step_to("Gold", Role.LEAD, "Design tasks")
             detail = (
                 "Tasks are designed in Gold. If others have answered them all, reassign one there."
@@ -76,7 +76,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         same = next((each for each in self.trays if before and each.task.id == before.task.id), None)
         begun = sorted(self.trays, key=lambda each: (each.is_done, not each.picks.images))
         self._take_up(same or begun[0], from_the_top=same is None)
-        self.pages.turn_to(self.content)
+        self.pages.show_page(self.content)
 
     def forget_edits(self) -> None:
         self._edited.clear()
@@ -92,7 +92,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             self.session.activity.notify(f"Task {at + 1} is submitted.{held}")
 
     def leave(self) -> None:
-        self._put_down()
+        self._save_time_spent()
         self._stopwatch = None
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -120,7 +120,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self.photo_size.add_keys(content)
 
     def _take_up(self, tray: Tray, *, from_the_top: bool = True) -> None:
-        self._put_down()
+        self._save_time_spent()
         self.tray, self._stopwatch = tray, Stopwatch() if self.isVisible() else None
         self.instruction.setText(tray.task.instruction)
         self.grid.set_photos(tray.task.arranged(self._photos))
@@ -128,7 +128,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             self.grid.set_current(0)
         self._show_tray()
 
-    def _put_down(self) -> None:
+    def _save_time_spent(self) -> None:
         """Keep the time that was spent looking since the last edit."""
         self._count_time()
         if (tray := self.tray) and not tray.is_done and self._unstored_seconds >= _WORTH_STORING_SECONDS:
@@ -225,5 +225,5 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         if photo.id in tray.task.seen:
             return Tile(badge="seen")
         if bars := tray.task.bars_on(photo.id):
-            return Tile(badge="barred", dimmed=True, tip=bars[0].reason)
+            return Tile(badge="barred", dimmed=True, tip=bars[0].explanation)
         return Tile()

@@ -177,7 +177,7 @@ class ConceptPane(Pane):
         self.grid.set_photos(ranking.photos if ranking else ())
         self.title.setText(f"Which show “{ranking.concept}”?" if ranking else "")
         self._tools.setVisible(ranking is not None)
-        self._pages.turn_to(self.grid if ranking else self.empty, take_focus=had_focus)
+        self._pages.show_page(self.grid if ranking else self.empty, take_focus=had_focus)
         if ranking and self.corrections:
             self._count(self.corrections.edited.values())
             self.grid.scroll_to(ranking.first_unchecked)

@@ -59,7 +59,7 @@ class CorrectWorkspace(ProjectWorkspace):
         """By collection, for their histories."""
         self._unannounced = False
         self._loading: Latest[CorrectionSession] = Latest(
-            self, self._show_corrections, lambda message: self.say_unread(self.empty, message)
+            self, self._show_corrections, lambda message: self.show_read_error(self.empty, message)
         )
         self.by_photo, self.by_concept, self.empty = PhotoPane(session), ConceptPane(session), EmptyState()
         self._panes: tuple[Pane, ...] = (self.by_photo, self.by_concept)
@@ -98,7 +98,7 @@ class CorrectWorkspace(ProjectWorkspace):
         add_key(self, "Ctrl+J", "Next photo whose flag the lead has answered", self.answers.click)
         add_key(self, "Escape", "", self._escape)
 
-    def bring_up(self, subject: str) -> None:
+    def go_to_subject(self, subject: str) -> None:
         """The by-concept grid, for the concept with exactly this name."""
         self.by_concept.choose(subject)
         self.tabs.setCurrentIndex(self._panes.index(self.by_concept))
@@ -189,7 +189,7 @@ class CorrectWorkspace(ProjectWorkspace):
         elif corrections:
             heading = f"You have no photos in “{corrections.collection.name}”"
             self.empty.say(heading, "The lead shares them out among the annotators.", self._next_step())
-        self._pages.turn_to(page)
+        self._pages.show_page(page)
         if corrections:
             self._show_progress(corrections)
 

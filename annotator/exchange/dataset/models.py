@@ -1,4 +1,4 @@
-"""A model's scores in a data set: one NumPy archive a run, with a row for each row of photos.csv."""
+"""A data set's scores, embeddings and mixtures. Arrays have a row for each row of photos.csv."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 
 from annotator.errors import UserError
 from annotator.exchange.arrays import load_arrays
-from annotator.exchange.dataset import PHOTOS, SCORE_FOLDER
+from annotator.exchange.dataset import EMBEDDINGS, MIXTURES, PHOTOS, SCORE_FOLDER
 from annotator.exchange.dataset.study import CURE
+from annotator.exchange.json_files import field, read_json_lines, reading
+from annotator.store.mixtures import KeptMixture
 from annotator.study.labels.scores import Box, ModelRun, PhotoScores, ScoreTable
+from summarizer_core.mixture_sets import from_document
 
 
 def scores_name(place: int) -> str:
@@ -65,3 +68,29 @@ def read_scores(file: Path, run: ModelRun, photo_count: int) -> Iterator[tuple[i
     for row in np.flatnonzero(arrays["scored"]).tolist():
         embedding = None if embeddings is None else embeddings[row]
         yield row, PhotoScores(arrays["scores"][row], tuple(boxes.get(row, ())), embedding)
+
+
+def write_embeddings(folder: Path, rows: Sequence[int], vectors: NDArray[np.float32]) -> None:
+    np.savez(folder / EMBEDDINGS, rows=np.array(rows, np.int64), embeddings=vectors)
+
+
+def read_embeddings(folder: Path) -> dict[int, NDArray[np.float32]]:
+    """Read the embeddings, keyed by row of photos.csv."""
+    arrays, nothing = load_arrays(folder / EMBEDDINGS), np.empty(0)
+    rows, vectors = arrays.get("rows", nothing), arrays.get("embeddings", nothing)
+    shaped = (rows.dtype.kind, vectors.dtype.kind, vectors.ndim) == ("i", "f", 2) and vectors.size
+    if not (shaped and rows.shape == vectors.shape[:1] and np.isfinite(vectors).all()):
+        raise UserError(f"{EMBEDDINGS} does not hold finite vectors for rows of {PHOTOS}. {CURE}")
+    return dict(zip(rows.tolist(), vectors, strict=True))
+
+
+def read_mixtures(folder: Path) -> list[KeptMixture]:
+    lines = read_json_lines(folder / MIXTURES)
+    with reading(folder / MIXTURES, CURE) as place:
+        try:
+            return [
+                KeptMixture(field(line, "name", str), from_document({"modes": line.get("modes")}), {})
+                for line in place.walk("mixture", lines)
+            ]
+        except ValueError as error:
+            raise UserError(f"it is {error}") from error

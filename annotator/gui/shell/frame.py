@@ -1,22 +1,38 @@
-"""Above the workspace: which project, which collection, and who is working."""
+"""What surrounds the workspace: the header, the rail of workspaces on the left, and the footer."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QMenuBar, QSizePolicy, QToolButton
 
 from annotator.gui.runtime.activity import Activity
 from annotator.gui.runtime.background import Latest
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, button, label, named, row
+from annotator.gui.runtime.writes import WriteQueue
+from annotator.gui.widgets.activity_panel import ActivityPanel
+from annotator.gui.widgets.basics import (
+    STRETCH,
+    button,
+    clear,
+    column,
+    label,
+    named,
+    panel,
+    row,
+    shrinkable,
+    tooltip,
+)
 from annotator.gui.widgets.files import choose_folder
 from annotator.gui.widgets.guidance import Banner
 from annotator.gui.widgets.theme import GAP, icon
 from annotator.study.project.people import Person, Role
 from annotator.study.project.photos import Collection
+from annotator.study.wording import counted
 from annotator.workflows.project import folders, identity
 
 _HeaderData = tuple[Session, list[Person], list[Collection]]
+_NOTICE_MS = 12_000
 
 
 def _chooser(name: str) -> QComboBox:
@@ -117,3 +133,92 @@ class Header(QFrame):
             self.moved.say(f"{session.person.name} no longer takes part in this study. Ask its lead.")
         else:
             self.person_chosen.emit(people[place])  # their roles or name may have changed
+
+
+class Rail(QFrame):
+    chosen = Signal(str)
+    study_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("rail")
+        self.buttons: dict[str, QToolButton] = {}
+        self.start_study: QToolButton | None = None
+        self._column = column(margin=GAP // 2, spacing=2)
+        self.setLayout(self._column)
+
+    def set_workspaces(self, entries: Sequence[tuple[str, str]], *, offers_study: bool = False) -> None:
+        """Show a button for each name and icon, and if asked, one that starts a study."""
+        clear(self._column)
+        self.buttons = {}
+        for number, (name, icon_name) in enumerate(entries, 1):
+            entry = self.buttons[name] = self._add_button(name, icon_name, f"Ctrl+{number}", name)
+            entry.setCheckable(True)
+            entry.setAutoExclusive(True)
+            entry.clicked.connect(lambda _=False, name=name: self.chosen.emit(name))
+        self._column.addStretch()
+        self.start_study = None
+        if offers_study:
+            tip = "Correct the labels, pick summaries by hand, and learn a model from them"
+            self.start_study = self._add_button("Start a\nstudy", "flask-outline", "Ctrl+9", tip)
+            self.start_study.setFixedHeight(9 * GAP)
+            self.start_study.clicked.connect(self.study_requested)
+
+    def _add_button(self, text: str, icon_name: str, key: str, tip: str) -> QToolButton:
+        made = QToolButton()
+        made.setToolTip(f"{tip} ({key})")
+        made.setText(text)
+        made.setIcon(icon(icon_name))
+        made.setIconSize(QSize(24, 24))
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setFixedSize(10 * GAP + 4, 7 * GAP)
+        made.setShortcut(key)
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._column.addWidget(made)
+        return made
+
+
+class Footer(ActivityPanel):
+    def __init__(self, activity: Activity) -> None:
+        super().__init__(activity)
+        self.setObjectName("footer")
+        self._writes: WriteQueue | None = None
+        self.notice = shrinkable(label(role="faint"))
+        self.saved = label(role="faint")
+        self.unsaved = label(role="danger", wrap=True)
+        self._unsaved_row = panel(row((self.unsaved, 1), button("Try again", self._retry)))
+        self.rows.addWidget(self._unsaved_row)
+        self.rows.addLayout(row((self.notice, 1), self.saved, label("F1 for keys", "faint"), spacing=2 * GAP))
+        self.rows.setContentsMargins(GAP, GAP // 2, GAP, GAP // 2)
+        self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._expiry.timeout.connect(self.notice.clear)
+        activity.noticed.connect(self._show_notice)
+        for signal in (activity.failed, activity.dismissed):  # the same cause is not said twice
+            signal.connect(lambda: self._follow_writes() if self.saved.text() else None)
+        self.watch(None)
+
+    def watch(self, writes: WriteQueue | None) -> None:
+        self._writes = writes
+        self.saved.clear()
+        self.unsaved.clear()
+        self._unsaved_row.hide()
+        if writes:
+            writes.changed.connect(self._follow_writes)
+
+    def _retry(self) -> None:
+        if self._writes:
+            self._writes.retry()
+
+    def _show_notice(self, text: str) -> None:
+        self.notice.setText(text)
+        self.notice.setToolTip(tooltip(text))
+        self._expiry.start()
+
+    def _follow_writes(self) -> None:
+        if writes := self._writes:
+            done = "Not saved" if writes.was_refused and self.error.text() else "Saved"
+            self.saved.setText("Not saved" if writes.failure else "Saving…" if writes.unsaved else done)
+            cause = "" if writes.failure in self.error.text() else writes.failure
+            waiting = f"{counted(writes.unsaved, 'edit')} not saved yet, and kept for another try. {cause}"
+            self.unsaved.setText(waiting if writes.failure else "")
+            self._unsaved_row.setVisible(bool(writes.failure))
