@@ -26,7 +26,7 @@ from scripts.siglip_files import RESOURCES, siglip_folder
 
 Floats = NDArray[np.floating]
 SPOILED_TWINS, BLOCKED_TWINS = 360, 300
-PIXEL_PENALTY, EMBEDDING_PENALTY, SIDEWAYS_PENALTY = 3.0, 0.8, 0.2
+PIXEL_PENALTY, EMBEDDING_PENALTY, SIDEWAYS_PENALTY, PEOPLE_PENALTY = 3.0, 0.8, 0.2, 0.5
 TWIN_WEIGHT, TWIN_MARGIN = 3.0, 0.15
 APPEAL_PIXEL_PENALTY, APPEAL_EMBEDDING_PENALTY = 25.0, 2.0
 APPEAL_TWIN_WEIGHT, APPEAL_TWIN_MARGIN = 1.0, 0.25
@@ -126,6 +126,20 @@ def _fit_sideways(upright: Floats, turned: Floats) -> Floats:
     return minimize(loss, np.zeros(len(penalties)), jac=True, method="L-BFGS-B").x
 
 
+def _log_odds_of_prior(data: Path, coco: Measured) -> Floats:
+    """Return weights that give about 0 for a photo of people and -1 for one of things.
+
+    Most photos that were taken upright and lost their orientation show people, and close-ups of things
+    have no obvious up.
+    """
+    with (data / "coco/truth.csv").open(encoding="utf-8") as stream:
+        with_people = {row["image"] for row in csv.DictReader(stream) if row["concept"] == "person"}
+    targets = np.array([0 if file.name in with_people else -1 for file in jpegs(data / "coco")])
+    inputs = np.column_stack([coco.embeddings, np.ones(len(targets))])
+    penalties = np.append(np.full(coco.embeddings.shape[1], PEOPLE_PENALTY), 0)
+    return np.linalg.solve(inputs.T @ inputs + np.diag(penalties), inputs.T @ targets)
+
+
 def training_photos(data: Path, cache: Path) -> TrainingPhotos:
     cache.mkdir(parents=True, exist_ok=True)
 
@@ -144,6 +158,7 @@ def training_photos(data: Path, cache: Path) -> TrainingPhotos:
         altered("imagenet", slice(None), [twins.sideways], "sideways"),
         altered("quality", slice(None, None, 3), [twins.sideways], "sideways"),
     ]
+    sideways = _fit_sideways(*(np.vstack([each.embeddings for each in sets]) for sets in (upright, turned)))
     text = TextTower(siglip_folder())
     return TrainingPhotos(
         observed,
@@ -153,7 +168,7 @@ def training_photos(data: Path, cache: Path) -> TrainingPhotos:
         spoiled,
         altered("coco", slice(BLOCKED_TWINS), [twins.blocked], "blocked"),
         np.array([np.subtract(*text.embed(pair)) for pair in CAPTIONS]),
-        _fit_sideways(*(np.vstack([each.embeddings for each in sets]) for sets in (upright, turned))),
+        sideways + _log_odds_of_prior(data, everyday),
     )
 
 

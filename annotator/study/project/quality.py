@@ -21,10 +21,10 @@ CENTREPIECES = {"cake", "christmas tree"}
 # The constants are set by eye.
 _BLANK_SPREADS = (0.03, 0.15)
 """A frame whose brightness varies less than the first has no quality; above the second it loses none."""
-_SIDEWAYS_LOG_ODDS, _SIDEWAYS_FACTORS = (0.0, 0.7), (1.0, 0.3)
+_SIDEWAYS_LOG_ODDS, _SIDEWAYS_FACTORS = (-1.3, -0.9), (1.0, 0.3)
 """Over this range of log-odds that it lies on its side, a photo loses most of its appeal."""
-_ALBUM_SHARE = 0.5
-"""The share of the album's median that is taken off the log-odds: all of a dark concert seems sideways."""
+_USUAL_QUARTILE = -2.7
+"""Where an album's lower quartile of log-odds is above this, as at a dark concert, all are lowered to it."""
 _HIGHLIGHT_ODDS = 3.0
 _SCREENSHOT = re.compile(r"screen[ _-]?(shot|cap)|bildschirmfoto|captur[ae] d[e'’]", re.I)
 _QUALITY_OF_STARS = {-1: 0.0, 1: 0.2, 2: 0.45, 3: 0.7, 4: 0.85, 5: 1.0}
@@ -66,7 +66,7 @@ class QualityModel(NamedTuple):
         if embeddings is None or embeddings.shape[1] != len(self.sideways) - 1:
             return factors + 1
         embedded, log_odds = embeddings.any(axis=1), embeddings @ self.sideways[:-1] + self.sideways[-1]
-        log_odds -= _ALBUM_SHARE * np.median(log_odds[embedded])
+        log_odds -= max(0, np.quantile(log_odds[embedded], 0.25) - _USUAL_QUARTILE)
         own = np.where(embedded, np.interp(log_odds, _SIDEWAYS_LOG_ODDS, _SIDEWAYS_FACTORS), 1)
         # A group shares its mildest verdict, or a false alarm would rank a photo under its blurred twin.
         np.maximum.at(factors, groups, own)
