@@ -10,7 +10,7 @@ from typing import Any
 from annotator.errors import without_passwords
 from annotator.progress import Progress
 
-# A file's name must not be able to steer the terminal.
+# Control characters in a file's name must not reach the terminal.
 _CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 _SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -35,7 +35,7 @@ def notice(text: str) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar with the time left on a terminal, and an occasional line in a log."""
+    """Show progress as a bar on a terminal, and as an occasional line anywhere else."""
     if not sys.stderr.isatty():
         yield _log_lines()
         return

@@ -1,4 +1,4 @@
-"""The errors that a user can cause and cure."""
+"""The errors that a user can cause and fix."""
 
 import importlib.util
 import re
@@ -22,7 +22,7 @@ LEFT_OUT_OF_APP = {
 
 
 class UserError(Exception):
-    """A mistake or a mishap, worded as one line that names the cause and the cure."""
+    """An error that the user can fix. Its message is one line that gives the cause and the fix."""
 
 
 def is_volunteer_app() -> bool:
@@ -53,7 +53,7 @@ def without_passwords(text: str) -> str:
 
 
 def describe(error: BaseException) -> str | None:
-    """The line to show for something that a user can cure; None for a fault of the program."""
+    """Return the message for an error that the user can fix, or None if it is a bug."""
     if isinstance(error, UserError):
         return without_passwords(" ".join(str(error).splitlines()))
     if isinstance(error, ModuleNotFoundError) and is_volunteer_app() and error.name:

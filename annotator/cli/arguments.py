@@ -30,13 +30,13 @@ def opened(location: str, *, members: bool = False) -> AbstractContextManager["P
 def split_list(
     values: Sequence[str] | None, is_name: Callable[[str], object] = lambda text: False
 ) -> list[str]:
-    """The items of an option that takes `A,B` and may be repeated. A known name may hold a comma."""
+    """Split the values of a repeatable `A,B` option into items. A known name may contain a comma."""
     items = []
     for value in values or ():
         # An empty list may come from an unset shell variable, and then nothing would be private.
         if not value.strip(f" {LIST_SEPARATORS}"):
             raise UserError(f'The list "{value}" names nothing. Name something, or leave the option out.')
-        # Pieces at the even places and separators at the odd ones; a separator inside quotes is none.
+        # Items and separators alternate. A separator inside quotes does not split.
         parts = re.split(rf'([{LIST_SEPARATORS}])(?=(?:[^"]*"[^"]*")*[^"]*$)', value)
         while parts:
             longest = min(len(parts), _MOST_PARTS_IN_A_NAME)

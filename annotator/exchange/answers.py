@@ -20,7 +20,7 @@ SUFFIX = ".pickset-work"
 FORMAT = 2
 WHAT_TO_DO = "holds someone's answers. Merge it in Project ▸ Packets, or with pickset packet merge."
 SEAL = re.compile(r'"seal"\s*:\s*"[0-9a-f]{32}"')
-"""Near its beginning, this shows a work file under any name."""
+"""The text near the start of every work file, by which one is recognized whatever its name."""
 _BEGINNING = 20_000
 _ENTRY_TYPES: dict[str, Any] = {
     "id": str, "kind": str, "person_id": int, "sequence": int, "created_at": int | float, "imported": bool,
@@ -49,7 +49,7 @@ class PortableEntry(NamedTuple):
 
     @property
     def photos(self) -> list[PhotoIdentity]:
-        """Every photo that it names."""
+        """Every photo that the entry or its task names."""
         own = [self.photo] if self.photo else []
         return [
             *own,
@@ -60,7 +60,7 @@ class PortableEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Answers:
-    """All of one person's work so far, so that any later file makes up for one that went astray."""
+    """All of one person's work so far. Each work file has it all, so a lost file does no harm."""
 
     address: PacketAddress
     items: list[PortableEntry]
@@ -73,7 +73,7 @@ class Answers:
 
     @classmethod
     def joined(cls, address: PacketAddress, parts: Sequence["Answers"]) -> "Answers":
-        """Every answer once, as the last part that has it gives it."""
+        """Merge several sets of answers. Where an entry is in more than one, the last version wins."""
         items = {each.entry.id: each for part in parts for each in part.items}
         concepts = {name: kind for part in parts for name, kind in part.concepts.items()}
         return cls(address, list(items.values()), concepts)
@@ -93,7 +93,7 @@ def read_answers(file: Path) -> Answers:
 
 
 def append_answers(file: Path, answers: Answers) -> None:
-    """Add them on a line of their own, even after a line that a crash cut short."""
+    """Append the answers as a new line, so that a line cut short by a crash cannot corrupt them."""
     with file.open("a", encoding="utf-8") as stream:
         stream.write(f"\n{to_json(answers)}")
 
@@ -107,14 +107,14 @@ def read_appended(file: Path) -> list[Answers]:
 
 
 def is_covered(file: Path, answers: Answers) -> bool:
-    """A quick test that a work file or a log lists no answer but these. If False, read it to be sure."""
+    """Check quickly that every answer in the file is among these. False may only mean "not sure"."""
     text = file.read_text(encoding="utf-8", errors="replace")
     listed = _LISTED_ID.findall(text)
     return 0 < len(listed) == text.count('"sequence"') and answers.ids.issuperset(listed)
 
 
 def to_json(answers: Answers) -> str:
-    """Entries refer to the file's own lists of photos and tasks, by position."""
+    """Serialize the answers. Entries refer to photos and tasks by their positions in the file's lists."""
     photos = _numbered(photo for each in answers.items for photo in each.photos)
     tasks = _numbered(each.task for each in answers.items if each.task)
     entries = [
@@ -157,11 +157,11 @@ def from_json(text: str) -> Answers:
             address, [PortableEntry.of(each, photos, tasks) for each in entries], document["concepts"]
         )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise UserError("It is damaged, or is no packet or work file. Ask for it again.") from error
+        raise UserError("It is damaged, or is not a packet or a work file. Ask for it again.") from error
 
 
 def check_entry(entry: Entry, address: PacketAddress) -> None:
-    """Refuse an entry that the person at this address could not have made."""
+    """Refuse an entry that the packet's holder could not have made."""
     kind = kind_named(entry.kind)
     if entry.person_id != address.person_id:
         raise UserError(f"It holds work in another name than {address.name}'s. Each person sends their own.")
@@ -204,7 +204,7 @@ def _task(fields: Sequence[Any], photos: Mapping[int, PhotoIdentity]) -> TaskIde
 
 
 def _format_1_photos(entries: Sequence[Entry], tasks: Sequence[Sequence[Any]]) -> dict[int, PhotoIdentity]:
-    """Format 1 listed no photos, but most entries say what content the person saw."""
+    """Rebuild the list of photos, which format 1 lacks, from the hashes in the entries."""
     task_collections = {task[0]: task[1] for task in tasks}
     collections = {image_id: task[1] for task in tasks for image_id in task[4]}
     hashes: dict[int, str] = {}

@@ -87,7 +87,7 @@ def _names(file: Path, text: str) -> list[str]:
 
 
 def _without_marks(names: list[str]) -> list[str]:
-    """Take off the bullets or numbers that every name has. In "7 up" and "9 ball" they are no numbering."""
+    """Strip bullets or numbering if every name has them. Names such as "7 up" and "9 ball" are kept."""
     if all(map(_BULLET.match, names)):
         return [_BULLET.sub("", name, count=1) for name in names]
     for pattern in _NUMBERED:
@@ -99,7 +99,7 @@ def _without_marks(names: list[str]) -> list[str]:
 
 
 def _has_header(rows: list[list[str]]) -> bool:
-    """Whether the list has a header row. Below a concept, "label" and "class" are concepts like any other."""
+    """Whether the list has a header row. A "label" or "class" that follows a concept is not a header."""
     filled = list(filter(None, rows))
     for cells in filled[: _MOST_TITLE_LINES + 1]:
         if set(map(column_key, cells)) & set(map(column_key, _HEADERS)):
@@ -110,7 +110,7 @@ def _has_header(rows: list[list[str]]) -> bool:
 
 
 def _below_title(file: Path, rows: list[list[str]]) -> list[list[str]]:
-    """Drop a clear title. Refuse a first line that only might be one, since either guess could be wrong."""
+    """Return the rows below the title, if any. Refuse a list whose first line may or may not be one."""
     top, *others = [list(block) for filled, block in groupby(rows, bool) if filled] or [[]]
     rest = [cells for block in others for cells in block]
     if not top or _is_known(top[0]) or not (rest or top[1:]):

@@ -32,12 +32,12 @@ class Credit(NamedTuple):
 
 
 def read_credits(photos: Sequence[Photo]) -> dict[int, Credit]:
-    """By image id, for the photos that have one."""
+    """Return the credit of each photo that has one, by image id."""
     return {image_id: credit for credits, _ in _read_all(photos) for image_id, credit in credits.items()}
 
 
 def credit_notices(photos: Sequence[Photo]) -> list[str]:
-    """What the collections' files hold that gives no photo a credit."""
+    """Return warnings about the rows and columns of CREDITS.csv files that could not be used."""
     return [notice for _, notices in _read_all(photos) for notice in notices]
 
 

@@ -154,7 +154,7 @@ def html_blocks(page: str) -> list[Block]:
 
 
 def subtitle_blocks(text: str, name: str) -> list[Block]:
-    """All that is said, as one block, since sentences run across cues."""
+    """Return the spoken text as one block, since sentences run across cues."""
     import pysubs2
 
     # The library reads neither YouTube's SBV nor the names that Teams gives to cues.
@@ -193,7 +193,7 @@ def is_tab_separated(text: str) -> bool:
 
 
 def _without_repeated_speakers(lines: Iterable[str]) -> Iterator[str]:
-    """Zoom names the speaker in every cue, even in the middle of a sentence or a private phrase."""
+    """Remove the speaker's name that Zoom repeats in mid-sentence, where it could split a private phrase."""
     speaker, previous = "", "."
     for line in lines:
         yield line if is_finished(previous) else line.removeprefix(speaker)
@@ -205,7 +205,7 @@ def _accented_letter(pair: re.Match[str]) -> str:
 
 
 def _without_hidden_text(archive: zipfile.ZipFile) -> io.BytesIO:
-    """The file's XML parts alone, without the runs that Word hides. mammoth would read those."""
+    """Return a copy of the .docx without its hidden text, which mammoth would otherwise read."""
     with zipfile.ZipFile(visible := io.BytesIO(), "w") as copy:
         for name in {name for name in archive.namelist() if name.endswith((".xml", ".rels"))}:
             part = archive.read(name)

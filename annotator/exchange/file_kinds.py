@@ -48,7 +48,7 @@ _UNREAD_LABELS = {
 
 
 def kind_of(file: Path, *, among_others: bool = False) -> FileKind:
-    """Refuses a file that Pickset does not read, saying what it is.
+    """Detect a file's format. If Pickset does not read it, raise an error that names the format.
 
     `among_others` is for the files of a folder, where one that holds no labels is just "unknown".
     """

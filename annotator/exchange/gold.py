@@ -60,7 +60,7 @@ def write_gold(file: Path, lines: Iterable[GoldLine]) -> None:
 
 
 def read_gold(file: Path) -> list[tuple[int, GoldLine]]:
-    """Each summary with its line's number. A JSON list, indented or not, is read as well."""
+    """Read JSON Lines, or a JSON list, and return each summary with its line number."""
     found = []
     for number, value in _values(read_text(file)):
         try:
@@ -102,7 +102,7 @@ def _cause(error: Exception, text: str, start: int) -> str:
 
 def _gold_line(value: object) -> GoldLine:
     if not isinstance(value, dict):
-        raise UserError("this is no summary. Write each as a JSON object in braces.")
+        raise UserError("this is not a summary. Write each as a JSON object in braces.")
     fields = {_FIELDS[key]: each for name, each in value.items() if (key := column_key(name)) in _FIELDS}
     _refuse_misspelled(value, fields)
     images = _names(fields, "images")

@@ -35,7 +35,7 @@ def write_json_lines(file: Path, values: Iterable[object]) -> None:
 
 
 def field(owner: object, key: str, *kinds: type, default: Any = _REQUIRED) -> Any:
-    """The value under `key`, which must be of one of the kinds. With a default it may be absent or null."""
+    """Return the value under `key`, after checking its type. With a default it may be absent or null."""
     if not isinstance(owner, dict):
         raise UserError(f'there is {_shown(owner)} where an object with "{key}" belongs')
     value = owner.get(key)
@@ -51,7 +51,7 @@ def field(owner: object, key: str, *kinds: type, default: Any = _REQUIRED) -> An
 
 
 def items(owner: object, key: str, *kinds: type) -> list[Any]:
-    """The list under `key`, all of whose items must be of the kinds. An absent list is empty."""
+    """Return the list under `key`, after checking its items' types. An absent list is empty."""
     found: list[Any] = field(owner, key, list, default=[])
     if not set(map(type, found)).issubset(kinds):
         odd = next(each for each in found if type(each) not in kinds)

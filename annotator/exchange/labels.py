@@ -21,7 +21,7 @@ from annotator.study.wording import counted
 
 
 class LabelTable:
-    """A row for each pair that has its quorum or a ruling."""
+    """The consensus as a table: a row for each photo and concept that has its quorum or a ruling."""
 
     def __init__(self, consensus: Consensus, images: Mapping[int, ImageName]) -> None:
         self.consensus = consensus
@@ -57,7 +57,7 @@ class LabelTable:
             yield (path, votes.concepts[code], present, confidence, collection)[: len(self.header)]
 
     def notices(self) -> list[str]:
-        """What the user should know besides the rows."""
+        """Return warnings about the labels that are disputed, undecided or left out."""
         found = self.consensus
         lines = [] if found.votes.voters.any() or found.decided.any() else ["Nobody has voted yet."]
         if disputed := int(found.disputed.sum()):

@@ -18,7 +18,7 @@ _FIGURE = re.compile(r"[-+−]?[\d.,]*%?|–")
 
 
 def latex_table(rows: Sequence[Sequence[str]], caption: str) -> str:
-    """The first row is the header. Columns of figures are aligned right, and empty columns are left out."""
+    """Format the rows, header first, as a LaTeX table. Empty columns are left out."""
     columns = [column for column in zip(*rows, strict=True) if any(column)]
     alignment = "".join("r" if all(map(_FIGURE.fullmatch, column[1:])) else "l" for column in columns)
     header, *body = (" & ".join(map(_escaped, row)) + r" \\" for row in zip(*columns, strict=True))

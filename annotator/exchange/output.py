@@ -16,10 +16,10 @@ from annotator.store.server import is_url
 
 @contextmanager
 def new_file(file: Path, *, replace: bool = False, keeps_answers: bool = False) -> Iterator[Path]:
-    """A path to write to, with the same suffix. It becomes `file` if the block succeeds.
+    """Yield a temporary path with the same suffix, and rename it to `file` if the block succeeds.
 
-    Even with `replace`, it never takes the place of a project, a packet or a photo. It replaces a work
-    file only if the caller has seen that the new one `keeps_answers`.
+    Even with `replace`, it never takes the place of a project, a packet or a photo. It replaces a work file
+    only if the caller has seen that the new one `keeps_answers`.
     """
     _check_replaceable(file, replace, keeps_answers)
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -40,7 +40,7 @@ def new_file(file: Path, *, replace: bool = False, keeps_answers: bool = False) 
 
 @contextmanager
 def new_folder(folder: Path) -> Iterator[Path]:
-    """A folder to fill. It becomes `folder` if the block succeeds."""
+    """Yield a temporary folder, and rename it to `folder` if the block succeeds."""
     _refuse_url(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} already exists and is not an empty folder. Choose another name.")

@@ -13,7 +13,7 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?!\d)
 
 
 def write_page(file: Path, template: str, header: str = "", /, **values: object) -> None:
-    """`header` is written before the page, as it is."""
+    """Render a template into the file, after the unescaped text `header`."""
     is_html = template.endswith(".html")
     environment = Environment(
         loader=PackageLoader("annotator.exchange"),

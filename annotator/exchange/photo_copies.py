@@ -13,7 +13,7 @@ from annotator.study.project.photos import Photo, SkippedFile
 
 
 def copy_names(photos: Sequence[Photo]) -> list[str]:
-    """`COLLECTION/PATH`, with `.jpg` added unless it is there, and distinct even where case is ignored."""
+    """Name each photo's copy `COLLECTION/PATH.jpg`. The names are unique even if case is ignored."""
     paths = [f"{photo.collection.name}/{photo.path}" for photo in photos]
     names = [""] * len(paths)
     taken = set()

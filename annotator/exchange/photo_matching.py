@@ -121,7 +121,7 @@ def names_a_photo(text: str) -> bool:
 
 
 def without_suffix(path: str) -> str:
-    """Only a photo's suffix is taken off, since a name such as "v1.2" has none."""
+    """Remove the suffix if it is a photo format's, so that a name such as "v1.2" stays whole."""
     stem, suffix = posixpath.splitext(path)
     return stem if suffix.lower() in SUFFIXES else path
 
@@ -129,7 +129,10 @@ def without_suffix(path: str) -> str:
 def _candidates(
     among: Sequence[Photo], paths: Mapping[str, str], files: Mapping[str, Path]
 ) -> dict[str, tuple[list[Photo], bool]]:
-    """By name, the photos that fit under the first respelling that gives any, and whether it is certain."""
+    """For each name, find the photos that it may mean, and whether that match is certain.
+
+    The respellings are tried in order, and the first that finds any photo is used.
+    """
     by_id, left = {photo.id: photo for photo in among}, dict(paths)
     candidates = {}
     for of_name, of_photo, certain in _RESPELLINGS:
@@ -154,7 +157,7 @@ def _candidates(
 
 
 def _of_stem(respell: Callable[[str], str]) -> Callable[[str], str]:
-    """Make a respelling of a file's stem into one of its whole path."""
+    """Turn a function on a file's stem into one on its whole path."""
 
     def of_path(path: str) -> str:
         folder, slash, name = path.rpartition("/")
@@ -165,7 +168,7 @@ def _of_stem(respell: Callable[[str], str]) -> Callable[[str], str]:
 
 
 def _before_roboflow(path: str) -> str:
-    """Roboflow makes "my photo (1).png" into "my-photo-1-_png.rf.HASH.jpg"."""
+    """Undo Roboflow's renaming of "my photo (1).png" to "my-photo-1-_png.rf.HASH.jpg", as far as possible."""
     folder, slash, name = path.rpartition("/")
     stem = without_suffix(name)
     suffix = name[len(stem) :]
@@ -213,7 +216,7 @@ def _other_size(photo: Photo, sizes: Mapping[str, tuple[int, int]] | None, name:
 
 
 def _showing(file: Path, photos: Sequence[Photo]) -> list[Photo] | None:
-    """Those of the photos that show the file's picture, or None if the pictures cannot be compared."""
+    """Return the photos that have the same picture as the file, or None if they cannot be compared."""
     present = [(photo, photo.file) for photo in photos if photo.file and photo.file.is_file()]
     if len(present) < len(photos):
         return None

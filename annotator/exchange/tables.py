@@ -75,7 +75,7 @@ def table_in(
     required: Mapping[str, Sequence[str]],
     optional: Mapping[str, Sequence[str]],
 ) -> TextTable:
-    """`read_table`, for the `sheet_texts` of a file that has been read already."""
+    """Like `read_table`, for a file whose `sheet_texts` have been read already."""
     tables = {title: table for title in sheets if (table := find_table(sheets[title], required, optional))}
     if len(filled := [title for title in tables if tables[title].lines]) > 1:
         raise UserError(
@@ -125,7 +125,7 @@ def _possible_headers(stream: io.StringIO) -> Iterator[tuple[int, str, list[str]
 
 
 def _places(header: list[str], wanted: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    """The position of each wanted column that the header has. Its earliest spelling wins."""
+    """Find the position of each wanted column. Of a column's names, the first one listed is preferred."""
     return {
         name: header.index(key)
         for name, others in wanted.items()

@@ -51,7 +51,7 @@ def decode_text(content: bytes, name: str) -> str:
 
 
 def refuse_project(file: Path) -> None:
-    """Call this before opening a user's file: closing a project's file drops this process's locks on it."""
+    """Refuse a project file. Call this before opening a user's file: see `is_project` for why."""
     if is_project(file):
         raise UserError(f"{file.name} is a project or a packet. Choose another file.")
 

@@ -7,7 +7,7 @@ _METADATA_ITEMS = frozenset({b"Exif", b"mime", b"uri "})
 
 
 def boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """The type and the content of each box."""
+    """Yield the type and the content of each box."""
     start = 0
     while start + 8 <= len(data):
         size, header = int.from_bytes(data[start : start + 4]), 8
@@ -19,9 +19,9 @@ def boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def picture_parts(data: bytes) -> list[bytes]:
-    """A HEIC or AVIF file's coded images and how they are turned, without its EXIF and XMP.
+    """Return a HEIC or AVIF file's coded images and their rotation, without its EXIF and XMP.
 
-    A bare sequence of frames has none.
+    The list is empty for a file that is only a sequence of frames.
     """
     meta = dict(boxes(next((content for kind, content in boxes(data) if kind == b"meta"), b"")[4:]))
     if not meta.keys() >= {b"iinf", b"iprp", b"iloc"}:
@@ -45,7 +45,7 @@ def picture_parts(data: bytes) -> list[bytes]:
 
 
 def _extents(locations: bytes) -> Iterator[tuple[int, bool, int, int]]:
-    """From an `iloc` box: an item's id, whether it lies in the `idat` box, and a start and a length."""
+    """Parse an `iloc` box into (item id, whether it is in the `idat` box, start, length)."""
     stream = io.BytesIO(locations)
 
     def number(size: int) -> int:

@@ -59,7 +59,7 @@ def decode(source: Path | BinaryIO, *, shorter_side: int = 0, fit: int = 0) -> I
 
 @contextmanager
 def opened(source: Path | BinaryIO) -> Iterator[Image.Image]:
-    """The file with its header read. Whatever goes wrong inside becomes an `UnreadablePhotoError`."""
+    """Open a photo without decoding it. Any error in the block becomes an `UnreadablePhotoError`."""
     try:
         with _open(source) as stored:
             other_formats.check_size(*stored.size)
@@ -116,9 +116,10 @@ def _lost_its_low_bits(stored: Image.Image) -> bool:
 
 
 def _with_end_marker(file: Path) -> BinaryIO | None:
-    """The file with a JPEG end marker added, if that is all that it lacks.
+    """Repair a JPEG that lacks only its end marker. Return None if it lacks picture data too.
 
-    A decoder fills in whatever a marker cuts off, so the picture must not change when junk comes first.
+    To tell which, it is decoded with and without junk before the marker. Only a complete picture is the same
+    both times.
     """
     with suppress(UnreadablePhotoError):
         with opened(file) as stored:
@@ -157,7 +158,7 @@ def _formats() -> tuple[str, ...]:
 
 
 def _to_8_bits(stored: Image.Image) -> Image.Image:
-    """As L, RGB or CMYK, with anything transparent laid on white."""
+    """Convert to 8-bit grey, RGB or CMYK, with white behind anything transparent."""
     if stored.mode.startswith(("I", "F")):
         return other_formats.from_levels(np.asarray(stored))
     if stored.has_transparency_data:

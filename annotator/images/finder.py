@@ -36,7 +36,7 @@ class Listing:
 
 
 def find_photos(root: Path, progress: Progress = silent) -> Listing:
-    """Links are followed, but no folder is read twice, and its real path wins over a link to it."""
+    """List the photos under a folder. Links are followed, but no folder is listed twice."""
     listing = Listing()
     visited: set[tuple[int, int]] = set()
     pending = [""]

@@ -63,13 +63,13 @@ def _pixel_digest(stored: Image.Image) -> str:
 
 
 def _orientation(stored: Image.Image) -> bytes:
-    """It is the one piece of metadata that counts, since a turned photo is another picture to a model."""
+    """Return the EXIF orientation. It is digested because a model sees a turned photo differently."""
     turn = stored.getexif().get(ExifTags.Base.Orientation, 1)
     return bytes([int(turn) if turn in range(2, 9) else 1])
 
 
 def _end_marker(data: bytes) -> int:
-    """Its position, or the length of the data. NumPy searches several times faster than `bytes.find`."""
+    """Find the JPEG end marker, or else the end of the data. NumPy is faster here than `bytes.find`."""
     values = np.frombuffer(data, np.uint8)
     is_marker = (values[:-1] == 0xFF) & (values[1:] == 0xD9)
     return int(is_marker.argmax()) if is_marker.any() else len(data)

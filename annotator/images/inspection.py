@@ -20,7 +20,7 @@ _SIDEWAYS = {5, 6, 7, 8}
 
 
 class FileStamp(NamedTuple):
-    """While this stays the same, a file is not read again."""
+    """A file's size and time. The file is read again only when these change."""
 
     size: int
     modified_ns: int

@@ -66,7 +66,10 @@ def read_metadata(stored: Image.Image, sidecar_files: Sequence[str]) -> Metadata
 
 
 def sidecars(file: str, listed: Container[str] | None = None) -> list[str]:
-    """The photo's XMP and JSON files, the surest first. `listed` holds the only candidates, in lower case."""
+    """Find the photo's XMP and JSON files, the most reliable first.
+
+    If `listed` is given, only the lower-case paths in it are looked for.
+    """
     if listed is not None and not listed:
         return []
     stem, _, suffix = file.rpartition(".")
@@ -129,7 +132,7 @@ def embedded_keywords(stored: Image.Image) -> Sequence[str | bytes]:
 
 
 def _time_texts(found: Metadata) -> Iterator[str]:
-    """Candidates in ISO 8601, the best first."""
+    """Yield the possible capture times as ISO 8601 text, the most reliable first."""
     for tags in (tags for tags in _EXIF_TIMES if tags[0] in found.exif):
         time, fraction, offset = (str(found.exif.get(tag, "")).strip("\0 ") for tag in tags)
         time = re.sub(r"^(\d{4})[:/.](\d\d)[:/.]", r"\1-\2-", time)
@@ -140,7 +143,7 @@ def _time_texts(found: Metadata) -> Iterator[str]:
 
 
 def _takeout_names(stem: str, suffix: str) -> Iterator[str]:
-    """Takeout cuts long names short, and moves the (1) of a repeated name to the end."""
+    """Yield the names that Google Takeout may give a photo's JSON. It cuts long ones and moves "(1)"."""
     number = repeated[0] if (repeated := re.search(r"\(\d+\)$", stem)) else ""
     limit = len(stem) - len(re.split(r"[/\\]", stem)[-1]) + _TAKEOUT_NAME_LENGTH
     for base, tail in dict.fromkeys([(stem, ""), (stem.removesuffix(number), number)]):
@@ -159,7 +162,7 @@ def _parse_xmp(packet: bytes | str) -> Element | None:
 
 
 def _xmp_properties(packet: bytes | str) -> dict[str, str]:
-    """XMP writes a simple property either as an attribute or as an element."""
+    """Read an XMP packet's simple properties, whether written as attributes or as elements."""
     found: dict[str, str] = {}
     root = _parse_xmp(packet)
     for description in () if root is None else root.iter(f"{_RDF}Description"):

@@ -59,7 +59,7 @@ class PassedOver:
 
     @property
     def described(self) -> str:
-        """Such as "3 videos (.mov, .mp4)"."""
+        """The count with the suffixes, such as "3 videos (.mov, .mp4)"."""
         named = ", ".join(self.suffixes[:_SUFFIXES_NAMED]) + (
             ", …" if self.suffixes[_SUFFIXES_NAMED:] else ""
         )

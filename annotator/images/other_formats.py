@@ -25,7 +25,10 @@ def check_size(width: int, height: int) -> None:
 
 
 def open_raw(file: Path) -> Image.Image:
-    """The camera's embedded JPEG, or the sensor's data at half size where that is missing or tiny."""
+    """Open a camera RAW file as the JPEG preview that the camera put in it.
+
+    If that preview is missing or tiny, the sensor's data is decoded instead, at half size.
+    """
     require_extra("raw", "rawpy", purpose="Camera RAW")
     import rawpy
 
@@ -46,7 +49,7 @@ def open_raw(file: Path) -> Image.Image:
 
 
 def open_jpeg_xl(file: Path) -> Image.Image:
-    """Upright, with its EXIF and XMP unless they are compressed."""
+    """Decode a JPEG XL file, upright. Its EXIF and XMP are kept unless they are compressed."""
     require_extra("jxl", "imagecodecs", purpose="JPEG XL")
     import imagecodecs
 
@@ -64,7 +67,7 @@ def open_jpeg_xl(file: Path) -> Image.Image:
 
 
 def open_deep_tiff(file: Path) -> Image.Image:
-    """Pillow has no mode for floating-point colour, and keeps only the high byte of 16-bit colour."""
+    """Decode a TIFF with 16-bit or floating-point colour, which Pillow truncates or cannot read."""
     import tifffile
 
     with tifffile.TiffFile(file) as tiff:
@@ -100,7 +103,7 @@ def from_levels(levels: NDArray[Any]) -> Image.Image:
 
 
 def _visible_range(levels: NDArray[Any]) -> tuple[float, float]:
-    """From 0 to 1 where the values fill much of that. Otherwise their own range, less outliers."""
+    """Choose the values to show as black and white: 0 and 1, or else the data's range without outliers."""
     sample = levels.ravel()[:: 1 + levels.size // 1_000_000 | 1].astype(np.float64)
     sample = sample[np.isfinite(sample) & (sample > _NO_DATA)]
     low, high = np.quantile(sample, (0.001, 0.999), method="nearest") if sample.size else (0, 0)
@@ -122,7 +125,7 @@ def _raw_preview(raw: Any) -> Image.Image | None:
 
 
 def _jpeg_xl_size(codestream: bytes) -> tuple[int, int]:
-    """From the size header, since the library only tells the size by decoding."""
+    """Read the width and height from the header. The library would have to decode the whole photo."""
     bits = int.from_bytes(codestream[2:12], "little")
 
     def take(count: int) -> int:

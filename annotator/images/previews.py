@@ -30,9 +30,10 @@ class Previews:
     def __init__(
         self, stored: Callable[[str], bytes | None], stamp: Callable[[Photo], tuple[int, int] | None]
     ) -> None:
-        """`stored` gives the JPEG that a project carries for a hash, for when the file is not here.
+        """Both functions read from the project.
 
-        `stamp` gives the size and the time that a photo's file had when it was hashed.
+        `stored` returns the JPEG that it carries for a hash, which is used if the file is not here. `stamp`
+        returns the size and the time that a photo's file had when it was hashed.
         """
         self._stored = stored
         self._stamp = stamp

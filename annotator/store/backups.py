@@ -1,4 +1,4 @@
-"""Rotating copies of project files, kept in the user's data folder and not beside the file that may fail."""
+"""Rotating backups of project files. They are kept in the user's data folder, in case a drive fails."""
 
 import hashlib
 import json

@@ -27,7 +27,7 @@ def changes(project: Project) -> tuple[ConceptChange, ...]:
 
 
 def change_of(project: Project, name: str) -> ConceptChange:
-    """The record of the concept that has this name now."""
+    """Return the renames, merge and retirement of the concept that has this name now."""
     return next((each for each in changes(project) if each.names[-1] == name), ConceptChange((name,)))
 
 

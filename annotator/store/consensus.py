@@ -11,7 +11,7 @@ from annotator.study.labels.photo_labels import Settled
 
 
 def stored_labels(project: Project) -> dict[int, Settled]:
-    """By image id, as of the last refresh. Reads nobody's votes."""
+    """Read the settled labels that the last refresh stored, by image id."""
     return {
         image_id: Settled(frozenset(present), frozenset(absent), complete, frozenset(disputed))
         for image_id, (present, absent, complete, disputed) in project.rows(

@@ -104,7 +104,7 @@ class EntryKind:
         return named | {subject} if self.subject is Subject.CONCEPT else named
 
     def photos_in(self, body: Mapping[str, Any]) -> list[Any]:
-        """Each once, in the order of the fields."""
+        """Return the photos that an entry's body names, each once, in the order of the fields."""
         if not self.photo_fields:
             return []
         return list(dict.fromkeys(each for name in self.photo_fields for each in body.get(name, ())))
@@ -125,7 +125,7 @@ class EntryKind:
         return converted
 
     def subject_here(self, subject: str, body: Mapping[str, Any], *, imported: bool) -> str:
-        """The subject of an entry that came from elsewhere, once its body has this project's image ids."""
+        """Return the subject for an entry from another project, whose body now has this one's image ids."""
         if self.subject is Subject.IMPORTED_PICKS:
             return summaries.picks_subject(body["images"], imported=imported)
         return subject
@@ -187,7 +187,7 @@ def member_kinds() -> dict[str, EntryKind]:
 
 
 def question_of(entry: Entry) -> Hashable:
-    """Equal for two entries of one person, of which the later replaces the earlier."""
+    """Return a key for what an entry answers. A person's later entry with the same key replaces it."""
     if kind_named(entry.kind).accumulates:
         return entry.id
     return entry.kind, entry.imported, entry.image_id, entry.task_id, entry.subject

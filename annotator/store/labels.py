@@ -43,7 +43,10 @@ def labels_body(labels: PhotoLabels) -> dict[str, Any]:
 
 
 def ruling_entry(lead_id: int, photo: Photo, concept: str, *, present: bool | None) -> work.Entry:
-    """None takes the lead's ruling back. A merged concept needs one for each of its `stored_names`."""
+    """Make a ruling's entry; None takes it back.
+
+    A merged concept needs one for each of its `stored_names`.
+    """
     return work.Entry(RULING, lead_id, {"present": present}, photo.id, subject=concept, image_hash=photo.hash)
 
 
@@ -72,10 +75,10 @@ def current_sheet(
     besides: Iterable[PhotoLabels] = (),
     for_privacy: bool = False,
 ) -> LabelSheet:
-    """`current_labels` as columns.
+    """Like `current_labels`, but as columns.
 
-    A "no" that was given before a merge of concepts is a vote, but no check. So `for_privacy` leaves it out.
-    It also includes retired concepts, which a private one may cover.
+    With `for_privacy`, a "no" from before a merge of concepts is left out, since it is not a check of the
+    merged concept. Retired concepts are included, since a private concept may cover them.
     """
     conditions = [] if simulated else [~people.c.simulated]
     rows = _rows_in_steps(project, collection_id, conditions, partial_no=not for_privacy, retired=for_privacy)
@@ -83,7 +86,7 @@ def current_sheet(
 
 
 def labels_by_origin(project: Project, image_ids: Sequence[int], *, imported: bool) -> list[PhotoLabels]:
-    """What imports alone have said about these photos, or what work in Pickset alone has."""
+    """Read these photos' labels from imports alone, or from work in Pickset alone."""
     conditions = [_ledger.imported == imported, _ledger.image_id.in_(image_ids)]
     return list(map(_as_labels, _rows(project, None, conditions, partial_no=imported)))
 
@@ -186,7 +189,7 @@ def _rows(
 
 
 def _label_rows(project: Project, conditions: list[Any], **view: bool) -> Iterable[LabelRow]:
-    """`view` holds the options of `ConceptHistory.labels`."""
+    """Read one row for each person and photo. `view` holds the options of `ConceptHistory.labels`."""
     latest = _latest(project, LABELS, conditions)
     if history := concept_changes.history(project):
         latest = ((key, history.labels(body, **view)) for key, body in latest)
@@ -201,9 +204,10 @@ def _label_rows(project: Project, conditions: list[Any], **view: bool) -> Iterab
 def _latest(
     project: Project, kind: str, conditions: list[Any], same_subject: Callable[[str], str] | None = None
 ) -> _Latest:
-    """The last (image id, person id, subject, imported, text) and its body; imports first.
+    """Read each person's last entry about each photo and subject, imports first.
 
-    Work on an earlier picture of a photo is void. Only the bodies that count are decoded.
+    Each comes as (image id, person id, subject, imported, JSON) with its decoded body. Work on an earlier
+    picture of a photo is left out.
     """
     key = (_ledger.image_id, _ledger.person_id, _ledger.subject, _ledger.imported)
     query = (

@@ -30,7 +30,7 @@ def with_suffix(file: Path) -> Path:
 
 @contextmanager
 def creating(file: Path) -> Iterator[Project]:
-    """An empty project to fill. It appears at `file` only if the block succeeds."""
+    """Yield an empty project to fill. It appears at `file` only if the block succeeds."""
     if file.exists():
         raise UserError(f"{file} already exists. Choose another name, or add folders to it with pickset add.")
     file.parent.mkdir(parents=True, exist_ok=True)

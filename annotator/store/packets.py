@@ -24,7 +24,7 @@ _ROWS_A_STEP = 200
 
 
 def address(project: Project) -> PacketAddress | None:
-    """Whose packet this is. None for a whole project."""
+    """Return whose packet this is, or None if it is a whole project."""
     stored = settings.get(project, settings.PACKET)
     return PacketAddress.from_fields(stored) if stored else None
 
@@ -94,7 +94,7 @@ def fill(
             packet, schema.people, [_person_row(person.id, person.name, roles, active=True) | {"uid": to.uid}]
         )
         _put(packet, schema.collections, [row | {"root": ""} for row in collections if row["id"] in needed])
-        # A file's problem may quote its place on the lead's machine.
+        # The reason that a file is unreadable may quote its path on the lead's machine.
         plain = {"size": None, "modified_ns": None}
         _put(
             packet,

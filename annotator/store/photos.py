@@ -16,7 +16,7 @@ from annotator.study.project.photos import Collection, Photo, SkippedFile
 usable = images.c.problem.is_(None) & ~images.c.withdrawn
 """The SQL condition that a photo is readable and not withdrawn."""
 _listed: WeakKeyDictionary[Project, dict[int, Photo]] = WeakKeyDictionary()
-"""Every screen lists the photos. Sharing the unchanged ones spares memory and the garbage collector."""
+"""The `Photo` objects made so far. Every screen lists the photos, and reusing them saves memory."""
 
 
 class FileRecord(NamedTuple):
@@ -113,7 +113,7 @@ def hashes_of_pictures(project: Project, digests: Sequence[str]) -> dict[str, st
 
 
 def outside_copies(project: Project, collection_id: int | None) -> dict[int, str]:
-    """Hashes by image id, of the copies of usable photos that are deleted or in another collection."""
+    """Find the copies of a collection's photos that are deleted or in another one: hashes by image id."""
     inside = usable_in(collection_id)
     hashes = select(images.c.hash).where(inside).correlate(None)
     query = select(images.c.id, images.c.hash).where(~inside, images.c.hash.in_(hashes))

@@ -51,7 +51,7 @@ class Project:
         self._thread = threading.local()
 
     def transaction(self) -> AbstractContextManager[Connection]:
-        """All writes inside happen together or not at all. An inner transaction joins the outer one."""
+        """Make the writes in the block atomic. An inner transaction joins the outer one."""
         return self._begun(self._begin_writing)
 
     @property
@@ -60,7 +60,7 @@ class Project:
         return getattr(self._thread, "begin", None) == self._begin_writing
 
     def snapshot(self) -> AbstractContextManager[Connection]:
-        """All reads inside see the project as it was at one moment."""
+        """Make the reads in the block see the project as it was at one moment."""
         return self._begun(self._begin_snapshot)
 
     @contextmanager

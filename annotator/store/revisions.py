@@ -73,7 +73,10 @@ def install_in_file(connection: Connection) -> None:
 
 
 def server_script() -> Iterator[str]:
-    """On a server the number is the transaction's id, so a bulk write updates each revision once."""
+    """Yield the SQL that installs the triggers on PostgreSQL.
+
+    There the number is the transaction's id, so a bulk write updates each revision only once.
+    """
     for name, event, body in _triggers("txid_current()"):
         yield (
             f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER "
@@ -111,12 +114,12 @@ class Version(NamedTuple):
 
     sources: str
     lagging_sources: str
-    """Of the sources whose changes a reader need not wait for."""
+    """The fingerprint of the topics in `Derived.lagging`."""
     result: str
 
 
 def derived_versions(project: Project, collection_id: int | None = None) -> dict[tuple[str, int], Version]:
-    """By name and collection id, for `WHOLE_PROJECT` and for one collection or all."""
+    """Read the stored values' versions by name and collection id, with those of the whole project."""
     query = select(derived.c.name, derived.c.collection_id, *(derived.c[name] for name in Version._fields))
     if collection_id is not None:
         query = query.where(derived.c.collection_id.in_([WHOLE_PROJECT, collection_id]))
@@ -126,7 +129,7 @@ def derived_versions(project: Project, collection_id: int | None = None) -> dict
 def derived_texts(
     project: Project, name: str, collection_id: int | None = None
 ) -> dict[int, tuple[str, str]]:
-    """By collection id, the value's fingerprint and its JSON."""
+    """Read a stored value's fingerprint and JSON, by collection id."""
     query = select(derived.c.collection_id, derived.c.result, derived.c.value).where(derived.c.name == name)
     if collection_id is not None:
         query = query.where(derived.c.collection_id == collection_id)

@@ -39,7 +39,7 @@ def run_id_of(project: Project, labeller: str) -> int:
 
 
 def start_run(project: Project, run: ModelRun) -> int:
-    """The id under which to store the run's scores: that of the labeller's newest run, if it is the same."""
+    """Return the id under which to store the run's scores. An identical newest run is continued."""
     with project.transaction() as connection:
         for run_id, stored in latest_runs(project).items():
             if stored == run:

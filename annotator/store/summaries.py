@@ -23,7 +23,11 @@ VERDICT = "verdict"
 def picks_entry(
     kind: str, person_id: int, task_id: int, picks: Picks, *, imported: bool = False
 ) -> ledger.Entry:
-    """A draft or a summary. An import may bring several of one author's for a task, so each has a subject."""
+    """Make the entry of a draft or a summary.
+
+    An import may bring several summaries by one author for one task, so imported ones differ in their
+    subject.
+    """
     body = {"images": picks.images, "disputed": sorted(picks.disputed), "seconds": round(picks.seconds, 1)}
     subject = picks_subject(picks.images, imported=imported)
     return ledger.Entry(kind, person_id, body, task_id=task_id, subject=subject, imported=imported)
@@ -123,7 +127,7 @@ def blind_summaries(project: Project, collection_id: int, summary_ids: Set[str])
 def _entries(
     project: Project, kinds: Sequence[str], collection_id: int | None, person_id: int | None
 ) -> Sequence[Row[str, int, int, str, bool, Any, str | None]]:
-    """Entries from the lowest rank to the highest, as bare rows, since a study has tens of thousands."""
+    """Read entries as plain rows, for speed. Each comes after those that it replaces."""
     columns = "id", "task_id", "person_id", "subject", "imported", "body", "image_hash"
     query = (
         select(*(work.c[name] for name in columns))
@@ -134,7 +138,7 @@ def _entries(
     if collection_id is not None:
         query = query.where(_within(collection_id))
     if person_id is not None:
-        # The sum keeps SQLite on the index by task, which is by far the narrower here.
+        # "+ 0" makes SQLite use the index by task, which is far more selective here.
         query = query.where(work.c.person_id + 0 == person_id)
     with project.reading() as connection:
         return connection.execute(query).all()

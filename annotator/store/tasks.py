@@ -18,7 +18,7 @@ _REMOVED = "highest_removed_task"
 
 
 def list_tasks(project: Project, collection_id: int | None = None) -> list[Task]:
-    """By collection, in the order in which they were made."""
+    """List the tasks by collection, in the order in which they were made."""
     query = select(tasks).order_by(tasks.c.collection_id, tasks.c.id)
     if collection_id is not None:
         query = query.where(tasks.c.collection_id == collection_id)

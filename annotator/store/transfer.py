@@ -50,7 +50,7 @@ def working_people(project: Project) -> set[int]:
 
 
 def targets(project: Project, entry_ids: Sequence[str]) -> dict[str, EntryTarget]:
-    """Whose each of these entries is and what it is about, for those that the project has."""
+    """Look up the author, the photo and the task of each of these entries that the project has."""
     query = select(work.c.id, *(work.c[name] for name in EntryTarget._fields))
     return {key: EntryTarget(*rest) for key, *rest in _among(project, query, work.c.id, entry_ids)}
 
@@ -67,7 +67,7 @@ def photo_identities(project: Project, image_ids: Collection[int] | None = None)
 
 
 def is_untouched(project: Project) -> bool:
-    """Whether nobody has worked in it or designed a task."""
+    """Whether the project has no work and no tasks."""
     with project.reading() as connection:
         return all(connection.scalar(select(table.c.id).limit(1)) is None for table in (work, tasks))
 
@@ -75,6 +75,6 @@ def is_untouched(project: Project) -> bool:
 def _among(
     project: Project, query: Select[*tuple[Any, ...]], column: Column[Any], values: Sequence[object]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
-    """The rows with one of the values, of which there may be more than one query takes."""
+    """Yield the rows whose `column` has one of the values, in several queries if there are many."""
     for batch in batches(values):
         yield from project.rows(query.where(column.in_(batch)))

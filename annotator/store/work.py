@@ -67,7 +67,7 @@ def _append_to_file(project: Project, rows: list[dict[str, Any]]) -> None:
 
 
 def _append_on_server(project: Project, rows: list[dict[str, Any]]) -> None:
-    """The server numbers the entries, so an edit is one statement that waits for nobody else's."""
+    """Insert the entries in one statement. The server numbers them, so no edit waits for another."""
     with project.reading() as connection:
         connection.exec_driver_sql(
             "INSERT INTO pickset.work SELECT * FROM json_populate_recordset(NULL::pickset.work, %s::json) "
@@ -79,7 +79,7 @@ def _append_on_server(project: Project, rows: list[dict[str, Any]]) -> None:
 def history(
     project: Project, kind: str | None = None, *, person_id: int | None = None, after: int | None = None
 ) -> list[Entry]:
-    """Matching entries, each after those that it outranks, without the people who withdrew.
+    """Read the matching entries, each after those that it replaces. Withdrawn people's are left out.
 
     `after` is a sequence number.
     """

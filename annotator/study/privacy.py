@@ -137,7 +137,7 @@ def _find(evidence: Evidence, concept: Concept) -> Finding:
 
 
 def _find_person(evidence: Evidence, tag: Concept) -> Finding:
-    """No model recognizes individuals, but a photo without people cannot show one."""
+    """Apply the rule to a person's tag. No model knows faces, so only photos without people are cleared."""
     tagged = _find(evidence, tag)
     anyone = _find(evidence, Concept("person", "object", "person"))
     return replace(tagged, cleared=~(anyone.barred | tagged.labelled | tagged.suspected), score=anyone.score)

@@ -25,7 +25,7 @@ class PacketAddress:
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "PacketAddress":
-        """Format 1 had no uid, so it gets the one that the migration gives to that row number and name."""
+        """Read a stored address. Format 1 had no uid, so it gets the one that the migration would give."""
         uid = f"{fields['person_id']}:{_digest(fields['name'])}"
         return cls(**{"uid": uid, "signature": "", **fields})
 
@@ -36,7 +36,10 @@ def address_of(project_id: str, uid: str, person_id: int, name: str, serial: int
 
 
 def seal_of(project_id: str, uid: str) -> str:
-    """People from format 1 keep the seal of their row number, so that their packets stay theirs."""
+    """Compute a person's seal.
+
+    Format 1's people keep that of their row number, so old packets still merge.
+    """
     return _digest(f"{project_id} {uid.partition(':')[0]}")
 
 

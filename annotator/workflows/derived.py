@@ -39,7 +39,7 @@ SCORES = ("scores", "runs", "concepts", "settings.labellers")
 
 @dataclass(frozen=True)
 class MemberTable(Generic[T]):
-    """The table that holds a value for members, who cannot see the work that it is computed from."""
+    """How a value is stored in a table, for members who cannot see the work that it is computed from."""
 
     load: Callable[[Project, int], T]
     save: Callable[[Project, int, T], None]
@@ -81,7 +81,7 @@ _computing: ContextVar["_Reader | None"] = ContextVar("computing", default=None)
 
 
 def _reader(project: Project, collection_id: int | None) -> "_Reader":
-    """A computation gets its inputs from the reader that started it, so they match the recorded sources."""
+    """Return the reader of the running computation, so that its inputs match its sources, or a new one."""
     outer = _computing.get()
     if outer and outer.project is project:
         return outer.covering(collection_id)
@@ -146,7 +146,10 @@ class _Reader:
         return known
 
     def _result(self, derived: Derived[Any], owner: int) -> str:
-        """The fingerprint of an input. One that is computed again to the same result outdates nothing."""
+        """Return an input's fingerprint.
+
+        If the input is recomputed but unchanged, nothing else goes stale.
+        """
         if owner and not derived.per_collection:
             return self.covering(None)._result(derived, WHOLE_PROJECT)
         if found := self._found.get((derived.name, owner)):
@@ -155,7 +158,7 @@ class _Reader:
         return (usable or self.find(derived, owner).version).result
 
     def usable_version(self, derived: Derived[Any], owner: int, wanted: tuple[str, str]) -> Version | None:
-        """The stored version, if it will do."""
+        """Return the stored version if it is current, or if only its `lagging` topics have changed."""
         version = self.stored.get((derived.name, owner))
         if version is None or version[:2] == wanted:
             return version
@@ -164,7 +167,7 @@ class _Reader:
         return version if lags else None
 
     def _load(self, derived: Derived[Any], owner: int, version: Version) -> _Computed | None:
-        """None if another program has just stored a different value."""
+        """Load the stored value. Return None if another program has just replaced it."""
         if derived.table:
             return _Computed(version, derived.table.load(self.project, owner))
         if derived.name not in self._texts:

@@ -30,7 +30,7 @@ def maintained_project(location: str, notify: Notify, *, members: bool = False) 
             return
         before = revisions.by_topic(project)
         yield project
-        # A server's members wait for a lead to hand out what others' work has made due.
+        # On a server, always refresh: members get new assignments only when a lead does.
         if project.file is None or revisions.by_topic(project) != before:
             from annotator.workflows.refresh import refresh
 

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from summarizer_core.checks import Floats, Matrix
 from summarizer_core.sparse_selection.problem import Reconstruction
-from summarizer_core.sparse_selection.solver import Solution, carry_on, solve
+from summarizer_core.sparse_selection.solver import Solution, never_cancel, solve
 
 _ROW_SWEEPS = 10
 _WORD_SWEEPS = 5
@@ -35,9 +35,32 @@ def solve_jointly(
     start: Solution | None = None,
     rounds: int = 10,
     tolerance: float = 1e-4,
-    tick: Callable[[], None] = carry_on,
+    tick: Callable[[], None] = never_cancel,
 ) -> JointSolution:
-    """Alternate from R = D and the extractive solution. Each step descends: the objective never rises."""
+    """Select sentences and their words, by updating A and R in turn. The objective never rises.
+
+    Parameters
+    ----------
+    problem, penalty, start, tick
+        As for `solve`.
+    word_penalty : float
+        λ₂. A higher value keeps fewer words.
+    rounds : int, default=10
+        The most updates of R.
+    tolerance : float, default=1e-4
+        Stop when a round lowers the objective by less than this share.
+
+    Returns
+    -------
+    JointSolution
+
+    Examples
+    --------
+    >>> problem = Reconstruction(np.array([[1.0, 0.0], [0.7, 0.7], [0.0, 1.0]]))
+    >>> objectives = solve_jointly(problem, 0.5, 0.01).objectives
+    >>> objectives[-1] <= objectives[0]
+    True
+    """
     if not word_penalty >= 0:
         raise ValueError("word_penalty must not be negative")
     items, originals = sparse.csr_array(problem.items), sparse.csr_array(problem.atoms)

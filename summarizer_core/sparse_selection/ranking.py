@@ -16,7 +16,7 @@ from summarizer_core.checks import (
 )
 from summarizer_core.feature_matrix import unit_rows
 from summarizer_core.sparse_selection.problem import Reconstruction, as_matrix
-from summarizer_core.sparse_selection.solver import Solution, carry_on, solve
+from summarizer_core.sparse_selection.solver import Solution, never_cancel, solve
 
 FIRST_FRACTION = 0.5
 CHOICE = 2
@@ -57,7 +57,7 @@ def solve_until(
     prices: Floats,
     *,
     fraction: float = FIRST_FRACTION,
-    tick: Callable[[], None] = carry_on,
+    tick: Callable[[], None] = never_cancel,
 ) -> tuple[Solution, Floats]:
     """Lower λ from `fraction` of its largest useful value until `enough` rows are selected.
 
@@ -133,11 +133,29 @@ def rank_rows(
     keep: Iterable[int] = (),
     seen: Iterable[int] = (),
 ) -> Ranking:
-    """The k rows of `features` (dense or sparse, of any sign) that best rebuild all rows.
+    """Pick the k rows from which all rows are best rebuilt. Near-copies of earlier picks go last.
 
-    `keep` comes first and counts towards k. `seen` rows help to rebuild but are not returned.
-    `exclude` is never returned, and beats `keep`. Near-copies of earlier picks go last.
-    Past 1,000 rows a fixed sample stands for the collection, and past 4,000 also for the candidates.
+    Parameters
+    ----------
+    features : array or sparse matrix of shape (n_items, n_features)
+        Past 1,000 rows a fixed sample stands for the collection, and past 4,000 also for the candidates.
+    k : int
+    exclude : list of int, optional
+        Rows that are never returned, even if they are in `keep`.
+    keep : list of int, optional
+        Rows that come first, and count towards k.
+    seen : list of int, optional
+        Rows that help to rebuild the others, but are not returned.
+
+    Returns
+    -------
+    Ranking
+
+    Examples
+    --------
+    >>> features = np.array([[1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1]])
+    >>> rank_rows(features, 1).indices
+    (1,)
     """
     matrix, k = checked_matrix("features", features)[0], checked_count("k", k)
     everything = np.arange(matrix.shape[0])

@@ -31,7 +31,7 @@ class Solution:
         return row_norms(self.weights)
 
 
-def carry_on() -> None:
+def never_cancel() -> None:
     """The `tick` that never cancels."""
 
 
@@ -45,13 +45,35 @@ def solve(
     rounds: int = 100,
     most_rows: int = sys.maxsize,
     start: Solution | None = None,
-    tick: Callable[[], None] = carry_on,
+    tick: Callable[[], None] = never_cancel,
 ) -> Solution:
-    """Minimize until the duality gap is at most `tolerance` × the objective.
+    """Solve a reconstruction problem: select a few rows, and the weights by which they rebuild all.
 
-    `penalty` is λ, or one λ a row; 0.3–0.6 of `problem.first_pulls.max()` selects a summary's worth.
-    The work is bounded by `rounds` working sets of `most_rows` rows, with `steps` sweeps or ADMM steps on
-    each; the gap then says what was given up. `tick` is called often, and may raise.
+    Parameters
+    ----------
+    problem : Reconstruction
+    penalty : float or array
+        λ, or one λ for each row. 0.3–0.6 of `problem.first_pulls.max()` selects about a summary.
+    method : {"auto", "rows", "admm"}, default="auto"
+        Coordinate descent over rows, ADMM, or the first and then the second.
+    tolerance : float, default=1e-7
+        Stop when the duality gap is at most this share of the objective.
+    steps, rounds, most_rows : int, optional
+        Limits on the work: `rounds` working sets of `most_rows` rows, with `steps` steps on each.
+    start : Solution, optional
+        A solution to start from.
+    tick : callable, optional
+        Called often. It may raise to cancel.
+
+    Returns
+    -------
+    Solution
+
+    Examples
+    --------
+    >>> problem = Reconstruction(np.array([[1.0, 0.0], [0.7, 0.7], [0.0, 1.0]]))
+    >>> solve(problem, 0.9 * problem.first_pulls.max()).rows
+    array([1])
     """
     penalties = np.broadcast_to(np.asarray(penalty, dtype=np.float64), problem.shape[:1])
     if not (np.isfinite(penalties) & (penalties > 0)).all():

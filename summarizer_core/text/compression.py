@@ -90,7 +90,7 @@ class _Pruning:
         return True
 
     def _stays_smooth(self, going: set[Node]) -> bool:
-        """Whether the word pair that the deletion makes is as common as the rarer of those it breaks."""
+        """Whether the words that a deletion joins are as common a pair as the rarer pair that it splits."""
         visible = [node for node in self._sentence if node in self.kept or node.is_punctuation]
         words = ["", *("" if node.is_punctuation else node.word for node in visible), ""]
         places = [place for place, node in enumerate(visible, 1) if node in going]
@@ -101,7 +101,7 @@ class _Pruning:
 
 
 def _companions(branch: Node, head: Node) -> list[Node]:
-    """What cannot stay without the branch: a conjunct's "and", and the other half of "as … as possible"."""
+    """Find what must be deleted with the branch: a conjunct's "and", or the rest of "as … as possible"."""
     if branch.label == "conj":
         return head.having("cc")
     halves = [node for node in head.children if node.word == "as"] if branch.word == "as" else []
@@ -165,7 +165,7 @@ def shorten(
     parse: Parse,
     tick: Callable[[], None],
 ) -> dict[int, Compression]:
-    """`scores` holds a column of R for most of `rows`. Words in the `protected` columns always stay."""
+    """Compress the sentences `rows`. `scores` has their word scores; `protected` words always stay."""
     bigram = _bigram_score(pool)
     columns_in = cache(pool.terms.columns_in)
     shortened = {}
@@ -182,7 +182,7 @@ def shorten(
 
 
 def _bigram_score(pool: Pool) -> BigramScore:
-    """In how many other sentences two words are neighbours. Punctuation follows and precedes anything."""
+    """Return a function that counts the other sentences in which two words are neighbours."""
     counts, stems = pool.terms.pairs
     repeated = np.flatnonzero(frequencies(counts) > 1)
     table = dict(zip(map(tuple, stems[repeated].tolist()), frequencies(counts)[repeated] - 1, strict=True))

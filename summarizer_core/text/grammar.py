@@ -85,7 +85,7 @@ def may_stand_alone(verb: Node, sentence: list[Node]) -> bool:
 
 
 def is_clause(verb: Node) -> bool:
-    """A finite verb, or a verb with a finite auxiliary, that has a subject of its own."""
+    """Whether the verb has its own subject, and is finite or has a finite auxiliary."""
     is_finite = any(node.tag in _FINITE for node in [verb, *verb.having("aux", "auxpass")])
     return is_finite and bool(verb.having(*_SUBJECTS))
 
@@ -132,7 +132,7 @@ def _is_separable(branch: Node, sentence: list[Node]) -> bool:
 
 
 def _is_part_of_a_number(branch: Node) -> bool:
-    """As in "3 out of 5", "about 40" and "5 years old", or a number that measures its head."""
+    """Whether the branch is part of a quantity, as in "3 out of 5", "about 40" or "5 years old"."""
     assert branch.head is not None
     has_number = any(node.tag == "CD" for node in branch.subtree())
     is_circumstance = branch.word in ("in", "on", "since", "during") and branch.head.tag.startswith("V")
@@ -156,7 +156,7 @@ def _is_aside(branch: Node, sentence: list[Node]) -> bool:
 
 
 def _narrows_a_claim(head: Node, sentence: list[Node]) -> bool:
-    """Under "not", "if" or "every", and in a subject, a dropped word makes the sentence claim more."""
+    """Whether dropping a word here would widen the claim: under "not", "if" or "every", or in a subject."""
     for node in head.lineage():
         near = [node, *node.children]
         for part in node.having(*_SUBJECTS, "dobj", "attr", "acomp"):
@@ -174,7 +174,7 @@ def _narrows_a_claim(head: Node, sentence: list[Node]) -> bool:
 
 
 def _is_connective(branch: Node, sentence: list[Node]) -> bool:
-    """An opening "However," or "In addition,", which points to a sentence that the summary may lack."""
+    """Whether the branch is a "However," or such, which refers to a sentence that may not be picked."""
     words = [node.word for node in branch.subtree() if not node.is_punctuation]
     is_link = " ".join(words) in lexicon.CONNECTIVES or all(word in lexicon.IDLE_ADVERBS for word in words)
     return is_link and _neighbours(branch, sentence) in (("", ","), (",", ","))
@@ -189,12 +189,12 @@ def _is_idle_adverb(branch: Node, head: Node) -> bool:
 
 
 def _is_as_possible(phrase: Node) -> bool:
-    """What is "as small as possible" is small. What is "as big as a stamp" is not big."""
+    """Whether this is the "as possible" of "as small as possible". "As a stamp" could not be dropped."""
     return phrase.word == "as" and _has(phrase.children, word_set("possible"))
 
 
 def _is_loose_phrase(branch: Node, head: Node) -> bool:
-    """A phrase of time or place that its head does not need."""
+    """Whether the branch is a phrase of time or place that its head does not need."""
     if _is_as_possible(branch):
         return True
     if (
@@ -215,7 +215,7 @@ def _is_loose_phrase(branch: Node, head: Node) -> bool:
 
 
 def _is_spare_conjunct(branch: Node, head: Node) -> bool:
-    """The rest of a list joined by "and", where the first member is complete without it."""
+    """Whether the branch is the rest of an "and" list whose first member is complete without it."""
     joiners = [*head.having("cc"), *(node for node in branch.subtree() if node.label == "cc")]
     if not joiners or any(node.word not in ("and", "&") for node in joiners) or len(head.having("conj")) > 1:
         return False
@@ -241,7 +241,7 @@ def _is_spare_conjunct(branch: Node, head: Node) -> bool:
 
 
 def _is_spare_clause(branch: Node, before: str, sentence: list[Node]) -> bool:
-    """A reason, a concession or a participle's remark, set off by commas."""
+    """Whether the branch is a reason, a concession or a participle's remark, set off by commas."""
     # After another participle, one is more likely the next in a list.
     participles = [node for node in sentence[: branch.index + 1] if node.tag == "VBG"]
     is_remark = participles == [branch] and before == ","

@@ -54,7 +54,7 @@ def _visible(inline: Token) -> Iterator[str]:
 
 
 def _locate(sentence: str, source: str, cursor: int, limit: int) -> tuple[int, int]:
-    """The parser tells only a block's lines, so follow the sentence's words through them."""
+    """Find a sentence's start and end in the Markdown source, by searching for its words in turn."""
     earliest, starts = cursor, []
     for word in _WORD.findall(sentence):
         if (found := source.find(word, cursor, limit)) >= 0:

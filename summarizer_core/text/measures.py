@@ -31,7 +31,7 @@ class Steering:
 
 
 def pick_by_coverage(pool: Pool, words: int, settings: Settings) -> list[int]:
-    """Set cover of words and word pairs, each worth the root of how many other sentences have it."""
+    """Pick by set cover of words and word pairs, weighted by √(the other sentences that have each)."""
     terms = pool.terms
     pairs, stems = terms.pairs
     concepts = sparse.hstack([terms.counts, pairs], format="csr").sign()
@@ -50,7 +50,7 @@ def pick_by_coverage(pool: Pool, words: int, settings: Settings) -> list[int]:
 
 
 def pick_by_measure(pool: Pool, words: int, name: str, steering: Steering) -> list[int]:
-    """Any measure by name. Those on similarities compare tf-idf rows; those on concepts count stems."""
+    """Pick with the named measure: on tf-idf rows if it uses similarities, or else on stems."""
     measure, terms = Measure(name, eta=steering.eta, nu=steering.nu), pool.terms
     on_concepts = measure.traits.objective.on_concepts
     features = terms.tf_idf.sign() if on_concepts else terms.tf_idf

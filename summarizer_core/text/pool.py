@@ -13,7 +13,10 @@ from summarizer_core.text.words import count_words
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults were chosen on a third of Opinosis's topics; see docs/benchmarks/documents.md."""
+    """The methods' parameters.
+
+    The defaults were chosen on a third of Opinosis's topics; see docs/benchmarks/documents.md.
+    """
 
     pair_weight: float = 2.0
     """Coverage: what two neighbouring words are worth beside one word."""
@@ -31,7 +34,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Pool:
-    """All of `texts` say what the text is about. Only `candidates` may be picked; `seen` are already read."""
+    """A text's sentences. Only `candidates` may be picked, and `seen` have been read already."""
 
     texts: tuple[str, ...]
     terms: Terms

@@ -104,7 +104,10 @@ def _without_umlauts(text: str) -> str:
 def _with_neighbours(
     places: set[int], sentences: Sequence[str], language: Language, uses_capitals: bool, unclosed: set[int]
 ) -> set[int]:
-    """`unclosed` has the sentences that end inside a quotation or brackets."""
+    """Add the neighbours that may be part of the same sentence as a barred one.
+
+    `unclosed` has the sentences that end inside a quotation or brackets.
+    """
 
     def may_run_on(place: int) -> bool:
         """Whether the sentence after `place` may be the rest of it."""
@@ -143,7 +146,10 @@ def _matching_sentences(sentences: Sequence[str], pattern: str) -> Iterator[int]
 
 
 def _matched_ranges(sentences: Sequence[str], pattern: str) -> Iterator[range]:
-    """The sentences that each match of the pattern's first group reaches into."""
+    """Search the sentences as one text. For each match, yield the positions of those that it overlaps.
+
+    Only the pattern's first group counts as the match, so that a lookahead can find overlapping ones.
+    """
     ends = list(accumulate(map(len, sentences)))
     for match in re.finditer(pattern, "".join(sentences)):
         yield range(bisect_right(ends, match.start(1)), bisect_right(ends, match.end(1) - 1) + 1)

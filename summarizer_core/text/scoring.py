@@ -13,7 +13,7 @@ _LONGEST_UNSTEMMED = 3
 
 @dataclass(frozen=True)
 class Rouge:
-    """Each is in 0–1, and the mean over the references."""
+    """One ROUGE score. Each figure is from 0 to 1, and is the mean over the references."""
 
     recall: float
     precision: float
@@ -21,7 +21,24 @@ class Rouge:
 
 
 def rouge(summary: str, references: Sequence[str]) -> dict[str, Rouge]:
-    """The scores under the names "ROUGE-1", "ROUGE-2" and "ROUGE-SU4"."""
+    """Score a summary by the words and word pairs that it shares with reference summaries.
+
+    Parameters
+    ----------
+    summary : str
+    references : list of str
+        At least one summary to compare with.
+
+    Returns
+    -------
+    dict of str to Rouge
+        The scores "ROUGE-1", "ROUGE-2" and "ROUGE-SU4".
+
+    Examples
+    --------
+    >>> rouge("The battery lasts.", ["The battery lasts long."])["ROUGE-1"].recall
+    0.75
+    """
     if isinstance(references, str) or not references:
         raise ValueError("references must be a list of at least one summary")
     found = _units(summary)

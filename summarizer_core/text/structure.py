@@ -55,6 +55,22 @@ def body_of(sentences: Sequence[Sentence]) -> list[tuple[Sentence, float]]:
 
     Headings, references and acknowledgments are left out. In a document with sections, the opening, the
     abstract and the conclusion are up to twice as prominent as the rest. Otherwise all are at 1.
+
+    Parameters
+    ----------
+    sentences : list of Sentence
+        As `split_sentences` returns them.
+
+    Returns
+    -------
+    list of (Sentence, float)
+
+    Examples
+    --------
+    >>> from summarizer_core.text import split_sentences
+    >>> found = split_sentences("It works.\\n\\n# References\\n\\nLee wrote a book.", markdown=True)
+    >>> [(sentence.text, prominence) for sentence, prominence in body_of(found)]
+    [('It works.', 1.0)]
     """
     has_sections = sum(sentence.is_heading for sentence in sentences) >= _FEWEST_HEADINGS
     body: list[tuple[Sentence, float]] = []
@@ -92,7 +108,7 @@ def shortlisted(pool: Pool, words: int, prominence: Sequence[float]) -> Pool:
 
 
 def _is_fragment(text: str) -> bool:
-    """Very short, or a lead-in such as "As follows:", or mostly numbers and symbols."""
+    """Whether the text is very short, a lead-in such as "As follows:", or mostly numbers and symbols."""
     is_wordy = sum(map(len, _LETTERS.findall(prose_of(text)))) >= _LEAST_LETTER_SHARE * len(text)
     return count_words(text) < _SHORTEST_SENTENCE or text.endswith(":") or not is_wordy
 
@@ -105,7 +121,7 @@ def _is_statement(text: str) -> bool:
 
 
 def _wording(text: str) -> float:
-    """Above 1 for a sentence that states the document's point; below 1 if it cannot stand alone."""
+    """Return a weight: above 1 if the sentence states the document's point, below 1 if it needs context."""
     if _CITATION.search(text):  # it is about other people's work
         return 0.7
     return (0.5 if _LEANS_ON_CONTEXT.match(text) else 1.0) * (1.6 if _STATES_THE_POINT.search(text) else 1.0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from summarizer_core.sparse_selection.solver import carry_on
+from summarizer_core.sparse_selection.solver import never_cancel
 from summarizer_core.text.compression import LONGEST_TREE, Compression, Piece, shorten
 from summarizer_core.text.markdown import looks_like_markdown, split_markdown
 from summarizer_core.text.measures import Steering
@@ -50,7 +50,23 @@ class TextSummary:
 
 
 def split_sentences(source: str, *, markdown: bool | None = None) -> list[Sentence]:
-    """The sentences and headings of plain text or Markdown. By default, Markdown is known by its marks."""
+    """Split plain text or Markdown into sentences and headings.
+
+    Parameters
+    ----------
+    source : str
+    markdown : bool, optional
+        Whether the text is Markdown. By default this is guessed from its marks.
+
+    Returns
+    -------
+    list of Sentence
+
+    Examples
+    --------
+    >>> [each.text for each in split_sentences("Dr. Lee came. She sat down.")]
+    ['Dr. Lee came.', 'She sat down.']
+    """
     is_markdown = looks_like_markdown(source) if markdown is None else markdown
     return split_markdown(source) if is_markdown else split_plain(source)
 
@@ -70,7 +86,7 @@ def summarize_sentences(
     nu: float = 1.0,
     settings: Settings | None = None,
     parse: Parse = parse,
-    tick: Callable[[], None] = carry_on,
+    tick: Callable[[], None] = never_cancel,
 ) -> TextSummary:
     """Pick the sentences that best sum up a text, within a budget of words.
 
@@ -181,7 +197,7 @@ def _why_nothing_fits(pool: Pool, words: int) -> str:
 
 
 def _pool(sentences: list[str], seen: Sequence[str]) -> Pool:
-    """Repeated sentences all count towards what the text is about, but only the first can be picked."""
+    """Build the pool. Of repeated sentences only the first can be picked, but all add to the weights."""
     texts = (*sentences, *seen)
     first: dict[tuple[str, ...], int] = {(): len(texts)}
     for row in [*range(len(sentences), len(texts)), *range(len(sentences))]:
@@ -191,7 +207,7 @@ def _pool(sentences: list[str], seen: Sequence[str]) -> Pool:
 
 
 def _compressed(pool: Pool, words: int, method: Method, parse: Parse) -> tuple[Pool, dict[int, Compression]]:
-    """Shorten the sentences that the method likes best, and leave it those to choose from."""
+    """Compress a shortlist of the method's best sentences, and return a pool of those alone."""
     likely = informative(pool, min(2 * words, LONGEST_TREE)).within(LONGEST_TREE)
     rows = np.union1d(method.pick(likely, 2 * words + _SHORTLIST_WORDS), method.pick(likely, words))
     rows = rows.astype(np.intp)

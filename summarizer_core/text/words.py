@@ -49,7 +49,7 @@ class Language:
         return split_words(fold(text) if self is ENGLISH else _lower_case(text))
 
     def stems(self, words: Sequence[str]) -> list[str]:
-        """Without accents. A language that Snowball has no stemmer for keeps its words whole."""
+        """Stem the words and remove accents. If Snowball has no stemmer for the language, they stay whole."""
         if self is ENGLISH:
             return stem(words)
         try:

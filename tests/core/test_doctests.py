@@ -13,15 +13,14 @@ from summarizer_core import MEASURES, Measure, Mixture, Summarizer, parameters_i
 from summarizer_core.evaluation import evaluate
 from summarizer_core.learning import Example, Recipe, train
 from summarizer_core.metrics import v_rouge
+from summarizer_core.sparse_selection import rank_rows, solve, solve_jointly
+from summarizer_core.text import body_of, rouge, split_sentences, summarize_sentences
 
-MODULES = [
-    each.name
-    for each in pkgutil.walk_packages(summarizer_core.__path__, "summarizer_core.")
-    if ".text" not in each.name
-]
+MODULES = [each.name for each in pkgutil.walk_packages(summarizer_core.__path__, "summarizer_core.")]
 PUBLIC = [
     *(Summarizer, Summarizer.summarize, Summarizer.value, Summarizer.task, Measure, Mixture, register),
     *(resolve_model, parameters_in_use, Example, Recipe, train, evaluate, v_rouge),
+    *(rank_rows, solve, solve_jointly, body_of, rouge, split_sentences, summarize_sentences),
 ]
 
 

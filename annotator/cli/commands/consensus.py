@@ -29,7 +29,8 @@ def consensus(
         str | None, typer.Option(metavar="NAME", help="weighted (the default) or majority.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option("-o", "--out", metavar="OUT.csv", help="In place of standard output.")
+        Path | None,
+        typer.Option("-o", "--out", metavar="OUT.csv", help="Write to this file, not to standard output."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT.csv.")] = False,
 ) -> None:

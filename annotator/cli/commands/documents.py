@@ -85,7 +85,7 @@ def text(
 
 
 def _listed_paths(values: list[str] | None) -> list[Path]:
-    """A file's own name may hold a comma."""
+    """Split comma-separated paths, but keep whole the name of an existing file that contains a comma."""
     return [
         Path(name)
         for value in values or ()

@@ -13,7 +13,7 @@ _FORMATS = (
     "dataset, report, gold, labels, votes, features, images, coco, open-images, cvat, class-folders or xmp."
 )
 _Photos = Annotated[
-    list[str] | None, typer.Argument(metavar="[PHOTO]...", help="Identical copies go with it.")
+    list[str] | None, typer.Argument(metavar="[PHOTO]...", help="A photo, with its identical copies.")
 ]
 _People = Annotated[
     list[str] | None, typer.Option("--person", metavar="NAME", help="A person, with all their work.")
@@ -23,7 +23,7 @@ _People = Annotated[
 @commands.command("import")
 def import_file(
     project: ProjectArgument,
-    source: Annotated[Path, typer.Argument(metavar="FILE|FOLDER", help="A zip is opened too.")],
+    source: Annotated[Path, typer.Argument(metavar="FILE|FOLDER", help="A file, a folder or a zip.")],
     annotator: Annotated[
         str, typer.Option("--as", metavar="NAME", help="Whose votes another tool's labels become.")
     ] = "",
@@ -79,14 +79,14 @@ def export(
     ] = False,
     licence: Annotated[
         str,
-        typer.Option("--licence", "--license", metavar="TEXT", help="dataset, report: that of the labels."),
+        typer.Option("--licence", "--license", metavar="TEXT", help="dataset, report: the labels' licence."),
     ] = "",
     names: Annotated[bool, typer.Option("--names", help="dataset, report: use no pseudonyms.")] = False,
     notes: Annotated[bool, typer.Option("--notes", help="dataset, report: add people's notes.")] = False,
     model_labels: Annotated[
         bool,
         typer.Option(
-            "--model-labels", help="coco, open-images, cvat: add the model's where people have none."
+            "--model-labels", help="coco, open-images, cvat: add the model's labels where people gave none."
         ),
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT, if it is a file.")] = False,

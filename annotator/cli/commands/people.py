@@ -76,7 +76,7 @@ def protocol(
     project: ProjectArgument,
     start: Annotated[
         Literal["solo", "lean", "paper"] | None,
-        typer.Argument(case_sensitive=False, help="Start from its numbers."),
+        typer.Argument(case_sensitive=False, help="Start from this protocol's numbers."),
     ] = None,
     annotators: Annotated[int | None, typer.Option(help="Annotators for each photo.")] = None,
     quorum: Annotated[int | None, typer.Option(help="Votes that settle a label.")] = None,

@@ -32,7 +32,7 @@ def push(
     with pushed:
         if missing := server.photos_without_previews(pushed):
             notice(f"{counted(missing, 'photo')} could not be read for a preview. See: pickset status URL")
-    notice(f"Work there from now on: {current.location} does not follow it.")
+    notice(f"Work on the server from now on. {current.location} will not be updated.")
     notice("Let each person in with: pickset server link URL NAME ROLE")
     result(pushed.location)
 
@@ -79,4 +79,4 @@ def logins(url: Url) -> None:
 def share(url: Url) -> None:
     """Hand out new work, such as summaries to verify. A lead's open window does so by itself."""
     with opened(url):
-        pass  # every command of a lead ends by sharing out
+        pass  # closing the project refreshes it, which hands out the work

@@ -54,7 +54,7 @@ _TYPES = {"present": "sc:Integer", "task": "sc:Integer", "size": "sc:Integer", "
 def write_croissant(
     folder: Path, title: str, description: str, licence: str, hashes: Mapping[str, str], made: date
 ) -> None:
-    """`hashes` has the SHA-256 of each file to describe. A file with no rows has no record set."""
+    """Write croissant.json for the files in `hashes`, which gives each one's SHA-256."""
     files = [
         {
             "@type": "cr:FileObject",

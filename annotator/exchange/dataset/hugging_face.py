@@ -40,7 +40,7 @@ def write_tables(folder: Path, title: str, first_collection: str, gold: Sequence
 
 
 def _from_csv(file: Path, names: Sequence[str], collection: str) -> Table:
-    """A CSV file has no `collection` column where there is only one collection."""
+    """Read a CSV file as an Arrow table, and add the `collection` column if it has none."""
     table = read_table(file, dict.fromkeys(names, ()), {"collection": ()})
     cells = {"collection": [collection] * len(table.lines)} | table.columns
     return Table.from_pydict(

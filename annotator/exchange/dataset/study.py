@@ -133,7 +133,7 @@ def _run(run: object) -> ModelRun:
 
 
 def write_photos(folder: Path, rows: Iterable[tuple[PhotoRow, Credit]]) -> None:
-    """The picture comes last, so that format 1's columns keep their places."""
+    """Write photos.csv. `picture` is the last column, so that format 1's columns keep their places."""
     header = [*PhotoRow._fields[:-1], *Credit._fields, "picture"]
     write_rows(folder / PHOTOS, header, ((*row[:-1], *credit, row.picture) for row, credit in rows))
 
@@ -151,7 +151,7 @@ def read_vocabulary(folder: Path) -> list[ConceptRow]:
 
 
 def _read_rows(file: Path, names: Sequence[str]) -> Iterable[tuple[str, ...]]:
-    """The cells of the named columns. Format 1 lacks the last of them."""
+    """Read the named columns. The last is optional, since format 1 lacks it."""
     table = read_table(file, dict.fromkeys(names[:-1], ()), {names[-1]: ()})
     return zip(*(table.columns.get(name) or [""] * len(table.lines) for name in names), strict=True)
 

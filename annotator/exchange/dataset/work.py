@@ -60,7 +60,7 @@ def _line(value: object) -> WorkLine:
         if key not in given or not is_valid:
             raise UserError(f'"{key}" is missing from its body, or is not what a {kind} entry holds')
         if declared.holds_concepts:
-            given[key] = list(map(sys.intern, given[key]))  # a few names, millions of times
+            given[key] = list(map(sys.intern, given[key]))  # saves memory: a few names recur
     if not 0 < abs(sequence := field(value, "sequence", int)) < _LARGEST_NUMBER:
         raise UserError("its sequence is out of range")
     about_task = KINDS[kind].about == "task"

@@ -43,7 +43,7 @@ class FoundLabels:
 
     @property
     def are_keywords(self) -> bool:
-        """Keywords often name people and places, so those that are no concept become tags."""
+        """Whether these are XMP or IPTC keywords. Unknown ones become tags, as they often name people."""
         return self.tool == KEYWORDS
 
     def add_choices(self, image: str, person: str, chosen: Iterable[str]) -> None:
@@ -54,7 +54,7 @@ class FoundLabels:
         self.classes += names
 
     def add_size(self, image: str, width: object, height: object) -> None:
-        """Many tools write 0 or nothing for a size that they do not know."""
+        """Record the photo's size, unless it is 0 or empty, which tools write when they do not know it."""
         sides = [str(side).strip().removesuffix(".0") for side in (width, height)]
         if all(side.isdecimal() and len(side) < 10 and int(side) for side in sides):
             self.sizes[image] = int(sides[0]), int(sides[1])

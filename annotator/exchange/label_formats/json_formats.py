@@ -15,7 +15,7 @@ _ANSWERS = {"yes": True, "no": False}
 
 
 def read_coco(file: Path) -> FoundLabels:
-    """Each box or mask is a "yes". A photo with none gets no vote, since nobody may have looked at it."""
+    """Read each box or mask as a "yes". A photo with none gets no vote, since it may be unlabelled."""
     document, found = read_json(file), FoundLabels("COCO")
     with reading(file, "Export the labels again as COCO, with images, categories and annotations.") as place:
         if isinstance(document, list):
@@ -69,7 +69,7 @@ def write_coco(
     sizes: Sequence[tuple[int, int]],
     credits: Mapping[int, Credit],
 ) -> None:
-    """Labels are about whole photos, so each box and outline is the whole photo. `credits` is by image id."""
+    """Write each label as a box that covers the whole photo. `credits` is by image id."""
     licences: dict[str, int] = {}
     images: list[dict[str, Any]] = []
     annotations: list[dict[str, Any]] = []
@@ -135,7 +135,7 @@ def _read_annotation(annotation: object, image: str, found: FoundLabels) -> None
 
 
 def _photo_name(data: dict[str, Any]) -> str:
-    """A project may keep its photo under any key, so look for the one value that names a photo."""
+    """Find the photo's name in a Label Studio task, which may keep it under any key."""
     texts = {key: value for key, value in data.items() if isinstance(value, str)}
     photos = list(filter(names_a_photo, texts.values()))
     if name := texts.get("image") or (photos[0] if len(photos) == 1 else ""):
@@ -150,7 +150,7 @@ def _person(user: int | str | dict[str, Any]) -> str:
 
 
 def _chosen(value: dict[str, Any]) -> Iterator[str]:
-    """A result's region labels, choices and taxonomy leaves."""
+    """Yield the labels in a Label Studio result: regions' labels, choices and taxonomy leaves."""
     for key in value:
         if key.endswith("labels") or key == "choices":
             yield from items(value, key, str)
@@ -159,7 +159,7 @@ def _chosen(value: dict[str, Any]) -> Iterator[str]:
 
 
 def read_labelme(file: Path) -> FoundLabels:
-    """Each shape and each ticked flag is a "yes". An unticked flag was offered, and nothing more."""
+    """Read each shape and each ticked flag as a "yes". An unticked flag is no vote."""
     document, found = read_json(file), FoundLabels("labelme")
     with reading(file, "Save it again in labelme.") as place:
         flags = field(document, "flags", dict, default={})

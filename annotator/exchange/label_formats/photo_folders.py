@@ -48,7 +48,7 @@ def read_class_folders(root: Path, paths: Iterable[str]) -> FoundLabels:
 
 
 def read_keywords(file: Path) -> FoundLabels:
-    """The keywords of a sidecar, or of a photo. A photo's own count only if no sidecar of it has any."""
+    """Read the keywords of a sidecar or a photo. A sidecar's keywords replace its photo's own."""
     found = FoundLabels(KEYWORDS)
     if file.suffix.lower() not in SUFFIXES:
         name, keywords = file.stem, _sidecar_keywords(file)

@@ -17,7 +17,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def read_cvat(file: Path) -> FoundLabels:
-    """Each tag and shape is a "yes", unless a model made it and nobody touched it."""
+    """Read each tag and shape as a "yes", except those that a model made and nobody edited."""
     root, found = _read_xml(file), FoundLabels("CVAT")
     if root.find("track") is not None:
         raise UserError(f'{file.name} is "CVAT for video", which names no photos. Export "CVAT for images".')
@@ -40,7 +40,7 @@ def read_cvat(file: Path) -> FoundLabels:
 
 
 def read_voc(file: Path) -> FoundLabels:
-    """Each object is a "yes". Its parts are not read, since VOC's "head" and "hand" are a person's."""
+    """Read each object as a "yes". Its parts, such as a person's head and hands, are ignored."""
     root, found = _read_xml(file), FoundLabels("Pascal VOC")
     name = root.findtext("filename", "").strip() or file.stem
     objects = [each for each in root.iterfind("object") if each.findtext("deleted", "").strip() != "1"]

@@ -28,7 +28,7 @@ class ClassLists:
         self._nearest = lru_cache(None)(self._find_list)
 
     def of(self, label_file: Path) -> tuple[dict[int, str], bool]:
-        """The names by number, and whether the lines hold keypoints."""
+        """Return the label file's class names by number, and whether its lines hold keypoints."""
         if not (listing := self._chosen or self._nearest(label_file.absolute().parent)):
             raise UserError(
                 f"{label_file.name} holds YOLO labels, but no data.yaml or classes.txt nearby names its "
@@ -61,7 +61,7 @@ class ClassLists:
 
 
 def read_yolo(file: Path, lists: ClassLists) -> FoundLabels:
-    """Boxes, polygons and poses are each a "yes". A model's predictions end in a confidence."""
+    """Read each box, polygon and pose as a "yes". A line with a confidence is a model's, and skipped."""
     found, (names, has_keypoints) = FoundLabels("YOLO"), lists.of(file)
     chosen = []
     for number, line in enumerate(read_text(file).splitlines(), 1):
@@ -81,7 +81,7 @@ def read_yolo(file: Path, lists: ClassLists) -> FoundLabels:
 
 
 def may_hold_labels(file: Path) -> bool:
-    """False for the lists and notes that lie among the label files."""
+    """Whether this may be a label file, and not a class list or a README that lies beside them."""
     return file.suffix.lower() == ".txt" and not _NO_LABELS.fullmatch(file.stem)
 
 

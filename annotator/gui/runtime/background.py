@@ -57,17 +57,17 @@ class _Dispatcher(QObject):
 
 @cache
 def dispatcher() -> _Dispatcher:
-    """The first call must come from the window's thread."""
+    """Return the one dispatcher. The first call must come from the window's thread."""
     return _Dispatcher()
 
 
 def post(owner: QObject, call: Callable[[], object]) -> None:
-    """From any thread: make the call on the window's thread, unless `owner` is gone by then."""
+    """Run `call` on the window's thread, unless `owner` is deleted first. Safe from any thread."""
     dispatcher().posted.emit(lambda: shiboken6.isValid(owner) and call())
 
 
 def explain(error: BaseException) -> str:
-    """The line to show for an error. An unexpected error is also logged, and shown in a dialog."""
+    """Return the message for an error. An unexpected error is also logged, and shown in a dialog."""
     if message := describe(error):
         return message
     dispatcher().unexpected_error.emit(log_unexpected(error))

@@ -57,11 +57,11 @@ class ChangeWatcher(QObject):
         self._poll()
 
     def note_edit(self) -> None:
-        """The person's own work has changed in this window, so that change needs no announcing."""
+        """Record that the person made an edit in this window, so that it is not reported as a change."""
         self._edited_here = True
 
     def note_change(self) -> None:
-        """The session may now know more than the poll that is under way."""
+        """Mark the running poll as out of date, because this window has just changed the project."""
         self._overtaken = True
 
     def _poll(self) -> None:
@@ -75,7 +75,7 @@ class ChangeWatcher(QObject):
             with project.snapshot():
                 everyone, own = revisions.by_topic(project), revisions.by_topic(project, self._person_id)
             own = {topic: number for topic, number in own.items() if topic.startswith("work.")}
-            # What a refresh stores is news only to members: everyone else computes it on reading.
+            # Only members depend on what a refresh stores. Everyone else computes it on reading.
             others = {
                 topic: rest
                 for topic, number in everyone.items()
@@ -93,7 +93,7 @@ class ChangeWatcher(QObject):
         last, self._last = self._last, poll
         before = self._announced = self._announced or poll
         if self._is_lost:
-            before = self._announced = before._replace(others={})  # whatever failed to load is tried again
+            before = self._announced = before._replace(others={})  # so that failed reads are repeated
             self._is_lost = False
             self.recovered.emit()
         self.polled.emit(last is not None and last.others != poll.others)
@@ -155,6 +155,6 @@ class Refresher(QObject):
 
 
 def _rest_ms(started: float) -> int:
-    """How long to wait after work that began at `started`."""
+    """Return the pause before the next run: a multiple of the time that has passed since `started`."""
     seconds = (time.monotonic() - started) * REST_FOR_EACH_SECOND_OF_WORK
     return round(1000 * min(_LONGEST_REST, max(SECONDS_BETWEEN_POLLS, seconds)))

@@ -23,7 +23,7 @@ _MEMORY_BYTES = {PreviewSize.THUMBNAIL: 96_000_000, PreviewSize.LARGE: 96_000_00
 
 
 def to_qimage(pixels: Image) -> QImage:
-    """From RGB to the format that Qt paints without converting."""
+    """Convert an RGB image to the pixel format that Qt paints fastest."""
     packed = QImage(pixels.tobytes("raw", "RGBX"), *pixels.size, QImage.Format.Format_RGBX8888)
     return packed.convertToFormat(QImage.Format.Format_RGB32)
 

@@ -181,7 +181,7 @@ class Session(QObject):
             self.activity.notify(f"{found} Ctrl+L labels those that are new or edited." if is_lead else found)
 
     def _wait_for_first_photos(self, progress: Progress) -> None:
-        """Reading a whole folder takes every core, so the screen's first photos go first."""
+        """Wait until the visible photos have loaded, since reading a whole folder takes every core."""
         started = time.monotonic()
         while (waited := time.monotonic() - started) < _MOST_HEAD_START_SECONDS:
             if waited > _LEAST_HEAD_START_SECONDS and not self.loader.busy:
@@ -206,7 +206,7 @@ class Session(QObject):
             self.loader.forget_problems()  # a preview may have been out of reach, or not sent yet
 
     def _follow_others(self, poll: Poll, photos_changed: bool) -> None:
-        """Most screens catch up when they are next shown. Added or removed photos reach all at once."""
+        """React to others' changes: at once if photos came or went, or else when a screen is next shown."""
         self.adopt(poll.vocabulary, poll.collections)
         if photos_changed:
             self.announce_change()

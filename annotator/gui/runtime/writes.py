@@ -35,7 +35,7 @@ def _refusal(store: _Call) -> str:
 
 
 class WriteQueue(QObject):
-    """When the database fails, edits wait here and are tried again, so each must be safe to repeat."""
+    """Stores edits in order, in the background. It retries after a failure, so each must be idempotent."""
 
     changed = Signal()
     refused = Signal(str)
@@ -66,7 +66,7 @@ class WriteQueue(QObject):
             self.submit(on_disk.store_left_over, on_recovered, on_recovered)
 
     def save_waiting_to_disk(self) -> bool:
-        """Write the waiting work to disk now. Says whether every waiting edit is there."""
+        """Copy the waiting edits to this computer's disk, and return whether all of them could be."""
         waiting = [each.store for each in list(self._queue)]
         kept = [each for each in waiting if isinstance(each, WorkWrite)]
         with suppress(OSError):
@@ -85,7 +85,7 @@ class WriteQueue(QObject):
         return bool(self._queue or self._outcomes)
 
     def submit(self, store: _Call, on_stored: _Call | None = None, on_refused: _Call | None = None) -> None:
-        """`store` runs on another thread; `on_stored` on the window's, once it is committed."""
+        """Queue an edit. `store` runs on another thread, and then `on_stored` on the window's."""
         self._queue.append(_Write(store, on_stored, on_refused))
         if not self._keep_soon.isActive():
             self._keep_soon.start()
@@ -94,7 +94,7 @@ class WriteQueue(QObject):
         self.changed.emit()
 
     def when_stored(self, call: _Call) -> None:
-        """Make the call once no edit is waiting."""
+        """Run the call as soon as every edit has been stored."""
         if self._queue:
             self._when_stored.append(call)
         else:
@@ -105,7 +105,7 @@ class WriteQueue(QObject):
             self._running = in_background(self, self._drain, lambda _: self._ended(""), self._ended)
 
     def flush(self) -> bool:
-        """Wait for the queue, as before closing. Says whether everything is stored."""
+        """Block until the queue has been tried, as before closing, and return whether all is stored."""
         if self._running:
             wait([self._running])
         try:
@@ -127,7 +127,7 @@ class WriteQueue(QObject):
 
     def _ended(self, failure: str) -> None:
         self._running = None
-        # A flush may have stored since what this attempt could not.
+        # A flush may since have stored the edits on which this attempt failed.
         self._report(failure if self._queue else "")
         if not self.failure:
             self.retry()

@@ -193,7 +193,7 @@ class Footer(ActivityPanel):
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._expiry.timeout.connect(self.notice.clear)
         activity.noticed.connect(self._show_notice)
-        for signal in (activity.failed, activity.dismissed):  # the same cause is not said twice
+        for signal in (activity.failed, activity.dismissed):  # so that no error shows twice
             signal.connect(lambda: self._follow_writes() if self.saved.text() else None)
         self.watch(None)
 

@@ -74,14 +74,14 @@ class MainWindow(ProjectWindow):
             self.open_location(str((dropped or paths)[0]))
 
     def _show_error(self, details: str) -> None:
-        """One dialog at a time, since an error in painting repeats."""
+        """Show an unexpected error, unless one is showing already: an error in painting repeats."""
         if self.isVisible() and self.findChild(UnexpectedErrorDialog) is None:
             UnexpectedErrorDialog(QApplication.activeModalWidget() or self, details).open()
 
 
 class Application(QApplication):
     def event(self, event: QEvent) -> bool:
-        """macOS sends an event, not an argument, for a file that is double-clicked or dropped on the icon."""
+        """Open a file that macOS sends as an event, after a double click or a drop on the icon."""
         if not isinstance(event, QFileOpenEvent):
             return super().event(event)
         for window in self.topLevelWidgets():

@@ -55,7 +55,7 @@ def _restore_backup(window: ProjectWindow) -> None:
 
 
 def _show_project_file(window: ProjectWindow) -> None:
-    """A study that began with a dropped folder is kept in the data folder, where nobody would look."""
+    """Show the file in the file manager. A dropped folder's project is otherwise hard to find."""
     if file := window.open_session.project.file:
         window.activity.notify(f"This project is {file}")
         QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent))
@@ -71,7 +71,7 @@ def show_help(window: ProjectWindow) -> None:
 
 
 def _dialog(name: str) -> Callable[[ProjectWindow], None]:
-    """A command that calls `module:name` with the session and the window, and opens any dialog returned."""
+    """Make a command that imports `module:name`, calls it, and opens the dialog that it returns."""
 
     def open_it(window: ProjectWindow) -> None:
         if dialog := pkgutil.resolve_name(f"annotator.gui.dialogs.{name}")(window.session, window):

@@ -19,7 +19,7 @@ class StartScreen(Workspace):
     def __init__(
         self, actions: dict[str, Callable[[], object]], open_recent: Callable[[str], object]
     ) -> None:
-        """`actions` has "folder", "demo", "new", "open" and "connect"."""
+        """`actions` maps "folder", "demo", "new", "open" and "connect" to what each button does."""
         super().__init__()
         connect = button("Connect…", actions["connect"], tip="To a team's server (Ctrl+Shift+T)")
         self.demo = button("Try the demo", actions["demo"], tip="Ctrl+Shift+D")

@@ -127,7 +127,7 @@ def _fill(layout: _Box, items: tuple[LayoutItem, ...], margin: _Margin, spacing:
 
 
 class Pages(QStackedLayout):
-    """The page in view gets the keyboard whenever `owner` does."""
+    """A stack of pages. When `owner` gets the focus, it passes to the page in view."""
 
     def __init__(self, owner: QWidget, *pages: QWidget) -> None:
         super().__init__()

@@ -48,7 +48,7 @@ class GridLayout(NamedTuple):
         return QRect(self.origin + QPoint(column * self.pitch.width(), line * self.pitch.height()), self.cell)
 
     def within(self, view: QRect) -> range:
-        """The places that may be visible in that rectangle."""
+        """Return the positions of the tiles that may be visible in the rectangle."""
         view, across, down = view.translated(-self.origin), self.pitch.width(), self.pitch.height()
         first = max(0, view.top() // down) * self.columns + max(0, view.left() // across)
         line, column = (
@@ -61,7 +61,7 @@ class GridLayout(NamedTuple):
 def arrange(
     arrangement: Arrangement, places: int, room: QSize, *, tile_width: int, caption: int
 ) -> GridLayout:
-    """Lay out that many places in the room. `caption` is the height to leave under each photo."""
+    """Lay out `places` tiles in `room`. `caption` is the height to leave under each photo."""
     width, height, count = room.width() - GAP, room.height() - GAP, max(1, places)
 
     def fitted(columns: int) -> float:

@@ -71,7 +71,7 @@ class Banner(QFrame):
 
 
 def _opening(text: str) -> str:
-    """Long instructions are cut here, to leave room for the work."""
+    """Shorten long instructions to their first lines, to leave room for the work."""
     whole = text.replace("\n\n", "\n")
     start = "\n".join(whole.split("\n")[:_MOST_LINES])[:_MOST_LETTERS]
     return whole if start == whole else f"{start} … Press ? for the rest."

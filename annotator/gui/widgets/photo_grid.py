@@ -53,7 +53,7 @@ class PhotoGrid(QAbstractScrollArea):
         self.photos: Sequence[Photo] = ()
         self.current = 0
         self.tile_of: Callable[[Photo], Tile] = lambda photo: Tile()
-        """Asked at each painting; call `redraw` when its answers change."""
+        """Returns a photo's caption, badge and state at each painting. Call `redraw` if they change."""
         self.always_shows_current = arrangement is Arrangement.STRIP
         self.trims_photos = False
         """Whether a photo is trimmed to fill its cell, rather than shown whole inside it."""
@@ -74,7 +74,7 @@ class PhotoGrid(QAbstractScrollArea):
         return self.photos[self.current] if self.photos else None
 
     def set_photos(self, photos: Sequence[Photo], *, places: int = 0) -> None:
-        """`places` beyond the photos are drawn empty, as in a tray."""
+        """Show the photos. If `places` is more than their number, empty tiles follow, as in a tray."""
         self.photos, self._places = photos, max(places, len(photos))
         self.current = max(0, min(self.current, len(photos) - 1))
         self._painted.clear()
@@ -119,7 +119,7 @@ class PhotoGrid(QAbstractScrollArea):
             dialog.open()
 
     def cell_rect(self, position: int) -> QRect:
-        """In the viewport's coordinates."""
+        """Return the tile's rectangle, in the viewport's coordinates."""
         return self._grid_layout.rect(position).translated(-self._scrolled())
 
     def position_at(self, point: QPoint) -> int | None:

@@ -20,14 +20,14 @@ class Workspace(QWidget):
         return ""
 
     def go_to_subject(self, subject: str) -> None:
-        """Show what another workspace has sent the user here for."""
+        """Go to a place within this workspace, such as a concept or a tab, that another one links to."""
 
     def leave(self) -> None:
         """Called before the project closes: submit whatever is not yet stored."""
 
 
 class ProjectWorkspace(Workspace):
-    """A workspace that follows a project."""
+    """A workspace that shows a project, and reads it again when it changes."""
 
     follows_others = False
     """Whether it refreshes as soon as others change the project. Set it only where nobody edits."""

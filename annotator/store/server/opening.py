@@ -20,13 +20,13 @@ def open_server(address: ServerAddress) -> ServerProject:
         login, person_id, lead = connection.execute(text("SELECT session_user, me(), is_lead()")).one()
         if person_id is None and not lead:
             raise UserError(
-                f'The database role "{login}" is no active member of this project. '
+                f'The database role "{login}" is not an active member of this project. '
                 f"Ask its lead to run: pickset server link URL NAME {login}"
             )
         if is_outdated(probe):
             _migrate(probe)
         elif _is_owner(connection):
-            rules.add_new_kinds(connection)
+            rules.add_new_declarations(connection)
     return ServerProject(address, restricted=not lead)
 
 

@@ -97,7 +97,7 @@ class ServerProject(Project):
 
 
 def _drop_if_closed(connection: psycopg.Connection[Any], *pool_details: object) -> None:
-    """Discard a pooled connection that the server has closed. Reading what is waiting needs no ping."""
+    """Discard a pooled connection that the server has closed. This needs no round trip."""
     try:
         connection.pgconn.consume_input()
         connection.pgconn.consume_input()

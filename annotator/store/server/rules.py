@@ -10,6 +10,10 @@ from annotator.store.entry_kinds import Field, member_kinds
 from annotator.study.project.signals import SHARED_SIGNALS
 
 _OPEN_TO_MEMBERS = ("people", "concepts", "images", "runs", "scores", "embeddings")
+_SIGNALS_POLICY = """
+    SELECT pg_get_expr(polqual, polrelid) FROM pg_policy
+    WHERE polrelid = 'pickset.signals'::regclass AND polname = 'members'
+"""
 _KINDS_TABLE = """
     CREATE TABLE member_kinds (
         kind text PRIMARY KEY, roles text[] NOT NULL, shape jsonpath NOT NULL,
@@ -36,17 +40,18 @@ def install(connection: Connection) -> None:
         script.append(f"CREATE POLICY leads ON {name} USING ((SELECT is_lead()))")
         if name in _OPEN_TO_MEMBERS:
             script.append(f"CREATE POLICY members ON {name} FOR SELECT USING ((SELECT me()) IS NOT NULL)")
-    shared = f"name = ANY (ARRAY{list(SHARED_SIGNALS)})"
-    script.append(
-        f"CREATE POLICY members ON signals FOR SELECT USING ((SELECT me()) IS NOT NULL AND {shared})"
-    )
+    script.append("CREATE POLICY members ON signals FOR SELECT USING (false)")  # see `add_new_declarations`
     script.append("UPDATE people SET login = login")  # the grants follow
     connection.exec_driver_sql(";\n".join(script), execution_options={"no_parameters": True})
-    add_new_kinds(connection)
+    add_new_declarations(connection)
 
 
-def add_new_kinds(connection: Connection) -> None:
-    """Let members write the kinds of work that the server does not know yet. Only the owner may call this."""
+def add_new_declarations(connection: Connection) -> None:
+    """Let members read new shared signals and write new kinds of work. Only the owner may call this."""
+    policy = connection.scalar(text(_SIGNALS_POLICY))
+    if not all(f"'{name}'" in policy for name in SHARED_SIGNALS):
+        shared = f"(SELECT me()) IS NOT NULL AND name = ANY (ARRAY{list(SHARED_SIGNALS)})"
+        connection.exec_driver_sql(f"ALTER POLICY members ON signals USING ({shared})")
     known = set(connection.scalars(text("SELECT kind FROM member_kinds")))
     rows = [
         {"kind": name, "roles": list(map(str, kind.roles)), "shape": _shape(kind.body)}

@@ -78,14 +78,14 @@ def overlap(task: Task, assessed: Sequence[Assessment], photo_count: int) -> Ove
 
 
 def verdict_counts(assessed: Iterable[Assessment]) -> list[tuple[int, int, int]]:
-    """For the summaries with two verdicts or more: (accepts, verdicts, how many summaries have those)."""
+    """Count the summaries that have two verdicts or more, as (accepts, verdicts, summaries) rows."""
     judged = (each.verdicts for each in assessed if len(each.verdicts) > 1)
     counts = Counter((sum(each.accepted for each in given), len(given)) for given in judged)
     return [(*kind, summaries) for kind, summaries in counts.items()]
 
 
 def verdict_agreement(counts: Sequence[tuple[int, int, int]]) -> VerdictAgreement | None:
-    """From `verdict_counts`, of one collection or of several."""
+    """Compute the verifiers' agreement from the `verdict_counts` of one or more collections."""
     if not counts:
         return None
     table = np.array(counts)
@@ -95,7 +95,7 @@ def verdict_agreement(counts: Sequence[tuple[int, int, int]]) -> VerdictAgreemen
 
 
 def by_author(assessed: Iterable[Assessment]) -> dict[int, AuthorRecord]:
-    """An excluded summary counts even after its author has replaced it."""
+    """Tally each author's summaries. An excluded one counts even after its author has replaced it."""
     records: defaultdict[int, AuthorRecord] = defaultdict(AuthorRecord)
     for summary, verdicts, status, _ in assessed:
         if status is not SummaryStatus.REPLACED:

@@ -97,7 +97,7 @@ class TaskDesigner:
         return ConceptOverlap.TOGETHER if found[0] & found[1] else ConceptOverlap.APART
 
     def refusal(self, task: Task) -> str:
-        """Why a task, with its bars, cannot be done; empty if it can."""
+        """Explain why a task cannot be done, or return "" if it can. The task must have its bars."""
         if not 1 <= task.size <= MAX_SIZE:
             return f"A summary has from 1 to {MAX_SIZE} photos. Change the size."
         vocabulary = self._vocabulary

@@ -16,7 +16,7 @@ MAX_SIZE = 200
 
 
 class BarReason(StrEnum):
-    """Why a photo is barred, the firmest first."""
+    """Why a photo is barred, the strongest reason first."""
 
     RULED = "ruled"
     LABELLED = "labelled"
@@ -62,7 +62,7 @@ class Task:
 
     @property
     def wording(self) -> Hashable:
-        """Equal for two tasks that ask the same."""
+        """A key that is equal for two tasks if they ask for the same thing."""
         return (self.collection_id, *map(frozenset, (self.query, self.private, self.seen)), self.size)
 
     @property
@@ -75,7 +75,7 @@ class Task:
 
     @property
     def title(self) -> str:
-        """About “fish”, none showing “person”."""
+        """The task in words, such as: About “fish”, none showing “person”."""
         parts = [f"About {quoted(self.query) if self.query else 'the whole collection'}"]
         if self.private:
             parts.append(f"none showing {quoted(self.private, 'or')}")
@@ -85,7 +85,7 @@ class Task:
 
     @property
     def short_title(self) -> str:
-        """For lists: fish + castle, no person."""
+        """The task as lists show it, such as: fish + castle, no person."""
         parts = [" + ".join(self.query) or "everything"]
         if self.private:
             parts.append(f"no {' or '.join(self.private)}")

@@ -55,7 +55,7 @@ class Tray:
 
     @property
     def request(self) -> str:
-        """Why a task that was submitted is open again."""
+        """The message that tells why a submitted task is open again, or ""."""
         if self.submitted is None or self.is_done:
             return ""
         if self.asked_again:
@@ -67,7 +67,7 @@ class Tray:
         return "The lead has ruled that a photo of your summary is private. Replace it, and submit again."
 
     def carry_on_from(self, earlier: "Tray") -> None:
-        """Go on from an earlier reading of the same task, whose last edits may not be stored yet."""
+        """Take the state of the tray that this one replaces, whose last edits may not be stored yet."""
         if self.submitted and earlier.submitted and self.submitted.images != earlier.submitted.images:
             self.asked_again, self.edited = False, ()
         self.picks, self.submitted = earlier.picks, earlier.submitted or self.submitted

@@ -1,4 +1,4 @@
-"""One verifier's way through the summaries of a collection."""
+"""The summaries of a collection that one verifier must judge, and their position among them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +7,7 @@ from annotator.study.gold.verification import BlindSummary, Verdict
 
 class VerdictQueue:
     def __init__(self, summaries: Sequence[BlindSummary], given: Iterable[Verdict]) -> None:
-        """It resumes at the first summary without a verdict. `given` is the verifier's own, oldest first."""
+        """Start at the first summary without a verdict. `given` has the verifier's verdicts, oldest first."""
         self.summaries = summaries
         self._places = {summary.id: place for place, summary in enumerate(summaries)}
         self.verdicts = {each.summary_id: each for each in given if each.summary_id in self._places}
@@ -56,7 +56,7 @@ class VerdictQueue:
         self.skip()
 
     def undo(self) -> Verdict:
-        """Go back to the last verdict and return it. What stood before it, if anything, stands again."""
+        """Take back the last verdict and return it. Any earlier verdict on that summary is restored."""
         summary_id, before = self._before.pop()
         self.go_to(summary_id)
         undone = self.verdicts.pop(summary_id)
@@ -65,7 +65,7 @@ class VerdictQueue:
         return undone
 
     def carry_on_from(self, earlier: "VerdictQueue") -> None:
-        """Go on from an earlier reading of the same collection, whose last verdicts may not be stored yet."""
+        """Take the state of the queue that this one replaces, whose last verdicts may not be stored yet."""
         for summary_id in self._places.keys() & earlier._places.keys():
             self.verdicts.pop(summary_id, None)
         self.verdicts |= {key: each for key, each in earlier.verdicts.items() if key in self._places}

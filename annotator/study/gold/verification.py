@@ -84,7 +84,7 @@ def contents_of(hashes: Iterable[str | None]) -> str:
 
 
 def is_edited(digest: str | None, contents: str | None) -> bool:
-    """Whether a photo with this hash is known not to be among the pictures that a person saw."""
+    """Whether the photo's current hash shows that it has been edited since the person saw it."""
     if digest is None or contents is None or _UNREAD in contents:
         return False
     return digest[:_HASH_LENGTH] not in contents
@@ -102,10 +102,10 @@ def unusable_picks(task: Task, images: Sequence[int], usable: Container[int]) ->
 
 
 def contested_picks(task: Task, picks: Picks) -> list[int]:
-    """The picks that wait for the lead's ruling.
+    """Return the picks that wait for the lead's ruling.
 
-    A person's label holds any summary. A model's suspicion holds one whose author met it and disputed it.
-    In any other, the author and the verifiers checked for that very concept.
+    A pick waits if a person labelled it as private, or if it was barred and its author disputed that. A
+    model's suspicion alone is not enough, since the author and the verifiers look for that very concept.
     """
     return [
         image
@@ -137,7 +137,7 @@ def assess(
     edited: Sequence[int] = (),
     ruled_out: Container[tuple[int, str]] = (),
 ) -> Assessment:
-    """`ruled_out` has the image id and the concept of each of the lead's "no"s."""
+    """Decide a summary's status. `ruled_out` has the (image id, concept) pairs that the lead ruled absent."""
     if protocol.separate_roles:
         verdicts = [verdict for verdict in verdicts if verdict.verifier_id != summary.author_id]
     if sum(not verdict.accepted for verdict in verdicts) >= protocol.rejections:
@@ -150,7 +150,7 @@ def assess(
         return Assessment(summary, verdicts, SummaryStatus.HELD, contested)
     if verdicts_wanted(verdicts, task, protocol):
         return Assessment(summary, verdicts, SummaryStatus.WAITING)
-    # No majority outvotes someone who saw something private. They name no photo, so each needs a ruling.
+    # A verifier who saw something private cannot be outvoted. The lead must rule on every pick.
     if any(verdict.reason == SEEN_PRIVATE for verdict in verdicts):
         images = summary.picks.images
         if unruled := [key for key in images if any((key, name) not in ruled_out for name in task.private)]:

@@ -20,7 +20,7 @@ class ConceptChange(NamedTuple):
 
 
 class ConceptHistory:
-    """False if nothing has changed."""
+    """A project's renames, merges and retirements of concepts. It is falsy if there are none."""
 
     def __init__(self, changes: Sequence[ConceptChange] = ()) -> None:
         self.changes = tuple(changes)
@@ -54,7 +54,10 @@ class ConceptHistory:
         return self._sources.get(name) or {name}
 
     def stored_names(self, name: str) -> set[str]:
-        """The names under which to store a new "no" or ruling. One under an earlier name stays as it is."""
+        """Return the names under which to store a new "no" or ruling: one for each concept merged into it.
+
+        A concept that has itself been merged away keeps its own name.
+        """
         return self.sources(self.source(name)) if self.source(name) not in self._targets else {name}
 
     def current_names(self, names: Iterable[str], *, retired: bool = False) -> list[str]:

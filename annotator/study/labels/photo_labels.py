@@ -40,11 +40,11 @@ class PhotoLabels:
         return self.yes | self.no | (self.shown | self.proposed if self.confirmed else frozenset())
 
     def to_store(self, history: ConceptHistory) -> "PhotoLabels":
-        """Spell out each "no" for the concepts that were merged when the person gave it."""
+        """Expand each "no" on a merged concept into a "no" on every concept that was merged into it."""
         return replace(self, no=frozenset(each for name in self.no for each in history.stored_names(name)))
 
     def under(self, history: ConceptHistory, before: ConceptHistory) -> "PhotoLabels":
-        """These labels, which were made when the history was `before`, as they will be read from now on."""
+        """Translate labels that were made under the concept history `before` into today's names."""
         no = self.to_store(before).no
         now = history.labels({"yes": self.yes, "no": no, "shown": self.shown, "proposed": self.proposed})
         yes, denied, shown, proposed = map(frozenset, now.values())

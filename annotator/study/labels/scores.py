@@ -61,7 +61,7 @@ class ScoreTable:
             set(vocabulary.history.earlier_names).intersection(self.run.concepts) - concept_table().keys()
         ):
             now = vocabulary.find(vocabulary.history.current(name))
-            # A new column for a standard concept would pass for a measured one.
+            # Add no column for a standard concept, or privacy would trust it as measured.
             fits = now and (now.kind == "own" or (now.is_standard and now.model_name in self.run.concepts))
             moved[name] = now.model_name if now and fits else None
         if not moved:

@@ -66,7 +66,7 @@ class Vocabulary:
         self.history = ConceptHistory()
         self.retired: dict[str, Concept] = {}
         self._closed: set[str] = set()
-        """Earlier names that lead nowhere, because a private one would otherwise bar fewer photos."""
+        """Earlier names that are not aliases, because as private concepts they would bar fewer photos."""
 
     @classmethod
     def from_names(cls, names: Iterable[str]) -> "Vocabulary":
@@ -179,7 +179,7 @@ class Vocabulary:
         return [self.concepts[position] for position in self._index.search(text, limit)]
 
     def choices(self, text: str, limit: int) -> list[list[str]]:
-        """What typed text may mean. A list, as in "person, dog", means all of its names or nothing."""
+        """Return the possible meanings of typed text. A list such as "person, dog" has one, or none."""
         parts = [part for part in re.split("[,;]", text) if part.strip()]
         if len(parts) < 2 or self.find(text):
             return [[concept.name] for concept in self.search(text, limit)]

@@ -16,7 +16,10 @@ from annotator.study.labels.photo_labels import Ruling
 
 @dataclass(frozen=True, eq=False)
 class Votes:
-    """`image` and `concept` have an entry for each pair, in that order; the rest one for each vote."""
+    """Votes on (photo, concept) pairs.
+
+    `image` and `concept` have a value for each pair, the rest for each vote.
+    """
 
     concepts: Sequence[str]
     image: Ints
@@ -94,7 +97,7 @@ def votes_from_rows(
 
 
 def votes_from_sheet(sheet: LabelSheet, rulings: Sequence[Ruling] = (), *, with_shown: bool = False) -> Votes:
-    """Confirming a photo votes on all its pairs. Other work votes only on the concepts that it names.
+    """Turn labels into votes. Confirming a photo votes on all its pairs, and other work on those it names.
 
     `with_shown` adds the pairs that were on someone's screen, though nobody ticked them.
     """
@@ -126,7 +129,7 @@ def votes_from_sheet(sheet: LabelSheet, rulings: Sequence[Ruling] = (), *, with_
 
 
 def _among(ascending: Ints, wanted: Ints) -> Flags:
-    """Faster than `np.isin`, which would sort both."""
+    """Like `np.isin`, but faster because the first array is sorted already."""
     found = np.zeros(len(ascending), bool)
     if len(ascending):
         places = np.searchsorted(ascending, wanted).clip(max=len(ascending) - 1)

@@ -59,7 +59,7 @@ def share(
     moved = bool(people) and max(map(by_load, people))[0] > min(map(by_load, people))[0] + 1
     while moved:
         moved = False
-        # From the end, since people work from the start.
+        # Move items from the end of the list, since people work from its start.
         for item in reversed(holders):
             current = holders[item]
             if not current or not (free := free_for(item)):

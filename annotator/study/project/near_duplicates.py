@@ -14,7 +14,7 @@ _SAME_LAYOUT = 0.97
 """Fingerprints this close need no embedding to agree, since blur changes an embedding a lot."""
 _LEAST_LAYOUT = 0.55
 _ASSUMED_COSINE = 0.8
-"""Of the embeddings, where a photo has none."""
+"""The cosine that is assumed between two embeddings if a photo has none."""
 _SECONDS_APART, _TIME_BONUS = (2, 10, 60, 600), (0.18, 0.08, 0, -0.15)
 
 _LEAF_SIZE = 1024
@@ -90,7 +90,7 @@ def layout_vectors(fingerprints: NDArray[np.floating]) -> NDArray[np.float32]:
 
 
 def _may_join(layouts: NDArray[np.float32], roots: tuple[int, int], pair: tuple[int, int]) -> bool:
-    """Always, for copies: a group's first photo may be a sideways original."""
+    """Whether two groups' first photos are alike. Exact copies always join, as one may be sideways."""
     return bool(
         layouts[roots[0]] @ layouts[roots[1]] >= _LEAST_LAYOUT or layouts[pair[0]] @ layouts[pair[1]] > 0.999
     )

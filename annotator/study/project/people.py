@@ -116,7 +116,7 @@ def parse_role(text: str) -> Role:
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in letter case, spacing or Unicode form are one person's."""
+    """Normalize a name, so that letter case, spacing and Unicode form make no difference."""
     return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
 
 

@@ -22,7 +22,7 @@ def loose_key(name: str) -> str:
 
 
 def split_of(folder: str) -> str:
-    """ "train", "val" or "test" if the folder is named after that part of a data set, and else nothing."""
+    """Return "train", "val" or "test" if the folder is named after that split, or else ""."""
     return named[1] if (named := _SPLIT.fullmatch(folder.casefold())) else ""
 
 

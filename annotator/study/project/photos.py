@@ -26,7 +26,7 @@ class Collection:
 
 
 class Photo(NamedTuple):
-    """A tuple, because a project lists 100,000 of these at a time."""
+    """One photo of a project. It is a tuple to save memory, since a project may list 100,000."""
 
     id: int
     collection: Collection

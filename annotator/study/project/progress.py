@@ -135,7 +135,7 @@ class StudyProgress:
         under_way = [role for role, stage in STAGE_OF.items() if stages[stage].left]
         for role in under_way:
             there = sum(each.person.takes_work(role) for each in self.people)
-            # Verdicts on summaries that are not yet picked have no owner either, but need no new people.
+            # Verdicts on summaries that nobody has picked yet are unassigned too, but need no new people.
             foreseen = role is Role.VERIFIER and stages[Stage.PICK].left and there >= needed[role]
             if self.unassigned[role] and not foreseen:
                 more = counted(max(1, needed[role] - there), f"more {role}" if there else role)

@@ -72,7 +72,7 @@ def add_shipped_scores(project: Project) -> None:
 
 
 def add_simulated_annotators(project: Project) -> None:
-    """They do not see the photos: the "truth" that they work towards is drawn from the model's scores."""
+    """Add simulated people's labels. Their "truth" is drawn at random from the model's scores."""
     collection_data, chance = CollectionData(project), random.Random(0)
     editor, scenes = LabelEditor(collection_data.vocabulary), []
     for photo, row in zip(
@@ -108,7 +108,7 @@ _VERIFIED = 2
 
 
 def add_demo_tasks(project: Project) -> None:
-    """For a project over the demo album, with its scores. The picks are the same every time."""
+    """Add tasks with simulated summaries and verdicts to a scored demo album. They never vary."""
     collection = photos.all_collections(project)[0]
     collection_data = CollectionData(project, collection)
     bars, chance = BarFinder(collection_data), random.Random(5)

@@ -1,4 +1,4 @@
-"""spaCy in a process of its own, since loading it would hold the window for a third of a second."""
+"""Running spaCy in a worker process, since loading it would freeze the window for a third of a second."""
 
 import atexit
 import sys

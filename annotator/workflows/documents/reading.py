@@ -29,7 +29,7 @@ SUFFIXES = (
 )
 MOST_CHARACTERS = 20_000_000
 MOST_BYTES = 200_000_000
-"""Of one file. PDF and Word files are mostly pictures."""
+"""The largest file that is read. It is high because PDF and Word files are mostly pictures."""
 _HTML = re.compile(r"(?is)\s*(<\?xml.{0,99}?>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html)")
 _SUBTITLES = re.compile(r"\s*(WEBVTT|\d+\s*\n\d+:\d\d:\d\d[,.]\d+ -->)")
 _OLD_WORD_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -83,7 +83,7 @@ def read_documents(paths: Iterable[Path], progress: Progress = silent) -> Readin
 
 
 def parse_document(content: bytes, path: Path | None = None, progress: Progress = silent) -> Document:
-    """The file's first bytes say what it is, and otherwise its suffix does."""
+    """Split a document into sentences. Its format is told by its first bytes, or else by its suffix."""
     name, suffix = str(path or "Standard input"), path.suffix.lower() if path else ""
     if len(content) > MOST_BYTES:
         raise UserError(f"{name} is over the limit of {MOST_BYTES // 10**6} MB. Summarize it in parts.")

@@ -135,7 +135,7 @@ def _dataset_in(folder: Path) -> Path | None:
 
 
 def _packet_holder(project: Project) -> str:
-    """Only the holder's work goes back to the lead. Empty unless the project is a packet."""
+    """Return the name of the packet's holder, or "" if the project is not a packet."""
     address = packets.address(project)
     return address.name if address else ""
 

@@ -54,7 +54,7 @@ def export_cvat(project: Project, file: Path, options: ExportOptions, progress: 
 
 
 def export_class_folders(project: Project, folder: Path, progress: Progress) -> list[str]:
-    """A photo is copied into the folder of each concept that is present in it."""
+    """Copy each photo into the folder of every concept that is present in it."""
     collection_data = CollectionData(project)
     labelled, notices = _with_present_labels(collection_data, progress)
     classes = class_folder_names(collection_data.vocabulary.names)
@@ -73,7 +73,7 @@ def export_class_folders(project: Project, folder: Path, progress: Progress) -> 
 
 
 def export_xmp(project: Project, folder: Path, progress: Progress) -> list[str]:
-    """Sidecars are written beside copies, since Pickset never writes into a folder of originals."""
+    """Write copies of the photos with XMP sidecars. Pickset never writes beside the originals."""
     collection_data = CollectionData(project)
     labelled, notices = _with_present_labels(collection_data, progress)
     listed = [each.photo for each in labelled]

@@ -141,7 +141,7 @@ def _match(
 def _concepts(
     project: Project, names: Collection[str], found: FoundLabels, options: ImportOptions, report: ImportReport
 ) -> dict[str, str]:
-    """The project's concept for each of the file's names, and for its other classes that it knows."""
+    """Map the file's class names to the project's concepts, adding the unknown ones if asked."""
     concept_of = _match_concepts(concepts.vocabulary(project), list(dict.fromkeys([*found.classes, *names])))
     unknown = [name for name in names if name not in concept_of]
     # A bare Open Images id is no name to give a concept.
@@ -161,7 +161,7 @@ def _concepts(
 
 
 def _match_concepts(vocabulary: Vocabulary, names: Sequence[str]) -> dict[str, str]:
-    """A name means what it does among the file's classes: COCO's "mouse" is no animal."""
+    """Match names to concepts in the context of the whole list: COCO's "mouse" is not the animal."""
     found = {}
     for name, meaning in zip(names, standard_names(names), strict=True):
         alone = standard_vocabulary().find(name)

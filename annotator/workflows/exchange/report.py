@@ -82,7 +82,7 @@ def _examples(tasks: Sequence[TaskFacts]) -> list[tuple[TaskFacts, list[GoldFact
 
 
 def _thumbnails(project: Project, photos: Sequence[Photo], progress: Progress) -> dict[int, _Thumbnail]:
-    """By image id. A photo that cannot be read has none, and is shown by its name."""
+    """Encode the photos' thumbnails, by image id. A photo that cannot be read is left out."""
     previews = previews_of(project)
 
     def encoded(photo: Photo) -> str:
@@ -143,7 +143,7 @@ class Results(NamedTuple):
 
 
 def _gather_results(project: Project, progress: Progress) -> Results:
-    """Uses the last evaluation while it is current, and else evaluates with the default settings."""
+    """Collect the learned mixtures and the evaluation. If none is cached, run one with the defaults."""
     gold = gold_lines(project, progress)
     kept, notices = publishable_mixtures(project, gold)
     mixtures = [facts for each in reversed(kept) for facts in _learned_modes(project, each.name)]

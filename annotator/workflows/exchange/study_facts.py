@@ -70,7 +70,7 @@ class ModelFacts(NamedTuple):
 
 
 class StudyFacts:
-    """People and tags appear under the names that `names` gives them."""
+    """The figures of a study, with people and tags under the pseudonyms in `names`."""
 
     def __init__(self, project: Project, names: Pseudonyms) -> None:
         self.title, self.made, self.version = project.name, date.today(), version("pickset")

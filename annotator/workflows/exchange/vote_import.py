@@ -57,7 +57,7 @@ def import_votes(
     add_concepts: bool = False,
     concept: str = "",
 ) -> VotesImport:
-    """Each row is a vote on its concept alone, and confirms no photo."""
+    """Import a table of votes. Each row is a vote on one concept, and confirms no photo."""
     progress(_STAGE, 0, 0)
     rows = read_votes(file, concept_name=concept)
     with project.transaction():
@@ -100,7 +100,7 @@ class VoteStore:
         self._votes = self._added = self._outranked = 0
 
     def add(self, said: Said, offered: Mapping[tuple[int, int], frozenset[str]]) -> None:
-        """`offered` has the classes that each person chose from. They are kept as what was shown."""
+        """Store the votes. `offered` has the classes that each person chose from, stored as `shown`."""
         changed = self._changes(said, offered)
         entries = [
             labels.labels_entry(each, self._photo_by_id[each.image_id], imported=True) for each in changed
@@ -132,7 +132,7 @@ class VoteStore:
             if done := own.get(key):
                 self._outranked += len((yes & done.met) - done.yes) + len(no & done.yes)
                 yes -= done.met
-                # Confirming has said these already. Stored, each would pass for a denial of that concept.
+                # Confirming the photo implied these. If stored, each would count as a check for privacy.
                 no = (no & before.yes if done.confirmed else no) - done.met
             self._added += (news := len(yes - before.yes) + len(no - before.no))
             shown = before.shown | offered.get(key, frozenset())

@@ -88,7 +88,7 @@ def _question(
 
 
 def ruling(project: Project, lead: Person, question: Question, *, present: bool | None) -> Callable[[], None]:
-    """The write that answers the question, or with None takes the answer back. It is safe to repeat."""
+    """Return the write that stores the lead's answer. None takes it back. It is safe to repeat."""
     claims = [(question.photo, question.concept)] if present else question.claims
     entries = [
         labels.ruling_entry(

@@ -147,14 +147,14 @@ class _NameResolver:
         return task, tuple(image for _, image in images)
 
     def _photo(self, name: str, place: str) -> tuple[int, int]:
-        """The ids of its collection and of itself."""
+        """Look up a photo by name, and return its collection's id and its own."""
         if (name, place) not in self._found:
             photo = self._find(name, place)
             self._found[name, place] = photo.collection.id, photo.id
         return self._found[name, place]
 
     def _find(self, name: str, place: str) -> Photo:
-        """`place` is a collection's name, its folder's path, or a folder within a collection."""
+        """Find a photo within `place`: a collection's name, its folder's path, or one of its subfolders."""
         if not place:
             return self._finder.find(name)
         for spelling in (loose_key(place), loose_key(place).rstrip("/").rpartition("/")[2]):

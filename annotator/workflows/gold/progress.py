@@ -64,7 +64,7 @@ def gold_progress(project: Project) -> GoldProgress:
 
 
 def _count(project: Project, collection_id: int) -> GoldCounts:
-    """Simulated work is not counted."""
+    """Count a collection's gold and remaining work. Simulated work is not counted."""
     record = gold_record(project, collection_id)
     protocol = record.protocol
     statuses: Counter[SummaryStatus] = Counter()

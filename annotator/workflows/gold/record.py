@@ -65,7 +65,7 @@ class BarFinder:
 
 
 def _data_for_barring(project: Project, collection_id: int, listed: list[Task]) -> CollectionData | None:
-    """None if no task has a private concept."""
+    """Read the collection's data, or return None if no task has a private concept."""
     if not any(task.private for task in listed):
         return None
     return CollectionData(

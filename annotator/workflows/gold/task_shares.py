@@ -39,7 +39,7 @@ class _Planner:
         self.shares = _stored_shares(project, collection_id)
         self._drafted = summaries.drafters(project, collection_id)
         self.reassigned = settings.get(project, _REASSIGNED, {})
-        """By task id: whom the lead has relieved in each role, latest first; and the `least` summaries."""
+        """By task id: whom the lead took it from in each role, and the `least` summaries now wanted."""
 
     def plan(self) -> tuple[set[Picker], set[Verifier]]:
         """Update `shares`, and return the assignments that are not finished."""
@@ -59,7 +59,7 @@ class _Planner:
             task.id: max(record.protocol.summarizers, self.reassigned.get(str(task.id), {}).get("least", 0))
             for task in record.tasks
         }
-        # Whoever has verified for a task has seen others' picks.
+        # A task's verifiers have seen others' picks, so they may not pick for it.
         barred = {(each.summary.task_id, v.verifier_id) for each in human for v in each.verdicts}
         barred = barred if record.protocol.separate_roles else set()
         for task_id, wanted in needed.items():
@@ -86,7 +86,7 @@ class _Planner:
             wanted = verdicts_wanted(verdicts, task_of[summary.task_id], protocol)
             needed[item] = len(verdicts) + wanted if status is SummaryStatus.WAITING else 0
             if status is SummaryStatus.EXCLUDED:
-                # Its verifiers keep it: its vanishing would tell them of the others' verdicts.
+                # It stays in its verifiers' queues, or they could tell that others rejected it.
                 needed[item] = min(protocol.verifiers, holders[item])
             done.update((item, verdict.verifier_id) for verdict in verdicts)
             if protocol.separate_roles:
@@ -103,7 +103,7 @@ class _Planner:
         done: set[tuple[Item, int]],
         barred: set[tuple[Item, int]],
     ) -> set[tuple[Item, int]]:
-        """The people from whom the lead has taken the item, as far as others can take it over."""
+        """Return whom the lead took the item from, but never so many that too few are left to do it."""
         relieved = self.reassigned.get(str(task_id), {}).get(role)
         if not relieved:
             return set()

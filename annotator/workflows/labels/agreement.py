@@ -41,7 +41,7 @@ class AnnotatorAgreement:
 
 @dataclass(frozen=True)
 class Agreement:
-    """None stands for a figure that the votes cannot give yet."""
+    """The figures of the agreement page. One that the votes cannot give yet is None."""
 
     alpha: float | None
     precision: float | None
@@ -99,7 +99,7 @@ def measure_agreement(
 
 
 def _model_against(current: Tally, project: Project, vocabulary: Vocabulary, listed: Sequence[Photo]) -> Ints:
-    """For each concept, over settled labels: the model's hits, what it called present, and what is."""
+    """Count, for each concept's settled labels: true positives, predicted positives and real positives."""
     counts = np.zeros((3, len(vocabulary)), np.int64)
     judged = [photo for photo in listed if photo.id in current.settled]
     for step in batches(judged):

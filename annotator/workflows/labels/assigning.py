@@ -53,7 +53,7 @@ def unpaired(pairs: Pairs) -> tuple[Ints, Ints]:
 
 
 def _share_photos(project: Project, collection_id: int) -> Pairs:
-    """Work stays with whoever holds it, where it can. `share` takes a block of photos at a time."""
+    """Share out a collection's photos, a block at a time. People keep what they hold where possible."""
     team = people.everyone(project)
     takers = [person.id for person in team if person.takes_work(Role.ANNOTATOR)]
     blocks = [np.empty(0, np.int64)]

@@ -28,7 +28,7 @@ def phrase_scores(
     if collection_data not in _scorers:
         if collection_data.model_embeddings is None:
             raise UserError(
-                f'"{phrases[0]}" is no concept, and matching it as a phrase needs SigLIP 2\'s labels. '
+                f'"{phrases[0]}" is not a concept, and matching it as a phrase needs SigLIP 2\'s labels. '
                 "Name a concept, or label with siglip2 as well."
             )
         _scorers[collection_data] = PhraseScorer(collection_data.model_embeddings)

@@ -97,7 +97,7 @@ class LabelReview:
         }
 
     def pairs(self, selection: LabelFilter, search: str = "") -> Ints:
-        """Most doubtful first. `search` is part of a concept's name or of a photo's."""
+        """List the chosen labels, most doubtful first. `search` is part of a concept's or a photo's name."""
         votes, chosen = self.consensus.votes, self._within & self._selections[selection]
         if wanted := loose_key(search):
             codes = [code for code, name in enumerate(votes.concepts) if wanted in loose_key(name)]
@@ -106,7 +106,7 @@ class LabelReview:
         return self._order.compress(chosen[self._order])
 
     def implied(self, pair: int, *, present: bool) -> list[int]:
-        """The photo's other labels that a ruling decides: no animal means no fish, and a fish an animal."""
+        """Find the labels that a ruling also decides: "fish" implies "animal", and "no animal" "no fish"."""
         votes, above = self.consensus.votes, self._editor.ancestors
         name, image_id = votes.concepts[votes.concept[pair]], votes.image[pair]
         return [
@@ -117,7 +117,7 @@ class LabelReview:
         ]
 
     def place_of(self, case: LabelCase, pairs: Ints) -> int | None:
-        """Where among `pairs` a label is, which may come from an earlier review."""
+        """Find the label's position in `pairs`. The label may come from an earlier review."""
         votes = self.consensus.votes
         places = np.flatnonzero(votes.image[pairs] == case.photo.id).tolist()
         return next((at for at in places if votes.concepts[votes.concept[pairs[at]]] == case.concept), None)

@@ -38,7 +38,7 @@ class CollectionData:
         self._kept_tables: list[ScoreTable] | None = None
 
     def reuse_from(self, earlier: "CollectionData") -> bool:
-        """Reuse an earlier reading's scores if they still hold, and say whether the features are the same."""
+        """Reuse an earlier reading's scores if they are current. Return whether the features are equal."""
         changed = {topic for topic, _ in self._revisions.items() ^ earlier._revisions.items()}
         if changed.intersection(SCORES) or self.photos != earlier.photos:
             return False

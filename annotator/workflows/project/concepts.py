@@ -100,7 +100,7 @@ def restore(project: Project, name: str) -> str:
 
 @contextmanager
 def _changing(project: Project) -> Iterator[Vocabulary]:
-    """One transaction, so that a server's members never see new names beside results under the old ones."""
+    """Change concepts and refresh in one transaction, so that members never see a mix of old and new."""
     settings.refuse_in_packet(project, "change concepts")
     require_lead(project)
     with project.transaction():
@@ -110,7 +110,7 @@ def _changing(project: Project) -> Iterator[Vocabulary]:
 
 
 def _own(project: Project, vocabulary: Vocabulary) -> dict[str, Concept]:
-    """Without the tags that hold the answers about a private phrase, whose names are in quotes."""
+    """Return the project's own concepts by name, except the tags that hold answers about private phrases."""
     given = concepts.own_names(project)
     every = (*vocabulary.concepts, *vocabulary.retired.values())
     return {each.name: each for each in every if each.name in given and not _is_phrase_tag(each.name)}

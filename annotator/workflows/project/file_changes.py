@@ -33,7 +33,7 @@ def read_changes(project: Project, collection: Collection, progress: Progress) -
     listing = find_photos(root, progress)
     if not listing.paths:
         return Counter()  # an unplugged drive often leaves an empty folder behind
-    # Unchanged files end up in neither of these.
+    # Unchanged files are in neither of these two.
     unread, known = set(listing.paths), {}
     for done, record in enumerate(photos.file_records(project, collection)):
         if done % 1000 == 0:
@@ -57,7 +57,7 @@ def read_changes(project: Project, collection: Collection, progress: Progress) -
     ]
     reader = _FileReader(project, collection, listing.sidecars)
     for step in reader.read(stale, progress):
-        # What cannot be a rename is stored as it comes, so that a cancelled import resumes.
+        # A file that cannot be a rename is stored at once, so that a cancelled import resumes.
         settled = {
             new.path
             for new in step
@@ -159,7 +159,7 @@ class _FileReader:
             )
 
     def _inspect(self, old: FileRecord) -> Inspection | FileRecord:
-        """For an unreadable file, the record that says why."""
+        """Read a file. If it is unreadable, return its record with the reason filled in."""
         file = Path(self._collection.root, old.path)
         try:
             return inspect(file, thorough=old.problem not in {None, MISSING}, listed_sidecars=self._sidecars)
@@ -180,7 +180,7 @@ def _identified(old: FileRecord, reading: Inspection, by_picture: dict[str, str]
 def _in_threads(
     read: Callable[[_Item], _Result], items: Sequence[_Item], title: str, progress: Progress
 ) -> Iterator[list[tuple[_Item, _Result]]]:
-    """Each item with its result, in steps that are worth a transaction."""
+    """Run `read` on the items in threads, and yield (item, result) pairs, a batch for each transaction."""
     with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
         for start in range(0, len(items), _FILES_A_STEP):
             some, step = items[start : start + _FILES_A_STEP], list[tuple[_Item, _Result]]()
@@ -193,7 +193,7 @@ def _in_threads(
 def _follow(
     known: dict[str, FileRecord], found: list[FileRecord], gone: list[FileRecord]
 ) -> list[FileRecord]:
-    """Decide which photo each file now is: first by its picture (a rename), then by its path (an edit)."""
+    """Match the files to the project's photos: first by picture (a rename), then by path (an edit)."""
     altered = [new for new in found if new.path not in known or known[new.path].hash != new.hash]
     displaced = gone + [known[new.path] for new in altered if new.path in known]
     by_hash = defaultdict(list)

@@ -79,7 +79,7 @@ class StudyOverview:
 
 
 def study_overview(project: Project) -> StudyOverview:
-    """Simulated work shows in its person's row, and advances no stage."""
+    """Gather what Overview shows. Simulated work shows in its person's row, and advances no stage."""
     gold, counts = gold_progress(project), label_counts.everywhere(project)
     protocol, team = settings.protocol(project), people.everyone(project)
     collections = {each.id: each for each in photos.all_collections(project) if each.id in counts}

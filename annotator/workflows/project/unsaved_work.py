@@ -81,7 +81,7 @@ def store_votes(project: Project, votes: Sequence[work.Entry]) -> None:
 def answer_entry(
     person_id: int, photo: Photo, shows: Mapping[str, bool | None], history: ConceptHistory
 ) -> work.Entry:
-    """`shows` has a vote for each concept that was asked about. None takes a vote back."""
+    """Make the entry for an answer to the privacy check. `shows` has the votes; None takes one back."""
     covers = {each for name in shows if shows[name] is False for each in history.stored_names(name)}
     body = {"shows": dict(shows), "covers": sorted(covers)}
     return work.Entry(_ANSWER, person_id, body, photo.id, image_hash=photo.hash)
@@ -118,7 +118,7 @@ class UnsavedWork:
         self._file = data_folder("unsaved-work") / f"{owner}-{uuid.uuid4().hex}.json"
 
     def keep(self, entries: Sequence[work.Entry]) -> None:
-        """Make the file hold these entries alone."""
+        """Replace the file's contents with these entries, or delete it if there are none."""
         if not entries:
             self._file.unlink(missing_ok=True)
             return

@@ -46,7 +46,7 @@ def set_withdrawn(
 
 
 def _with_copies(project: Project, photos: Sequence[Photo], *, withdrawn: bool) -> list[Photo]:
-    """These photos and their copies, among those that are withdrawn, or among those that are not."""
+    """Add the photos' identical copies, looking only among withdrawn photos or only among the others."""
     ids = {photo.id for photo in photos}
     among = withdrawals.every_photo(project, withdrawn=withdrawn) if ids else []
     hashes = {photo.hash for photo in among if photo.id in ids and photo.hash}

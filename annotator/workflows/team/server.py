@@ -25,7 +25,7 @@ def push(project: Project, url: str, *, lead: str | None = None, progress: Progr
 
     person = identity.identify(project, lead)
     if Role.LEAD not in person.roles:
-        raise UserError(f'"{person.name}" is no lead. Only a lead puts a project on a server.')
+        raise UserError(f'"{person.name}" is not a lead. Only a lead puts a project on a server.')
     check_empty(target)
     folders.refresh(project, progress)
     copy_to_server(project, target, person, progress)
@@ -36,7 +36,7 @@ def push(project: Project, url: str, *, lead: str | None = None, progress: Progr
 
 
 def create_on_server(url: str, create: Callable[[Path], Project], progress: Progress = silent) -> Project:
-    """`create` makes the new project in a file, which is gone once it has been copied."""
+    """Create a project in a temporary file with `create`, and push it to the server."""
     with TemporaryDirectory(dir=cache_folder("new")) as folder, create(Path(folder, f"new{SUFFIX}")) as made:
         return push(made, url, progress=progress)
 
@@ -63,7 +63,9 @@ def link(project: Project, name: str, login: str | None) -> Person:
     if login is None:
         logins.unlink(project, person)
     elif person.simulated or not person.active:
-        raise UserError(f'"{person.name}" takes no part. Bring them in with: pickset people URL add NAME')
+        raise UserError(
+            f'"{person.name}" is not an active member. Bring them in with: pickset people URL add NAME'
+        )
     else:
         logins.link(project, person, login)
     return person

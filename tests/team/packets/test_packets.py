@@ -224,7 +224,7 @@ def test_making_a_packet_counts_only_the_work_that_is_left(study, tmp_path):
 
 
 def test_a_packet_is_never_made_over_another_file(study):
-    with pytest.raises(UserError, match="no packet of annotator 2"):
+    with pytest.raises(UserError, match="not a packet of annotator 2"):
         make_packet(study, find_person(study, "annotator 2"), packet_for(study, "annotator 1").file)
 
 

@@ -104,7 +104,7 @@ def test_a_team_is_set_up_from_the_command_line(postgres, url, pickset, tmp_path
     assert pickset("server", "logins", url).out.splitlines()[-1].split() == ["Invité", "annotator", login]
     assert pickset("status", own).status == pickset("server", "share", url).status == 0
     pickset("server", "unlink", url, "Invité")
-    assert "no active member" in pickset("status", own).err
+    assert "not an active member" in pickset("status", own).err
 
 
 def test_a_server_made_from_a_copy_lets_nobody_else_in(team, url, tmp_path):

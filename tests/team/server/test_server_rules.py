@@ -320,7 +320,7 @@ def test_access_ends_at_once_with_the_role_that_gave_it(study):
 
 def test_a_role_that_is_nobody_gets_nothing(study, postgres):
     stranger = postgres.new_role()
-    with pytest.raises(UserError, match="no active member"):
+    with pytest.raises(UserError, match="not an active member"):
         server.connect(postgres.url(stranger, study.team.database))
     with postgres.psql(stranger, study.team.database) as connection:
         for table in schema.metadata.tables:

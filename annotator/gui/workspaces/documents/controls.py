@@ -36,7 +36,7 @@ class DocumentList(QListWidget):
         self.documents: tuple[Document, ...] = ()
 
     def add(self, documents: Iterable[Document]) -> None:
-        """A file that is here already is replaced by its newer text."""
+        """Add the documents to the list. One with the same path as an earlier one replaces it."""
         self._show({document.path: document for document in (*self.documents, *documents)}.values())
 
     def remove_selected(self) -> None:
@@ -64,7 +64,7 @@ class DocumentControls(QWidget):
         for name in METHODS:
             self.method.addItem(name, name)
         self.compress = QCheckBox("&Compress sentences")
-        self.compress.setToolTip(tooltip("Drop the words that a sentence can spare."))
+        self.compress.setToolTip(tooltip("Shorten sentences by removing the words that they do not need."))
         self.query = QLineEdit(placeholderText="Topics, with commas")
         self.avoid = QLineEdit(placeholderText="Steer away from…")
         self.private = QLineEdit(placeholderText="Never show… (with commas)")

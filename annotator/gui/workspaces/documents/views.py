@@ -28,7 +28,7 @@ def _marked(cursor: QTextCursor) -> QTextEdit.ExtraSelection:
 
 
 class SummaryView(QPlainTextEdit):
-    """Dropped words are grey and struck through. A click or an arrow key chooses a sentence."""
+    """Shows the summary, with dropped words struck through. A click or an arrow chooses a sentence."""
 
     chosen = Signal(object)
 
@@ -96,7 +96,7 @@ class SourceView(QPlainTextEdit):
         self.document().setDocumentMargin(2 * GAP)
 
     def show_place(self, document: Document, start: int, end: int) -> None:
-        """The text around `start:end`, with that stretch marked and in view."""
+        """Show the document around `start:end`, and highlight that range."""
         text, first, last = document.text, max(0, start - _CONTEXT_CHARACTERS), end + _CONTEXT_CHARACTERS
         before = ("… " if first else "") + text[first:start]
         self.setPlainText(before + text[start:last] + (" …" if last < len(text) else ""))
@@ -109,5 +109,5 @@ class SourceView(QPlainTextEdit):
 
 
 def _qt_length(text: str) -> int:
-    """Qt counts an emoji as two characters."""
+    """Return the length in UTF-16 units, as Qt counts positions: an emoji takes two."""
     return len(text.encode("utf-16-le")) // 2

@@ -1,4 +1,4 @@
-"""Files and settings on the left, the summary in the middle, and its source on the right."""
+"""The Documents screen: files and settings, the summary, and the source of the chosen sentence."""
 
 from collections.abc import Sequence
 from dataclasses import replace

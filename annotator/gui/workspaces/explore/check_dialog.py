@@ -18,7 +18,7 @@ _DIGITS = 9
 
 
 class CheckDialog(Dialog):
-    """Y or N answers. With several private terms, a digit says which one the photo shows."""
+    """Asks whether a photo shows a private term: Y or N, or a digit if there are several terms."""
 
     answered = Signal(object, object)
     """The photo, and whether it shows each term that the answer is about."""
@@ -74,7 +74,7 @@ class CheckDialog(Dialog):
             self._answers.addWidget(each)
 
     def _say_no(self) -> None:
-        """A photo that has not been on the screen cannot be cleared."""
+        """Answer "no", but only if the photo has really been on the screen."""
         if (photo := self.view.photo) and self.view.painted:
             self.answered.emit(photo, dict.fromkeys(self.terms, False))
         elif photo and (problem := self._loader.problem(photo)):

@@ -58,7 +58,7 @@ class SummaryEditor(QObject):
         return self.edits.applied(request.with_marks(self.marks))
 
     def forget_edits(self) -> None:
-        """A new request gets a new summary. Marks can still be undone."""
+        """Drop the swaps and moves, since the request has changed. Keep and ban marks can still be undone."""
         self.edits = SummaryEdits()
         self._undo = [each._replace(edits=self.edits) for each in self._undo if each.marks]
         self._redo = []

@@ -23,7 +23,7 @@ _DIRECTIONS: dict[int, tuple[int, int]] = {
 
 
 class Board(ScatterPlot):
-    """With square handles: the queries first, then the private points."""
+    """The 2-D points, with draggable squares. `handles` has the queries, then the private points."""
 
     moved = Signal()
 
@@ -38,7 +38,7 @@ class Board(ScatterPlot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def area(self) -> QRectF:
-        """Square, so that distances look as the measures see them."""
+        """Return a square plotting area, so that distances are not distorted."""
         room = super().area()
         square = QRectF(0, 0, side := min(room.width(), room.height()), side)
         square.moveCenter(room.center())
@@ -116,7 +116,7 @@ class Playground(Dialog):
         self._solve()
 
     def _solve(self) -> None:
-        """Fifty points take a millisecond or two, so this needs no thread."""
+        """Summarize the points again. It takes a millisecond or two, so it needs no thread."""
         board = self.board
         board.in_use = np.where(board.is_query, self.use_queries.isChecked(), self.use_private.isChecked())
         answer = self._study.summarize(

@@ -205,7 +205,7 @@ class ExploreWorkspace(ProjectWorkspace):
         self._ask()
 
     def _request_changed(self) -> None:
-        """A new question is put to every photo labelled by now. A moving slider stays with those it has."""
+        """Summarize again. A new query takes in newly labelled photos, and a moved slider does not."""
         self.editor.forget_edits()
         self.labelling.touch()
         is_new_question = self.result and self.result.request.title() != self.controls.request().title()
@@ -252,7 +252,7 @@ class ExploreWorkspace(ProjectWorkspace):
         self._show_details()
 
     def _show_details(self) -> None:
-        """The map and the curves are costly, so they are made only while their panel is open."""
+        """Update the map and the curves, which are slow, if their panel is open."""
         if self.result and (update := self._update) and self.panels.is_open(self.insights):
             self.insights.follow(update.exploration.explorer, self.result, update.qualities, update.roles)
         self._explain()

@@ -37,7 +37,7 @@ _PREFETCHED = 3
 
 
 def ask_reason(above: QWidget, then: Callable[[str], object]) -> None:
-    """A menu in which one number key answers."""
+    """Open the menu of reasons for rejecting, and call `then` with the one chosen."""
     menu = named(QMenu(above), "Reason for rejecting")
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for number, reason in enumerate(REASONS, 1):
@@ -58,7 +58,7 @@ def _ask_in_words(parent: QWidget, then: Callable[[str], object]) -> None:
 
 
 def list_verdicts(parent: QWidget, work: Verifying, then: Callable[[str], object]) -> None:
-    """`then` gets the id of the summary that is to be shown."""
+    """Open the list of the person's verdicts, and call `then` with the id of the summary chosen."""
     verdicts = work.queue.verdicts
     judged = [(place, each) for place, each in enumerate(work.queue.summaries) if each.id in verdicts]
     rows = [(str(at + 1), work.tasks[each.task_id].title, verdicts[each.id].worded) for at, each in judged]
@@ -170,7 +170,7 @@ class VerifyWorkspace(AssignedWorkspace[Verifying]):
             ("N", "Next summary", partial(self._step, 1)),
             ("P", "Previous summary", partial(self._step, -1)),
             ("Escape", "", self.briefing.dismiss),
-            ("C", "Go to the collection, and back", self._switch_grids),
+            ("C", "Switch between the summary and the collection", self._switch_grids),
         ):
             # A key that is held down must not give verdicts on summaries that nobody has seen.
             add_key(self.content, keys, text, call, repeats=keys in {"S", "N", "P"})

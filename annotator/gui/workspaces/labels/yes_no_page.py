@@ -20,7 +20,7 @@ PHOTOS_A_PAGE = len(_KEYS)
 
 
 class YesNoPage(QWidget):
-    """Nothing comes ticked, so that no earlier answer sways this one."""
+    """Asks which photos show a concept. None starts ticked, so that no earlier answer sways this one."""
 
     answered = Signal(object)
     """Carries a dict from each photo of the page to True or False, or to None if it cannot be shown."""
@@ -45,7 +45,7 @@ class YesNoPage(QWidget):
             self.grid, "X", "Tick or untick the photo", lambda: self.toggle(self.grid.current), repeats=False
         )
         for place, key in enumerate(_KEYS):
-            text = "" if place else "Tick or untick the photo with that number, up to 0"
+            text = "" if place else "Tick or untick the photo with that number (0 is the tenth)"
             add_key(self.grid, key, text, partial(self.toggle, place), repeats=False)
         add_key(self.grid, "Ctrl+A", "Tick or untick the whole page", self._toggle_page, repeats=False)
         add_key(self.grid, "Return | Enter", "Confirm the page", self.confirm, repeats=False)

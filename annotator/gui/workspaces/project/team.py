@@ -61,7 +61,7 @@ class Team(QWidget):
     def add_keys(self, scope: QWidget) -> None:
         add_key(scope, "A", "Add a person", self.add)
         add_key(scope, "E", "Edit the person", self.edit)
-        add_key(scope, "D", "Drop the person out, or bring them back", self.toggle_share)
+        add_key(scope, "D", "Deactivate or reactivate the person", self.toggle_share)
         add_key(scope, "Shift+W", "Withdraw the person and their work", self.withdraw)
 
     @property

@@ -58,6 +58,6 @@ class DatasetPhotos:
         return self._collection_ids.get(collection.strip())
 
     def photo_in_task(self, collection: str, image: str) -> Photo | None:
-        """None for a photo that is in another collection here, since a task's photos share one."""
+        """Like `photo`, but None if it is now in another collection than the rest of its task's photos."""
         photo = self.photo(collection, image)
         return photo if photo and photo.collection.id == self.collection_id(collection) else None

@@ -16,7 +16,7 @@ from annotator.workflows.exchange.study_facts import StudyFacts
 
 
 def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes: bool) -> Iterator[WorkLine]:
-    """The lines have no times, which would identify people. Tasks are numbered as `facts` lists them."""
+    """Yield the lines of work.jsonl. They have no timestamps, which could identify people."""
     numbers = {each.task.id: number for number, each in enumerate(facts.tasks, 1)}
     entries = _current(transfer.human_entries(project), facts.photos)
     if history := concept_changes.history(project):
@@ -48,7 +48,7 @@ def work_lines(project: Project, names: Pseudonyms, facts: StudyFacts, *, notes:
 
 
 def _under_present_names(entries: list[StoredEntry], history: ConceptHistory) -> Iterator[StoredEntry]:
-    """A data set records no history of its concepts, so a "no" that is no check for privacy is left out."""
+    """Translate entries to today's concept names, dropping each "no" that covers only part of a merge."""
     rulings: dict[Hashable, list[StoredEntry]] = {}
     for each in entries:
         if each.kind == RULING:
@@ -71,7 +71,10 @@ def _under_present_names(entries: list[StoredEntry], history: ConceptHistory) ->
 
 
 def _current(history: Iterable[StoredEntry], usable: Container[int]) -> list[StoredEntry]:
-    """The entries that count, and replaced ones that others may refer to. None names an unusable photo."""
+    """Select the entries to export: the latest, and replaced ones that a verdict or such may refer to.
+
+    Entries that name an unusable photo are left out.
+    """
     referred_to = {kind.refers_to for kind in KINDS.values()}
     by_question: dict[Hashable, list[StoredEntry]] = {}
     for each in history:

@@ -77,7 +77,7 @@ def make_packet(project: Project, person: Person, file: Path, progress: Progress
             held = packets.address(copy)
             if held is None or held.seal != _address(project, person).seal:
                 raise UserError(
-                    f"{file} already exists, and is no packet of {person.name}'s. Choose another name."
+                    f"{file} already exists, and is not a packet of {person.name}'s. Choose another name."
                 )
             address = _make(project, person, Path(folder, file.name), progress)
             take_packet(copy, Path(folder, file.name))

@@ -67,7 +67,7 @@ class PhotoIndex:
         return PhotoMatches(found, collection_ids)
 
     def _match_collections(self, copies: dict[PhotoIdentity, set[int]]) -> dict[str | int, int]:
-        """Each is the collection that has most of its photos. Its name decides a tie."""
+        """Match each of the file's collections to the one here with most of its photos. Names break ties."""
         votes = Counter(
             (photo.collection, collection_id)
             for photo, ids in copies.items()
@@ -86,10 +86,10 @@ class PhotoIndex:
 
 
 def _content_keys(photo: PhotoIdentity) -> list[str]:
-    """A hash is shortened as in a summary's entry, since format 1 has no more of it there."""
+    """Return the photo's hash and picture digest. The hash is shortened, as in format 1's summaries."""
     return [key for key in (photo.hash and contents_of([photo.hash]), photo.picture) if key]
 
 
 def _folder(photo: PhotoIdentity) -> str:
-    """Paths are unique within a collection, and format 1's row numbers within the project."""
+    """Return what the photo's path is unique within: its collection, or "" for format 1's row numbers."""
     return photo.collection if isinstance(photo.collection, str) else ""

@@ -17,7 +17,7 @@ from annotator.workflows.team.packets.photo_matching import MatchedPhoto, PhotoI
 
 
 class AnswerPlacer:
-    """Use it inside a transaction: it adds the concepts and tasks that the answers need."""
+    """Turns answers into entries. It may add concepts and tasks, so use it inside a transaction."""
 
     def __init__(self, project: Project, person_id: int, answers: Answers, index: PhotoIndex) -> None:
         self._project, self._person_id, self._added_concepts = project, person_id, answers.concepts
@@ -26,7 +26,7 @@ class AnswerPlacer:
         self.notes: list[str] = []
 
     def place(self, items: Sequence[PortableEntry]) -> list[Entry]:
-        """The entries of those answers whose photos, tasks and summaries are here."""
+        """Convert the answers to entries, leaving out those whose photo, task or summary is not here."""
         referring = [each for each in items if KINDS[each.entry.kind].refers_to]
         # Drafts come last, since a summary may bring their task back.
         direct = [each for each in items if not KINDS[each.entry.kind].refers_to]

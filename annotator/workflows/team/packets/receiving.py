@@ -73,7 +73,7 @@ def continue_in_own_copy(packet: Project, recent: Iterable[str]) -> Project:
 
 
 def _is_writable(copy: Project) -> bool:
-    """A packet that was opened straight from an email is not writable."""
+    """Try a harmless write. It fails in a packet that was opened straight from an email."""
     try:
         settings.put(copy, settings.PACKET, settings.get(copy, settings.PACKET))
     except StoreError:

@@ -68,7 +68,7 @@ def _shares_work(project: Project, person_id: int, answers: Answers) -> bool:
 
 
 def _add_guest(project: Project, answers: Answers) -> Person:
-    """A guest's work counts, but they get no share until the lead gives them one."""
+    """Add the sender as a guest, whose work counts but who gets no share until the lead gives one."""
     kinds = {KINDS[name].roles for name in {each.entry.kind for each in answers.items}}
     roles = {roles[0] for roles in kinds if len(roles) == 1} or {Role.ANNOTATOR}
     guest = replace(people.add(project, answers.address.name, roles, uid=answers.address.uid), guest=True)

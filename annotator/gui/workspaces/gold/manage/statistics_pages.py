@@ -50,18 +50,18 @@ class LackingPage(QWidget):
         return next(names, ""), lacking.task.title, lacking.outstanding
 
 
-_TIME = Column("Time", 72, "The median for one summary")
+_TIME = Column("Time", 72, "The median time for one summary")
 _AUTHORS = (
     Column("Summarizer"),
     *(Column(title, 80) for title in ("Made", "Passed", "Excluded")),
-    Column("Accepted", 88, "Of the verdicts on this person's summaries"),
+    Column("Accepted", 88, "The share of verdicts that accept this person's summaries"),
     _TIME,
 )
 _VERIFIERS = (
     Column("Verifier"),
     Column("Verdicts", 80),
     Column("Accepts", 88),
-    Column("Agrees", 88, "With the others' verdicts on the same summaries"),
+    Column("Agrees", 88, "How often other verifiers gave the same verdict"),
     _TIME,
 )
 

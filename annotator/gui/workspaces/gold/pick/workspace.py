@@ -1,4 +1,4 @@
-"""The instruction, the whole collection, and a tray."""
+"""The Pick screen: the task's instruction, the whole collection, and the tray of picks."""
 
 from collections.abc import Callable
 
@@ -109,7 +109,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         add_key(
             content,
             "T",
-            "Go to the tray, and back",
+            "Switch between the collection and the tray",
             lambda: (self.grid if places.hasFocus() else places).setFocus(),
         )
         add_key(content, "Ctrl+Return | Ctrl+Enter", "Submit", self.submit, repeats=False)
@@ -129,7 +129,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
         self._show_tray()
 
     def _save_time_spent(self) -> None:
-        """Keep the time that was spent looking since the last edit."""
+        """Store the time spent on the task since its last edit."""
         self._count_time()
         if (tray := self.tray) and not tray.is_done and self._unstored_seconds >= _WORTH_STORING_SECONDS:
             self._store(tray)
@@ -212,7 +212,7 @@ class PickWorkspace(AssignedWorkspace[Picking]):
             self.hide_finished()
 
     def _follow_grid(self) -> None:
-        """The keys that arrange the tray act on the pick that was last touched, in either grid."""
+        """If the photo selected in the collection is a pick, select it in the tray too."""
         self._count_time()
         if (photo := self.grid.current_photo) in self.panel.places.photos:
             self.panel.places.set_current(self.panel.places.photos.index(photo))

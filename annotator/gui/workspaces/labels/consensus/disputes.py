@@ -80,7 +80,7 @@ class CaseView(QWidget):
 
 
 class DisputesPage(QWidget):
-    """A ruled label keeps its place until the consensus is next computed, so the queue never jumps."""
+    """The lead's queue of labels. A ruled label stays in its row until the consensus is recomputed."""
 
     ruled = Signal()
     outdated = Signal()
@@ -147,7 +147,7 @@ class DisputesPage(QWidget):
         self._list(shown)
 
     def rule(self, present: bool | None) -> None:
-        """On every selected label, and on those that follow from it."""
+        """Rule on the selected labels and those that they imply. None takes the ruling back."""
         places = sorted(index.row() for index in self.queue.selectionModel().selectedRows())
         if not places or self.by_concept.isChecked() or not (review := self._review):
             return
@@ -182,7 +182,7 @@ class DisputesPage(QWidget):
         (self.page if self._stack.currentWidget() is self.page else self.queue).setFocus()
 
     def _show_page(self, place: int) -> None:
-        """Every listed label of this one's concept that has no ruling yet."""
+        """Show a page of the unruled labels that have the same concept as the one in this row."""
         assert self._review
         votes = self._review.consensus.votes
         alike = self._pairs[votes.concept[self._pairs] == votes.concept[self._pairs[place]]].tolist()

@@ -33,7 +33,7 @@ _ANNOTATORS = (
     Column("Annotator"),
     Column("Photos", 72, "Confirmed"),
     Column("Votes", 72),
-    Column("Agreement", 100, "Of the others' votes on the same labels, those that match"),
+    Column("Agreement", 100, "How often other people voted the same way on the same label"),
     Column("Pace", 64, "The median time for a photo"),
     Column("Unedited", 88, "Photos confirmed just as the model proposed them"),
 )

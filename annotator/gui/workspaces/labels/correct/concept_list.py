@@ -28,7 +28,7 @@ class ConceptListRow(NamedTuple):
 
 
 class ConceptList(QListWidget):
-    """Rows keep their places, and so their keys, for as long as a photo is shown."""
+    """A photo's concepts. While it is shown, rows keep their order, and so their number keys."""
 
     toggled = Signal(str)
     typed = Signal(str)
@@ -95,7 +95,7 @@ class ConceptList(QListWidget):
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """All rows in one pass: a delegate called for each costs a third of a frame."""
+        """Paint all rows in one pass, since a delegate for each row would cost a third of a frame."""
         theme = colours()
         faint, text, accent = QColor(theme.faint), QColor(theme.text), QColor(theme.accent)
         bold = self.font()

@@ -62,7 +62,7 @@ class ConceptPane(Pane):
         )
         for keys, text, call in (
             ("X", "Tick or untick the photo", lambda: self._click(self.grid.current)),
-            ("Shift+X", "Repeat the last tick, up to this photo", self._extend),
+            ("Shift+X", "Give the same answer to every photo from the last tick to here", self._extend),
             ("Ctrl+A", "Tick or untick the whole page", self._toggle_page),
             ("Return | Enter", "Confirm the page: the unticked photos get a “no”", self.confirm_page),
             ("Ctrl+R", "Rank again, by the photos that you ticked", self._rank),

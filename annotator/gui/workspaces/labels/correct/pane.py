@@ -19,7 +19,7 @@ _LONGEST_NOTE = 500
 
 
 class Pane(QWidget):
-    """Has a search box, which hands the keyboard back to the pane's focus proxy when it is emptied."""
+    """The base of Correct's panes. It has a search box, which gives the focus back when it is emptied."""
 
     stepped = Signal(object)
     """A `Step` to take and store."""
@@ -38,7 +38,7 @@ class Pane(QWidget):
         raise NotImplementedError
 
     def choose(self, name: str) -> None:
-        """A concept was picked in the search box."""
+        """Act on the concept that was picked in the search box."""
         raise NotImplementedError
 
     def subject(self) -> int | None:
@@ -69,7 +69,7 @@ class Pane(QWidget):
 
 
 def ask_for_note(parent: QWidget, note: str | None, then: Callable[[str | None], object]) -> None:
-    """`note` is that of the photo's flag, if it has one. `then` gets None when the flag is taken back."""
+    """Ask for a flag's note, starting from `note`. `then` gets None if the flag is taken back."""
     field = QLineEdit(note or "", maxLength=_LONGEST_NOTE)
     field.setMinimumWidth(420)
     field.setAccessibleName("Note")

@@ -148,7 +148,7 @@ class PhotoPane(Pane):
         self._show_ticks()
 
     def event(self, event: QEvent) -> bool:
-        # A held key waits for each photo. Accepting the override keeps the key from its shortcut.
+        # A held key must wait for each photo to show. Accepting the event blocks the shortcut.
         held = (
             event.type() == QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)

@@ -99,7 +99,7 @@ class CorrectWorkspace(ProjectWorkspace):
         add_key(self, "Escape", "", self._escape)
 
     def go_to_subject(self, subject: str) -> None:
-        """The by-concept grid, for the concept with exactly this name."""
+        """Open the by-concept grid at the concept with exactly this name."""
         self.by_concept.choose(subject)
         self.tabs.setCurrentIndex(self._panes.index(self.by_concept))
 
@@ -137,7 +137,7 @@ class CorrectWorkspace(ProjectWorkspace):
         for pane in self._panes:
             pane.set_corrections(corrections)
         if is_opening and (place := preferences().value(self._place_key(corrections), type=int)):
-            # Forgotten, so that after a crash the last confirmed photo says where to go on.
+            # The saved place is cleared, so that after a crash work resumes at the last confirmed photo.
             preferences().remove(self._place_key(corrections))
             self.by_photo.viewer.go_to(corrections.position_of.get(int(str(place))))
         self.answers.set_answers(corrections)
@@ -158,7 +158,7 @@ class CorrectWorkspace(ProjectWorkspace):
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % shown)
 
     def _look_for_questions(self) -> None:
-        """Others' work brings new ones at any time, and they disturb nothing that is on the screen."""
+        """Read the open questions again, since others' work may have added some."""
         if self.isVisible() and self.tabs.isTabVisible(_QUESTIONS):
             self.questions.read()
 
