@@ -29,10 +29,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status. A user's mistake is one line, never a traceback."""
     # Commands make many objects and few cycles. At the default threshold, collecting takes 25 % of the time.
     gc.set_threshold(100_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Windows would write to a file or a pipe in a code page, which lacks the letters of many file names.
-        in_code_page = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
-        sys.stdout.reconfigure(encoding="utf-8" if in_code_page else None, errors="replace")
+    # Windows would write to a file or a pipe in a code page, which lacks the letters of many file names.
+    in_code_page = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+    for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if in_code_page else None, errors=errors)
     try:
         status = _application()(arguments, prog_name="pickset", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):  # within a command, Typer itself turns Ctrl-C into this status

@@ -39,6 +39,10 @@ def test_piped_output_keeps_names_in_any_script(tmp_path):
     folder = write_photo(tmp_path / "写真" / "a.jpg").parent
     printed = subprocess.check_output([sys.executable, "-m", "annotator", "status", folder])
     assert "写真" in printed.decode("utf-8")
+    refused = subprocess.run(
+        [sys.executable, "-m", "annotator", "status", folder / "無"], capture_output=True
+    )
+    assert "無" in refused.stderr.decode("utf-8")
 
 
 def test_help_survives_an_output_encoding_without_greek():
