@@ -16,7 +16,11 @@ from summarizer_core.metrics import v_rouge
 from summarizer_core.sparse_selection import rank_rows, solve, solve_jointly
 from summarizer_core.text import body_of, rouge, split_sentences, summarize_sentences
 
-MODULES = [each.name for each in pkgutil.walk_packages(summarizer_core.__path__, "summarizer_core.")]
+MODULES = [
+    each.name
+    for each in pkgutil.walk_packages(summarizer_core.__path__, "summarizer_core.")
+    if ">>>" in inspect.getsource(importlib.import_module(each.name))
+]
 PUBLIC = [
     *(Summarizer, Summarizer.summarize, Summarizer.value, Summarizer.task, Measure, Mixture, register),
     *(resolve_model, parameters_in_use, Example, Recipe, train, evaluate, v_rouge),
