@@ -36,6 +36,8 @@ class ConceptEvidence(NamedTuple):
     """Concepts × features."""
     patch_margins: Float32Array
     """Concepts × patches: how far the concept's logit exceeds the patch's baseline."""
+    picture_leads: Float32Array
+    """For each concept, how much better a mural or a backdrop describes the photo than the concept does."""
 
 
 class EvidenceReader:
@@ -51,6 +53,7 @@ class EvidenceReader:
         self._typical_photo = typical_photo
         self._objects = np.flatnonzero([phrase.is_object for phrase in phrases])
         self._scenes = np.flatnonzero([phrase.is_scene for phrase in phrases])
+        self._pictures = np.flatnonzero([not (phrase.is_object or phrase.is_scene) for phrase in phrases])
 
         # `_rows` holds each concept's first phrase. A round holds at most one further phrase of each.
         self._rows = np.r_[: len(table), len(shipped) : len(vectors)]
@@ -96,7 +99,11 @@ class EvidenceReader:
             ranked[:, -_GOOD_PATCHES:].mean(axis=1),
             np.log(patch_shares.sum(axis=1) + 1e-9),
         ]
-        return ConceptEvidence(np.array([*features, *self._constants], np.float32).T, margins[:, PATCHES])
+        return ConceptEvidence(
+            np.array([*features, *self._constants], np.float32).T,
+            margins[:, PATCHES],
+            by_phrase[self._pictures, WHOLE].max() - whole,
+        )
 
     def _best_phrase(self, by_phrase: Float32Array) -> Float32Array:
         """From a row for each phrase to a row for each concept, which takes the highest of its phrases."""

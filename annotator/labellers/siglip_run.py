@@ -21,7 +21,7 @@ WEIGHTS_HASH = "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b
 PHRASES_FILE = "siglip2_phrases.csv"
 VECTORS_FILE = "siglip2_vectors.npz"
 CALIBRATION_FILE = "siglip2_calibration.npz"
-RECIPE = 2
+RECIPE = 3
 """Raise it with any change to the code that changes scores, so that old and new ones are never mixed."""
 
 
@@ -33,7 +33,7 @@ class ShippedPhrase(NamedTuple):
     """The standard concept that it is evidence of. Empty for fur, a wedding and others outside the table."""
     is_object: bool
     is_scene: bool
-    """A castle is both."""
+    """A castle is both. A mural is neither: it is a picture, which may show a scene that is not there."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,8 @@ _TICK_BIAS = 0.4
 """Moves the probability from which a concept is ticked to 0.4 or 0.6."""
 _BACKDROPS = {"person", "human face", "sky", "tree", "flower", "mountain", "building", "sculpture"}
 """These are often small or in the background, and a doubtful one is usually there."""
+_PAINTED_LEAD = 1.5
+"""A scene is probably painted, and loses log-odds, by as much as a picture's lead over it exceeds this."""
 
 
 class Scorer:
@@ -27,6 +29,7 @@ class Scorer:
         self._calibration = calibration
         self._reader = EvidenceReader(own, calibration.typical_photo, calibration.typical_patch)
         self._biases = _tick_biases(len(own))
+        self._scenes = np.flatnonzero([concept.kind == "scene" for concept in concept_table().values()])
 
     def scores(self, windows: Float32Array) -> Float32Array:
         """`windows` is one photo's 213 × 768."""
@@ -37,6 +40,7 @@ class Scorer:
         patches = windows[best_patches(evidence.patch_margins[fit.probed])]
         log_odds[fit.probed] = lifted(log_odds)[fit.probed] * (1 + slopes[:, 0])
         log_odds[fit.probed] += by_context @ context + (patches @ by_patch[..., None]).mean(axis=(1, 2))
+        log_odds[self._scenes] -= (evidence.picture_leads[self._scenes] - _PAINTED_LEAD).clip(min=0)
         return probabilities(lifted(log_odds + self._biases))
 
 

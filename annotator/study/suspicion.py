@@ -20,7 +20,7 @@ from summarizer_core import PRESENT
 
 UNMEASURED_THRESHOLD = 0.25
 """The score from which a run suspects a concept that it cannot clear."""
-LOWEST_OBJECT_THRESHOLD = 0.0005
+LOWEST_OBJECT_THRESHOLD = 0.0007
 COMMON_OBJECTS_FILE = "siglip2_suspicion.csv"
 """Higher thresholds for everyday objects, made by scripts/privacy_thresholds.py."""
 
@@ -59,9 +59,11 @@ def _object_threshold(name: str) -> float:
     return _common_objects().get(name, LOWEST_OBJECT_THRESHOLD)
 
 
+_CURRENT = Thresholds(0.04, _object_threshold, {"human face": 0.006, "child": 0.015})
 MEASURED = {
     ("siglip2", 1): Thresholds(0.04, _first_object_threshold, {}),
-    ("siglip2", 2): Thresholds(0.04, _object_threshold, {"human face": 0.006, "child": 0.015}),
+    ("siglip2", 2): _CURRENT,  # it differs from the third in its scenes, which clear nothing
+    ("siglip2", 3): _CURRENT,
 }
 """By labeller and recipe, because a threshold holds only for the scoring on which it was measured."""
 

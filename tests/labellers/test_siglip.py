@@ -5,8 +5,9 @@ import pytest
 
 from annotator.images.decoder import decode
 from annotator.labellers import catalogue, demo_album, installing, phrase_worker, siglip_run
-from annotator.labellers.siglip_evidence import LOGIT_SCALE
+from annotator.labellers.siglip_evidence import LOGIT_SCALE, WHOLE
 from annotator.labellers.siglip_phrases import PhraseScorer, cached_vectors
+from annotator.labellers.siglip_scoring import Scorer
 from annotator.labellers.worker import Worker
 from annotator.progress import silent
 from annotator.study.labels.concept_table import concept_table
@@ -106,6 +107,15 @@ def test_torch_gives_what_openvino_gives(folder, monkeypatch):
 def test_own_concepts_are_scored_by_name(answers):
     present = {name: (answer.scores[-len(OWN) :] >= PRESENT).tolist() for name, answer in answers.items()}
     assert present == {WINDMILL: [False, False], FISH: [False, False], MEERKATS: [True, False]}
+
+
+def test_the_sky_of_a_mural_is_not_ticked(folder):
+    embedder = siglip.WindowEmbedder(folder, PLAIN_CPU)
+    [windows] = embedder.embed([embedder.prepare(photo(WINDMILL))])
+    scorer, sky = Scorer(siglip_run.shipped_calibration()), list(concept_table()).index("sky")
+    assert scorer.scores(windows)[sky] >= PRESENT
+    windows[WHOLE] += 0.4 * siglip_text.encode_phrases(folder, ["mural"])[0]
+    assert scorer.scores(windows)[sky] < PRESENT
 
 
 def test_a_free_phrase_finds_its_photo_through_the_worker(folder):
