@@ -51,20 +51,15 @@ def ruling_entry(lead_id: int, photo: Photo, concept: str, *, present: bool | No
 
 
 def current_labels(
-    project: Project,
-    *,
-    collection_id: int | None = None,
-    person_id: int | None = None,
-    simulated: bool = True,
+    project: Project, *, collection_id: int | None = None, person_id: int | None = None
 ) -> list[PhotoLabels]:
     """What each person now says about each usable photo.
 
     Work done in Pickset outranks an import concept by concept.
     """
-    conditions = [] if simulated else [~people.c.simulated]
     if person_id is None:
-        return list(map(_as_labels, _rows_in_steps(project, collection_id, conditions)))
-    return list(map(_as_labels, _rows(project, collection_id, [*conditions, _ledger.person_id == person_id])))
+        return list(map(_as_labels, _rows_in_steps(project, collection_id, [])))
+    return list(map(_as_labels, _rows(project, collection_id, [_ledger.person_id == person_id])))
 
 
 def current_sheet(

@@ -22,9 +22,9 @@ class GoldTask(NamedTuple):
     """Image ids, in their authors' order."""
 
 
-def gold_summaries(project: Project, collection_id: int | None = None) -> list[GoldTask]:
+def gold_summaries(project: Project) -> list[GoldTask]:
     """The tasks that have gold by today's labels. Simulated and withdrawn work is never gold."""
-    return gold_of(GoldRecord(project, collection_id))
+    return gold_of(GoldRecord(project))
 
 
 def gold_of(record: GoldRecord) -> list[GoldTask]:
