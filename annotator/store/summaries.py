@@ -3,11 +3,12 @@
 A verdict's subject is the id of a summary's entry, so a summary that is changed starts with none.
 """
 
+import json
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, func, select, text
+from sqlalchemy import ColumnElement, Text, cast, func, select, text
 
 from annotator.store import photos
 from annotator.store import work as ledger
@@ -75,14 +76,14 @@ def list_summaries(
         HumanSummary(
             id_, task, author, _picks(body), made_here.get((task, author), id_) == id_, imported, seen
         )
-        for id_, task, author, _, imported, body, seen in rows
+        for id_, task, author, _, imported, seen, body in rows
     ]
 
 
 def trays(project: Project, collection_id: int, person_id: int) -> dict[int, Picks]:
     """What the person last had in the tray of each task, submitted or not."""
     rows = _entries(project, [DRAFT, SUMMARY], collection_id, person_id)
-    return {row.task_id: _picks(row.body) for row in rows}
+    return {task_id: _picks(body) for _, task_id, *_, body in rows}
 
 
 def drafters(project: Project, collection_id: int) -> set[tuple[int, int]]:
@@ -97,7 +98,7 @@ def list_verdicts(
 ) -> list[Verdict]:
     """The verdicts that have not been taken back, each person's in the order last given."""
     current: dict[tuple[str, int], Verdict] = {}
-    for _, _, verifier, subject, imported, body, _ in _entries(project, [VERDICT], collection_id, person_id):
+    for _, _, verifier, subject, imported, _, body in _entries(project, [VERDICT], collection_id, person_id):
         current.pop((subject, verifier), None)
         if (accepted := body["accepted"]) is not None:
             verdict = Verdict(subject, verifier, accepted, body["reason"], body["seconds"], imported)
@@ -126,11 +127,11 @@ def blind_summaries(project: Project, collection_id: int, summary_ids: Set[str])
 
 def _entries(
     project: Project, kinds: Sequence[str], collection_id: int | None, person_id: int | None
-) -> Sequence[Row[str, int, int, str, bool, Any, str | None]]:
-    """Read entries as plain rows, for speed. Each comes after those that it replaces."""
-    columns = "id", "task_id", "person_id", "subject", "imported", "body", "image_hash"
+) -> list[tuple[Any, ...]]:
+    """Read entries as tuples that end in the body, for speed. Each comes after those that it replaces."""
+    columns = "id", "task_id", "person_id", "subject", "imported", "image_hash"
     query = (
-        select(*(work.c[name] for name in columns))
+        select(*(work.c[name] for name in columns), cast(work.c.body, Text))
         .where(work.c.kind.in_(kinds))
         .where(work.c.person_id.not_in(select(people.c.id).where(people.c.withdrawn)))
         .order_by(~work.c.imported, work.c.sequence, work.c.id)
@@ -141,7 +142,9 @@ def _entries(
         # "+ 0" makes SQLite use the index by task, which is far more selective here.
         query = query.where(work.c.person_id + 0 == person_id)
     with project.reading() as connection:
-        return connection.execute(query).all()
+        rows = connection.execute(query).all()
+    bodies = json.loads(f"[{','.join([row[-1] for row in rows])}]")  # one call is faster than many
+    return [(*row[:-1], body) for row, body in zip(rows, bodies, strict=True)]
 
 
 def _within(collection_id: int) -> ColumnElement[bool]:

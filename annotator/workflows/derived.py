@@ -8,7 +8,8 @@ Calling it returns the current value, from memory, from the project or newly com
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
@@ -86,6 +87,22 @@ def _reader(project: Project, collection_id: int | None) -> "_Reader":
     if outer and outer.project is project:
         return outer.covering(collection_id)
     return _Reader(project, collection_id)
+
+
+@contextmanager
+def reading_together(project: Project) -> Iterator[None]:
+    """Read the revisions once for all the derived values in the block, which must not write."""
+    with _using(_reader(project, None)):
+        yield
+
+
+@contextmanager
+def _using(reader: "_Reader") -> Iterator[None]:
+    token = _computing.set(reader)
+    try:
+        yield
+    finally:
+        _computing.reset(token)
 
 
 class _Reader:
@@ -178,11 +195,8 @@ class _Reader:
         return _Computed(version, json.loads(text)) if result == version.result else None
 
     def _compute(self, derived: Derived[Any], owner: int, sources: tuple[str, str]) -> _Computed:
-        token = _computing.set(self)
-        try:
+        with _using(self):
             value = derived.compute(self.project, owner)
-        finally:
-            _computing.reset(token)
         is_stored = derived.as_json or derived.table
         return _Computed(Version(*sources, _fingerprint(value) if is_stored else sources[0]), value)
 

@@ -26,6 +26,7 @@ from annotator.study.project.progress import (
     added,
 )
 from annotator.study.wording import counted
+from annotator.workflows.derived import reading_together
 from annotator.workflows.gold.progress import CollectionGold, gold_progress
 from annotator.workflows.labels import consensus
 from annotator.workflows.labels.label_progress import label_counts, photo_counts
@@ -80,7 +81,10 @@ class StudyOverview:
 
 def study_overview(project: Project) -> StudyOverview:
     """Gather what Overview shows. Simulated work shows in its person's row, and advances no stage."""
-    gold, counts = gold_progress(project), label_counts.everywhere(project)
+    with reading_together(project):
+        gold, counts = gold_progress(project), label_counts.everywhere(project)
+        labelled = {key: Completion(scored, total) for key, scored, total in photo_counts(project)}
+        reliability = consensus.team_reliability(project)
     protocol, team = settings.protocol(project), people.everyone(project)
     collections = {each.id: each for each in photos.all_collections(project) if each.id in counts}
     shares = gold.shares + [
@@ -89,7 +93,6 @@ def study_overview(project: Project) -> StudyOverview:
         for person_id, done, total, seconds in count["shares"]
     ]
     paces = _SecondsPerItem(shares, {person.id for person in team if not person.simulated})
-    labelled = {key: Completion(scored, total) for key, scored, total in photo_counts(project)}
     parts: defaultdict[tuple[int, Role], dict[int, Completion]] = defaultdict(dict)
     for share in shares:
         left = (share.total - share.done) * paces.of(share.role, share.person_id)
@@ -144,7 +147,6 @@ def study_overview(project: Project) -> StudyOverview:
     texts = {role: instructions(project, role) for role in Role}
     audits = [count["audited"] for count in counts.values()]
     accuracy = estimate_accuracy(sum(labels for labels, _ in audits), sum(wrong for _, wrong in audits))
-    reliability = consensus.team_reliability(project)
     careless = inattentive(reliability["overall"]) if reliability else []
     named = [person for person in team if person.id in careless and person.takes_work(Role.ANNOTATOR)]
     method = consensus.project_method(project)
