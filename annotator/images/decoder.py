@@ -101,6 +101,9 @@ def _decode(source: Path | BinaryIO, shorter_side: int, fit: int) -> Image.Image
         photo = _to_8_bits(loaded)
         if fit:
             photo.thumbnail((fit, fit), Image.Resampling.BICUBIC)
+        elif shorter_side and (factor := min(photo.size) // (2 * shorter_side)) > 1:
+            # Converting a whole photo's colours takes as long as decoding it. Twice the size loses no detail.
+            photo = photo.reduce(factor)
         photo = _to_srgb(photo, stored.info.get("icc_profile"))
     photo.info = {}
     return photo

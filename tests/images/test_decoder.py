@@ -126,3 +126,10 @@ def test_heic_without_the_extra_names_the_extra(plain, tmp_path, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(UnreadablePhotoError, match=r"\.\[heif\]"):
         decode(file)
+
+
+def test_a_large_photo_in_any_format_is_reduced_when_less_is_enough(tmp_path):
+    Image.new("RGB", (1200, 900), "teal").save(tmp_path / "large.png")
+    assert decode(tmp_path / "large.png").size == (1200, 900)
+    reduced = decode(tmp_path / "large.png", shorter_side=100)
+    assert (reduced.size, reduced.getpixel((50, 50))) == ((300, 225), (0, 128, 128))
