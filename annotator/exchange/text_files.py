@@ -21,7 +21,7 @@ MAX_UNPACKED_BYTES = 20_000_000_000
 MAX_UNPACKED_FILES = 1_000_000
 ZIP_MAGIC = b"PK\x03\x04"
 # The first that fits is used. Left to guess, the library reads most short Western tables as another script.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_16", "utf_32", "cp1252"]
 # Other code pages read as Windows-1252 give what no Western text has: runs of accents, signs in a word
 # (Polish), or ø and è before an accent (Czech).
 _OTHER_SCRIPT = re.compile("[À-ÿ]{4}|(?:[¡-ÿ]{3}[À-ÿ]){2}|[a-z]{2}[¹³¿][a-z]{2}|[aeiouy][¹³¿][a-z]|[øè][áí]")
@@ -40,14 +40,22 @@ _OTHER_FORMATS = {
 
 def decode_text(content: bytes, name: str) -> str:
     """Decode UTF-8, UTF-16 or Windows-1252, with "\\n" as the line ending. `name` is for the refusal."""
-    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    match = min(fitting, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    text = str(match)
-    if match is None or "\0" in text or (match.encoding == "cp1252" and _OTHER_SCRIPT.search(text)):
+    text = _decoded(content)
+    if text is None or "\0" in text:
         raise UserError(
             f'{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8" or as UTF-8 text.'
         )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(content: bytes) -> str | None:
+    with suppress(UnicodeDecodeError):
+        return content.decode()
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(fitting, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if match is None or (match.encoding == "cp1252" and _OTHER_SCRIPT.search(str(match))):
+        return None
+    return str(match)
 
 
 def refuse_project(file: Path) -> None:

@@ -10,6 +10,8 @@ from urllib.parse import quote
 from annotator.errors import UserError
 
 APPLICATION_ID = int.from_bytes(b"PkSt")
+_PAGE_BYTES = 4096
+"""No project is smaller. Most label files are, and asking SQLite about each takes longer than reading it."""
 
 
 def is_project(file: Path) -> bool:
@@ -18,7 +20,8 @@ def is_project(file: Path) -> bool:
     On POSIX, closing any descriptor of a file drops all of the process's locks on it. SQLite guards against
     that for its own descriptors, so it reads the header here. `immutable` keeps it from touching anything.
     """
-    if not stat.S_ISREG(file.stat().st_mode):
+    status = file.stat()
+    if not stat.S_ISREG(status.st_mode) or status.st_size < _PAGE_BYTES:
         return False
     try:
         with closing(sqlite3.connect(f"{read_only_uri(file.resolve())}&immutable=1", uri=True)) as connection:
