@@ -15,7 +15,7 @@ _VISITS = ("solo", "team", "learning", "labelling", "documents")
 PARTS = {
     "window": ("The window", ["commands:start_window", *(f"window:{visit}" for visit in _VISITS)]),
     "commands": ("The command line", ["commands:measure"]),
-    "library": ("The library", ["library:measure"]),
+    "library": ("The library", ["library:measure", "library:python_interface"]),
 }
 
 

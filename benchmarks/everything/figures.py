@@ -9,13 +9,16 @@ from benchmarks.timing import duration, table
 
 class Figure(NamedTuple):
     seconds: float
+    computed: float
+    """The processor's seconds, which other work on the machine hardly changes."""
     megabytes: float
     held: float | None = None
     """The longest that the window went without answering."""
 
     def __str__(self) -> str:
         held = [] if self.held is None else [f"held {self.held * 1000:.0f} ms"]
-        return " · ".join([duration(self.seconds), *held, f"{self.megabytes:.0f} MB"])
+        times = f"{duration(self.seconds)} ({duration(self.computed)} computed)"
+        return " · ".join([times, *held, f"{self.megabytes:.0f} MB"])
 
 
 Figures = dict[str, Figure]

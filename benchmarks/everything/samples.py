@@ -23,6 +23,7 @@ from annotator.workflows.project.people import add_person
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.refresh import refresh
 from benchmarks.camera_photos import distinct
+from benchmarks.everything import other_tools
 from benchmarks.everything.names import (
     GOLD,
     GUEST,
@@ -51,6 +52,8 @@ def build(folder: Path, count: int) -> None:
         _add_guests_work(solo, folder / "album")
     _write_new_photos(folder / NEW_PHOTOS)
     _write_text(folder / TEXT, count)
+    other_tools.write_labels(folder)
+    other_tools.write_documents(folder / TEXT)
     np.save(folder / SCORES, model_scores)
 
 

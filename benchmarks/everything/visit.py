@@ -1,5 +1,6 @@
 """Steps in the real window, each timed."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -27,10 +28,12 @@ class Visit:
 
     def step(self, name: str, action: Callable[[], object], done: Callable[[], object] = is_idle) -> None:
         """The window is watched until all that the action set going has ended."""
+        started = time.process_time()
         seconds, held = act(action, done)
+        computed = time.process_time() - started
         held = max(held, pause(_SECONDS_BETWEEN_STEPS), run_until(partial(is_painted, self.window)))
         assert not self._failures, self._failures
-        self.figures[name] = Figure(seconds, peak_megabytes(), held)
+        self.figures[name] = Figure(seconds, computed, peak_megabytes(), held)
 
     def open(self, name: str, file: Path) -> Any:
         """Returns Explore, where anyone with every role starts."""

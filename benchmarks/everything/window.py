@@ -2,6 +2,7 @@
 
 import gc
 import shutil
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,7 @@ def solo(kept: Path, scratch: Path) -> Figures:
         visit = Visit(window)
         explore = visit.open("Open a solo project, to the first summary", file)
         explore.tabs.setCurrentIndex(2)
-        visit.figures["Scroll all photos"] = Figure(*_scrolled(explore))
+        visit.figures["Scroll all photos"] = _scrolled(explore)
         explore.tabs.setCurrentIndex(0)
         controls = explore.controls
         for name, change in {
@@ -56,9 +57,7 @@ def solo(kept: Path, scratch: Path) -> Figures:
             visit.step(f"Explore: {name}", change, partial(_has_changed, explore, explore.result))
         controls.private.set_names([])
         run_until(is_idle)
-        visit.press("Ctrl+S")
-        QApplication.activeModalWidget().accept()
-        visit.with_file("Explore: save a contact sheet", scratch / "sheet.png")
+        _edit_and_share(visit, scratch)
         window.show_workspace("Documents")
         _packets(visit, scratch)
         for name in IMPORTED:
@@ -83,7 +82,7 @@ def team(kept: Path, scratch: Path) -> Figures:
                 done = partial(is_filled, window)
                 visit.step(f"Open {stop.name}", partial(window.show_workspace, stop.name), done)
         _work(visit)
-        for command in ("Withdraw or reinstate…", "Models…", "Instructions and keys"):
+        for command in ("Concepts and tags…", "Withdraw or reinstate…", "Models…", "Instructions and keys"):
             visit.step(command, partial(visit.choose, command))
             visit.dismiss()
         for name in EXPORTED:
@@ -143,6 +142,19 @@ def _open_solo_untimed(window: MainWindow, kept: Path, scratch: Path) -> None:
     run_until(lambda: window.session and is_idle())
 
 
+def _edit_and_share(visit: Visit, scratch: Path) -> None:
+    edits = {"ban": "B", "undo": "Ctrl+Z", "keep": "K", "move": "Shift+Right", "show more": "Ctrl+Right"}
+    for name, key in (edits | {"offer another photo": "A"}).items():
+        visit.key(f"Explore: {name}", key)
+    if popup := QApplication.activePopupWidget():
+        popup.close()
+    visit.dismiss()
+    for key, file in {"Ctrl+S": "sheet.png", "Ctrl+Shift+H": "sheet.html"}.items():
+        visit.press(key)
+        QApplication.activeModalWidget().accept()
+        visit.with_file(f"Explore: save {file}", scratch / file)
+
+
 def _work(visit: Visit) -> None:
     """What each role does most."""
     window = visit.window
@@ -178,9 +190,10 @@ def _correct_a_pick(window: MainWindow, explore: Any) -> None:
     session.writes.submit(partial(work.append, session.project, [entry]), session.announce_change)
 
 
-def _scrolled(explore: Any) -> tuple[float, float, float]:
+def _scrolled(explore: Any) -> Figure:
+    started = time.process_time()
     seconds, held = scroll(explore.everything)
-    return seconds, peak_megabytes(), held
+    return Figure(seconds, time.process_time() - started, peak_megabytes(), held)
 
 
 def _packets(visit: Visit, scratch: Path) -> None:

@@ -15,7 +15,7 @@ from annotator.labellers.catalogue import model_names
 from annotator.workflows.labels import labelling
 from annotator.workflows.project import folders, projects
 from benchmarks.camera_photos import camera_folder, mean_megabytes
-from benchmarks.timing import duration, in_new_process, table, timed
+from benchmarks.timing import duration, in_new_process, table, timed, wall_and_processor
 
 _DISK_SAVING_QUALITY = 40
 _PLAIN_PHOTOS = 15
@@ -79,16 +79,28 @@ def against(scratch: Path, sources: Path, labeller: str, count: int, other: Path
             subprocess.run([command, *arguments], check=True, capture_output=True, env=environment)
 
     commands = {"the other": other, "this one": Path(sys.executable).with_name("pickset")}
-    seconds = {
-        name: timed(partial(run, command, scratch / f"{name}.pickset"))[0]
+    times = {
+        name: wall_and_processor(partial(run, command, scratch / f"{name}.pickset"))
         for name, command in commands.items()
     }
+    other_wall, other_computed = times["the other"]
     rows = [
-        [name, duration(took), f"{count / took:.2f}", f"{seconds['the other'] / took:.2f}"]
-        for name, took in seconds.items()
+        [
+            name,
+            *(
+                f"{each:.2f}"
+                for each in (
+                    count / wall,
+                    other_wall / wall,
+                    1000 * computed / count,
+                    other_computed / computed,
+                )
+            ),
+        ]
+        for name, (wall, computed) in times.items()
     ]
     return f"{labeller}, {count:,} photos of {mean_megabytes(folder):.1f} MB\n" + table(
-        ["version", "time", "photos a second", "ratio"], rows
+        ["version", "photos a second", "ratio", "processor ms a photo", "ratio"], rows
     )
 
 
