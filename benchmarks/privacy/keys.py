@@ -52,8 +52,8 @@ def keys_to_check(project: Project, term: str, showing: set[str]) -> tuple[int, 
         if not (photo := on_screen or next(iter(questions), None)):
             return keys, proposal.result.photos
         checking.record_answer(project, person, photo, {term: photo.path in showing})
-        # The window shows the next question at once, before the summary knows of this answer.
-        on_screen = next((each for each in questions if each != photo), None)
+        # After a "no" the window shows the next question at once, before the summary knows of the answer.
+        on_screen = next((each for each in questions if each != photo and photo.path not in showing), None)
         keys += 1
 
 

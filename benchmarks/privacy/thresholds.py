@@ -64,7 +64,9 @@ def main() -> None:
 
     kinds = {
         "objects": members(ConceptGroup.OBJECT),
-        **{f"`{name}`": [name] for name in ("car", "animal", "person", "human face", "child")},
+        **{
+            f"`{name}`": [name] for name in ("car", "cake", "wine", "animal", "person", "human face", "child")
+        },
         "worn things": members(ConceptGroup.WORN),
         "scenes (trial)": members(ConceptGroup.SCENE),
     }

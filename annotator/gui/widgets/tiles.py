@@ -89,10 +89,13 @@ def _paint_stack(painter: QPainter, frame: QRect) -> QRect:
 
 def _paint_badge(painter: QPainter, frame: QRect, tile: Tile) -> None:
     theme = colours()
-    size = QSize(max(22, painter.fontMetrics().horizontalAdvance(tile.badge) + 14), 22)
+    text = painter.fontMetrics().elidedText(
+        tile.badge, Qt.TextElideMode.ElideRight, max(40, frame.width() - 26)
+    )
+    size = QSize(max(22, painter.fontMetrics().horizontalAdvance(text) + 14), 22)
     badge = QRect(frame.topLeft(), size).translated(6, 6)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.accent) if tile.marked else QColor(0, 0, 0, 180))
     painter.drawRoundedRect(badge, 11, 11)
     painter.setPen(QColor(theme.on_accent if tile.marked else "white"))
-    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, tile.badge)
+    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)

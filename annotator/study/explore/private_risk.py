@@ -12,7 +12,7 @@ LOW_RISK = 0.3
 """Photos up to this risk are all good enough to propose, so the summary's own model chooses among them."""
 HIGH_RISK = 0.5
 """A photo above this risk would probably cost a key, so it is proposed only for want of a safer one."""
-DROPPING_RISK = 0.7
+DROPPING_RISK = 0.62
 """A pick is dropped without a question if answers about its look-alikes raise its risk to this."""
 CHOICES_A_PICK = 2
 _SAFER_SHARE = 0.25

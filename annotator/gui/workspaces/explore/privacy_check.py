@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from annotator.errors import UserError
@@ -22,6 +22,7 @@ from annotator.workflows.explore.checking import ProposedSummary
 from annotator.workflows.explore.explorer import Explorer
 
 CHECK_KEY = "Ctrl+Return | Ctrl+Enter"
+_LONGEST_WAIT_MS = 400
 
 
 class _Reply(NamedTuple):
@@ -177,7 +178,11 @@ class PrivacyCheck(QObject):
         self._asked_again = [each for each in self._asked_again if each.photo != photo]
         self._store(photo, shows, on_refused=self._close)
         self.dialog.wait()
-        self.ask_next()
+        if any(shows.values()):
+            # The new summary may drop the next pick as a look-alike, which saves a question.
+            QTimer.singleShot(_LONGEST_WAIT_MS, self, self.ask_next)
+        else:
+            self.ask_next()
 
     def _undo(self) -> None:
         if self.dialog and self._replies:
