@@ -68,8 +68,7 @@ class Session(QObject):
         watcher.recovered.connect(self._recover)
         self.writes.changed.connect(watcher.note_edit)
         self.changed.connect(watcher.note_change)
-        if not self.is_packet:  # a packet has its recovery log
-            self.writes.use_unsaved_work_file(UnsavedWork(project, person), self.reload)
+        self.writes.use_unsaved_work_file(UnsavedWork(project, person), self.reload)
 
     def choose_collection(self, collection: Collection) -> None:
         if collection != self.collection:

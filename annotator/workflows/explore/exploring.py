@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from annotator.store import concepts, photos, scores, work
+from annotator.store import concepts, photos, scores
 from annotator.store.marks import mark_entry, stored_marks
 from annotator.store.project import Project
 from annotator.study.explore.features import model_scores
@@ -18,6 +18,7 @@ from annotator.workflows.gold.accepted import gold_of
 from annotator.workflows.gold.record import GoldRecord
 from annotator.workflows.learning.mixtures import measure_names, mixture_names
 from annotator.workflows.project.collection_data import CollectionData
+from annotator.workflows.project.unsaved_work import WorkWrite, appending
 from summarizer_core import PRESENT
 from summarizer_core.metrics import Labels, Score, VRouge
 
@@ -87,9 +88,9 @@ def _near_duplicates(collection_data: CollectionData) -> dict[Photo, list[Photo]
     return {photo: group for group in members.values() for photo in group}
 
 
-def store_marks(project: Project, person: Person, marks: Mapping[Photo, Mark | None]) -> None:
-    """Keep or ban photos in later summaries too. None removes a photo's mark."""
-    work.append(project, [mark_entry(person, photo, mark) for photo, mark in marks.items()])
+def storing_marks(project: Project, person: Person, marks: Mapping[Photo, Mark | None]) -> WorkWrite:
+    """Return the write that keeps or bans photos in later summaries too. None removes a photo's mark."""
+    return appending(project, [mark_entry(person, photo, mark) for photo, mark in marks.items()])
 
 
 def labels_so_far(project: Project, some: Sequence[Photo]) -> dict[int, str]:

@@ -10,6 +10,7 @@ from annotator.store.flags import Flag
 from annotator.store.project import Project
 from annotator.study.project.people import Person
 from annotator.study.project.photos import Photo
+from annotator.workflows.project.unsaved_work import WorkWrite
 
 LONGEST_ANSWER = 1000
 ID_LENGTH = 8
@@ -44,7 +45,8 @@ def resolving(project: Project, lead: Person, flag: Flag, answer: str = "") -> C
     """Return the write that closes a flag. Its author sees any answer. It is safe to repeat."""
     if len(answer := answer.strip()) > LONGEST_ANSWER:
         raise UserError(f"The answer has over {LONGEST_ANSWER:,} characters. Shorten it.")
-    return partial(_resolve, project, flags.resolution_entry(lead.id, flag, answer))
+    entry = flags.resolution_entry(lead.id, flag, answer)
+    return WorkWrite([entry], partial(_resolve, project, entry))
 
 
 def _resolve(project: Project, entry: work.Entry) -> None:

@@ -10,7 +10,7 @@ from functools import partial
 from annotator.errors import UserError
 from annotator.exchange.output import new_file
 from annotator.folders import data_folder
-from annotator.store import concepts, labels, people, summaries, work
+from annotator.store import concepts, labels, people, photos, summaries, tasks, work
 from annotator.store.project import Project, StoreError
 from annotator.study.labels.concept_history import ConceptHistory
 from annotator.study.labels.label_editing import LabelEditor
@@ -135,8 +135,12 @@ class UnsavedWork:
             for fields in json.loads(file.read_bytes())
         ]
         latest = {_about(each): each.created_at for each in work.history(project, person_id=self._person.id)}
+        image_ids = {None, *photos.hashes(project, filter(None, (each.image_id for each in entries)))}
+        task_ids = {None, *(task.id for task in tasks.list_tasks(project))}
         for entry in sorted(entries, key=lambda each: each.created_at):
             try:
+                if entry.image_id not in image_ids or entry.task_id not in task_ids:
+                    raise UserError("Its photo or task is no longer here.")
                 if entry.created_at < latest.get(_about(entry), 0):
                     continue
                 if entry.kind == _VOTE:

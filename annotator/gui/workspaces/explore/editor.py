@@ -1,7 +1,6 @@
 """Keeping, banning, swapping and moving the photos of a summary, with undo."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -15,7 +14,7 @@ from annotator.gui.widgets.tiles import Tile
 from annotator.study.explore.request import Mark, SummaryRequest
 from annotator.study.project.photos import Photo
 from annotator.workflows.explore.editing import SummaryEdits
-from annotator.workflows.explore.exploring import Exploration, store_marks
+from annotator.workflows.explore.exploring import Exploration, storing_marks
 
 _MOST_ALTERNATIVES = 8
 
@@ -108,7 +107,7 @@ class SummaryEditor(QObject):
         reverse = _Change(self.edits.holding(self._on_screen()), before)
         if change.marks:
             session = self._session
-            session.writes.submit(partial(store_marks, session.project, session.person, change.marks))
+            session.writes.submit(storing_marks(session.project, session.person, change.marks))
         self._unread |= change.marks
         self.marks = {photo: mark for photo, mark in {**self.marks, **change.marks}.items() if mark}
         self.edits = change.edits
