@@ -7,7 +7,7 @@ from annotator.workflows.gold.progress import gold_counts
 from annotator.workflows.gold.record import barred_tasks, near_duplicate_groups
 from annotator.workflows.gold.review import gold_statistics
 from annotator.workflows.gold.task_shares import task_shares
-from annotator.workflows.labels.assigning import photo_shares
+from annotator.workflows.labels.assigning import passed_over, photo_shares
 from annotator.workflows.labels.consensus import all_settled_labels, team_reliability
 from annotator.workflows.labels.label_progress import label_counts, photo_counts
 from annotator.workflows.labels.questions import label_questions
@@ -17,6 +17,7 @@ STORED = (
     photo_counts,
     all_settled_labels,
     team_reliability,
+    passed_over,
     photo_shares,
     label_questions,
     label_counts,

@@ -17,6 +17,7 @@ from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.people import add_person, change_person
 
 CAREFUL, LAZY, ENTER_ONLY = Habits(0.95, 0.005), Habits(0.1, 0.005), Habits(0, 0)
+SLOPPY = Habits(0.6, 0.2)
 
 
 class LeanStudy:
@@ -37,14 +38,20 @@ class LeanStudy:
             truth = {name for name in sorted(shown) if self.chance.random() < 0.9 * suggestion.scores[name]}
             self.scenes[photo.id] = Scene(photo.id, truth, shown.intersection(ticked), shown)
 
-    def correct(self, project, person):
+    def correct(self, project, person, most=None):
+        """Correct the person's next photos, and return their number."""
         [collection] = photos.all_collections(project)
         habits = self.habits[person.name]
+        done = {
+            each.image_id for each in labels.current_labels(project, person_id=person.id) if each.confirmed
+        }
         entries = [
             labels.labels_entry(simulate(self.scenes[photo.id], person.id, habits, self.chance), photo)
             for photo in assigned_photos(project, person, collection)
-        ]
+            if photo.id not in done
+        ][:most]
         work.append(project, entries)
+        return len(entries)
 
     def answer(self, project, person):
         """Answer all the person's questions, and return their number."""

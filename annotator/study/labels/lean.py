@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypedDict
 
@@ -14,13 +14,16 @@ from annotator.study.labels.consensus import Ancestors, Consensus, State, conclu
 from annotator.study.labels.label_sheet import Flags, Float64Array, Ints
 from annotator.study.labels.photo_labels import Ruling
 from annotator.study.labels.reliability import (
+    LOOK_AHEAD,
     LogOdds,
     Reliability,
+    answer_values,
     answer_weights,
+    far_behind,
     inattentive,
-    is_in_doubt,
     log_odds,
     measure_reliability,
+    worth_asking,
 )
 from annotator.study.labels.votes import Votes
 from annotator.study.numerics import expit
@@ -28,7 +31,16 @@ from annotator.study.project.people import Protocol
 from annotator.study.wording import counted
 
 AUDIT_SHARE = 0.03
+QUESTIONS_A_PAGE = 10
+PHOTOS_BETWEEN_REFRESHES = 10
+"""How often an annotator's window measures reliability again, so that photos move early."""
+_NEWCOMER = -1
+"""Nobody has this id, so it gets the team's usual reliability."""
+_LEAST_EVIDENCE = math.log(2)
+"""In log-odds, as are the next two."""
 _TOO_CLOSE_TO_CALL = math.log(0.6 / 0.4)
+_FAIRLY_SURE = math.log(0.9 / 0.1)
+"""Below this, the lead stands in for the voters that the team lacks."""
 _Z_95 = 1.96
 
 
@@ -62,12 +74,46 @@ class TeamReliability(TypedDict):
     """Decides the labels."""
     before_questions: Reliability
     """Decides which are in doubt. With the answers in it, each round would reopen a few other labels."""
+    worth_asking: float
+    """The mistakes that a question must be expected to mend."""
 
 
 def measure_team(votes: Votes) -> TeamReliability:
     is_confirmation = votes.offered != 0
     first = votes.only(is_confirmation | (votes.count(is_confirmation) == 0)[votes.pair])
-    return {"overall": measure_reliability(votes), "before_questions": measure_reliability(first)}
+    measured, more = measure_reliability(first), np.array([LOOK_AHEAD])
+    values = answer_values(log_odds(first, measured), more, _best_of(measured["people"], measured), measured)
+    return {
+        "overall": measure_reliability(votes),
+        "before_questions": measured,
+        "worth_asking": worth_asking(values[first.voters > 1]),
+    }
+
+
+def _best_of(person_ids: Sequence[int], reliability: Reliability) -> Ints:
+    """The `next_people` if each further answer is as good as the best of these people's."""
+    people = np.array([*person_ids, _NEWCOMER])
+    return np.full((1, LOOK_AHEAD), people[answer_weights(reliability, people).argmax()])
+
+
+class PassedOver(TypedDict):
+    """People's ids."""
+
+    no_photos: list[int]
+    """The annotators who get no more photos, since others mend far more of the model's mistakes."""
+    redone: list[int]
+    """Those who confirmed without looking, so that someone else corrects their photos again."""
+
+
+def pass_over(reliability: TeamReliability, annotators: Sequence[int], needed: int) -> PassedOver:
+    """At least the `needed` annotators always stay."""
+    measured = reliability["before_questions"]
+    careless = inattentive(measured)
+    attentive = [each for each in annotators if each not in careless]
+    if len(attentive) < needed:
+        return {"no_photos": [], "redone": []}
+    staying = set(attentive).difference(far_behind(measured, attentive, needed))
+    return {"no_photos": [each for each in annotators if each not in staying], "redone": careless}
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +136,11 @@ class LeanLabels:
     @cached_property
     def consensus(self) -> Consensus:
         state = np.full(len(self.lottery), State.SETTLED, np.int8)
-        in_doubt = self._in_doubt(self._doubt_odds.total, self.votes.voters)
-        state[in_doubt | (np.abs(self._odds.total) < _TOO_CLOSE_TO_CALL)] = State.DOUBTFUL
-        state[in_doubt & (self._room > 0)] = State.OPEN
+        sureness = np.abs(self._odds.total)
+        lacks_voters = (self._room == 0) & (self.votes.voters < self.protocol.most_voters)
+        state[lacks_voters & (self._is_unchecked | (sureness < _FAIRLY_SURE))] = State.DOUBTFUL
+        state[sureness < _TOO_CLOSE_TO_CALL] = State.DOUBTFUL
+        state[self._is_in_doubt] = State.OPEN
         state[self.votes.voters < self.protocol.quorum] = State.WAITING
         chances, shares = expit(self._odds.total), majority_chances(self.votes)
         if self.by_majority:
@@ -102,7 +150,8 @@ class LeanLabels:
     def questions(self, held: Iterable[LabelQuestion], *, in_rounds: bool) -> list[LabelQuestion]:
         """The questions that are open now. One that is `held` stays with its person while it is needed.
 
-        New ones go to the least busy of the more reliable people who have not voted on the label.
+        New ones go to the more reliable people who have not voted on the label: to someone whose page for the
+        concept has room, or else to the least busy.
         """
         votes, wanted = self.votes, self._answers_wanted(in_rounds=in_rounds)
         weights = dict(zip(self._askable, self._answer_weights.tolist(), strict=True))
@@ -114,26 +163,34 @@ class LeanLabels:
             holders[concept, image_id].append(person_id)
         load = Counter(votes.person[votes.offered == 0].tolist())
         load.update(person_id for each in holders.values() for person_id in each)
-        found = []
+        found, asked_about = [], Counter[tuple[str, int]]()
         for pair in np.flatnonzero(wanted).tolist():
             label = votes.concepts[votes.concept[pair]], int(votes.image[pair])
             free = [each for each in self._askable if each not in voted[pair]]
             reliable = max(map(weights.__getitem__, free)) / 2
-            free.sort(key=lambda each: (each not in holders[label], weights[each] < reliable, load[each]))
+            free.sort(
+                key=lambda each: (
+                    each not in holders[label],
+                    weights[each] < reliable,
+                    -(asked_about[label[0], each] % QUESTIONS_A_PAGE),
+                    load[each],
+                )
+            )
             chosen = free[: wanted[pair]]
+            asked_about.update((label[0], person_id) for person_id in chosen)
             load.update(set(chosen).difference(holders[label]))
             found += [LabelQuestion(*label, person_id) for person_id in chosen]
         return sorted(found)
 
-    def audit(self) -> tuple[int, float]:
+    def audit(self, *, in_rounds: bool) -> tuple[int, float]:
         """The number of audited labels that have all their answers, and the expected mistakes among them.
 
         Each is decided again as if it had not been audited, and compared with what all its votes say.
         """
         votes, odds, found = self.votes, self._odds, self.consensus
         is_answer = votes.offered == 0
-        finished = self._is_audited & found.decided & ((self._room == 0) | (found.state == State.RULED))
-        finished &= (votes.count(is_answer) > 0) | (found.state == State.RULED)
+        finished = self._is_audited & found.decided & (self._room == 0) & (votes.count(is_answer) > 0)
+        finished |= self._is_audited & (found.state == State.RULED)
         answers = np.flatnonzero(finished[votes.pair] & is_answer)
         # In the order in which they would have been asked: the most reliable person first.
         answers = answers[
@@ -144,27 +201,36 @@ class LeanLabels:
         turn = np.arange(len(answers)) - np.searchsorted(votes.pair[answers], votes.pair[answers])
         counted = ~is_answer
         for step in range(turn.max(initial=-1) + 1):
-            so_far = self._doubt_odds.prior + votes.count(self._doubt_odds.weights * counted)
-            in_doubt = self._in_doubt(so_far, votes.count(counted).astype(np.int64))
-            counted[answers[(turn == step) & in_doubt[votes.pair[answers]]]] = True
+            in_doubt = replace(self, votes=votes.only(counted))._is_in_doubt
+            counted[answers[((turn == step) | in_rounds) & in_doubt[votes.pair[answers]]]] = True
         total = odds.prior + votes.count(odds.weights * counted)
         truth = np.where(found.state == State.RULED, found.present, expit(odds.total))
         return int(finished.sum()), float(np.abs((total > 0) - truth)[finished].sum())
 
     def _answers_wanted(self, *, in_rounds: bool) -> Ints:
-        """As few as could settle each open label. In rounds, a label's second round asks everyone left."""
-        state, total, voters = self.consensus.state, self._doubt_odds.total, self.votes.voters
-        step = np.where(total > 0, 1, -1) * self._answer_weights.max(initial=0)
-        wanted = np.ones(len(total), np.int64)
-        if in_rounds:
-            wanted += self._in_doubt(total + step, voters + 1)
-            wanted = np.where(voters > self.protocol.annotators, self._room, wanted)
-        wanted *= state == State.OPEN
-        wanted = np.where(self._is_audited & (state != State.RULED), self._room, wanted)
-        return np.minimum(wanted, self._room) * self._is_corrected
+        """One at a time for each open label, and all that an audited one can get.
 
-    def _in_doubt(self, total: Float64Array, voters: Ints) -> Flags:
-        return is_in_doubt(total, self.protocol.most_voters - voters, self.reliability["before_questions"])
+        So that packets need only one round of questions, `in_rounds` asks everyone at once. It also asks
+        about the wider concepts that wait for a narrower one, which may yet turn out wrong.
+        """
+        state = self.consensus.state
+        asks_all = self._is_audited & (state != State.RULED)
+        if in_rounds:
+            asks_all |= np.isin(state, (State.OPEN, State.FOLLOWING))
+        return np.where(asks_all, self._room, state == State.OPEN) * self._is_corrected
+
+    @cached_property
+    def _is_in_doubt(self) -> Flags:
+        """Whether further answers, as good as the best annotator's, are worth asking for."""
+        measured = self.reliability["before_questions"]
+        values = answer_values(self._doubt_odds, self._room, _best_of(self._askable, measured), measured)
+        return (values > self.reliability["worth_asking"]) | self._is_unchecked & (self._room > 0)
+
+    @cached_property
+    def _is_unchecked(self) -> Flags:
+        """The ticks whose decision rests on the model's score, and hardly on people's votes."""
+        odds = self._doubt_odds
+        return self.votes.was_ticked & (np.sign(odds.total) * (odds.total - odds.prior) < _LEAST_EVIDENCE)
 
     @cached_property
     def _odds(self) -> LogOdds:
@@ -192,7 +258,9 @@ class LeanLabels:
     @cached_property
     def _is_corrected(self) -> Flags:
         """Whether everyone who corrects the pair's photo has done so. Questions wait for that."""
-        return self.votes.count(self.votes.offered != 0) >= self.protocol.annotators
+        votes, needed = self.votes, self.protocol.annotators
+        redone = pass_over(self.reliability, self.annotators, needed)["redone"]
+        return votes.count((votes.offered != 0) & ~np.isin(votes.person, redone)) >= needed
 
     @cached_property
     def _is_audited(self) -> Flags:
@@ -212,14 +280,12 @@ def lottery(pictures: Sequence[str], picture: Ints, concepts: Sequence[str], con
 
 
 def estimate_accuracy(audited: int, mistakes: float) -> Accuracy | None:
-    """With Wilson's interval, corrected for continuity. None until a label has been audited."""
+    """With Byar's interval, which suits counts as small as these. None until a label has been audited."""
     if not audited:
         return None
-    right, spread = 1 - mistakes / audited, _Z_95**2 / audited
 
-    def bound(side: int) -> float:
-        share = min(1.0, max(0.0, right + side / (2 * audited)))
-        half = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
-        return min(1.0, max(0.0, (share + spread / 2 + side * half) / (1 + spread)))
+    def bound(count: float, side: int) -> float:
+        factor = 1 - 1 / (9 * count) + side * _Z_95 / (3 * math.sqrt(count)) if count else 0
+        return max(0.0, 1 - count * max(0.0, factor) ** 3 / audited)
 
-    return Accuracy(right, bound(-1), bound(1), audited)
+    return Accuracy(1 - mistakes / audited, bound(mistakes + 1, 1), bound(mistakes, -1), audited)

@@ -9,7 +9,7 @@ This is Dawid–Skene, with the model's score as the prior where there is one. I
 left to converge, it drifts into calling true the hard cases that fool several people at once.
 """
 
-from math import comb
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 import numpy as np
@@ -19,9 +19,9 @@ from annotator.study.labels.votes import Votes
 from annotator.study.numerics import expit
 
 _ROUNDS = 6
-_USUAL = np.array([[0.6, 0.03], [0.8, 0.2], [0.6, 0.03]])
+_USUAL = np.array([[0.6, 0.03], [0.9, 0.1], [0.6, 0.03]])
 """The probabilities of fixing and of spoiling before anyone has voted, by `Votes.offered` + 1."""
-_UNTICKED, _DIRECT, _TICKED = range(3)
+_UNTICKED, _DIRECT = 0, 1
 # In votes: how far a person's rates are drawn towards the team's, and towards their own in other work.
 _TEAM_PRIOR, _OWN_PRIOR = 1.0, 10.0
 _UNINFORMED = np.array([0.0, 0.0, 1.0, 0.0])
@@ -29,16 +29,21 @@ _ADDED = 3
 _SCORE_PRIOR = 5.0
 _FAINTEST_LISTED, _FAINTEST_TICKED = 0.03, 0.3
 _STRONGEST_VOTE = np.log(50)
-_STRONGEST_SCORE = np.log(9)
-"""Low enough that the model's score alone always leaves a label in doubt."""
-_INDEPENDENCE = 0.5
-"""People's mistakes go together on hard photos, so doubt takes only this share of the log-odds."""
-_WORTH_ASKING = 0.041
-"""The mistakes that one more answer must be expected to mend."""
-_LOOK_AHEAD = 3
+"""In log-odds. The model's score counts for no more."""
+_INDEPENDENCE = 0.65
+"""People's mistakes go together on hard photos, so doubt takes only this share of the votes' log-odds."""
+_WORTH_ASKING = 0.037
+"""The mistakes that one more answer must be expected to mend. `benchmarks.lean tune` chooses both."""
+_LEAST_SHARE_ASKED, _NEVER_WORTH_ASKING = 0.1, 0.008
+"""The bar drops until this share of the labels is in doubt, but no lower than this."""
+LOOK_AHEAD = 3
 _SMALL_TEAM = 10
 _FEWEST_MISTAKES_MET = 15
 _INATTENTIVE = 0.3
+"""Of the model's mistakes, someone who confirms without looking fixes less than this share."""
+_FAR_BEHIND = 2 / 3
+_BAD_LUCK = 1.0
+"""Over the root of the mistakes met, this is over one standard error of what a person mends."""
 
 
 class Reliability(TypedDict):
@@ -48,7 +53,7 @@ class Reliability(TypedDict):
     rates: list[list[list[float]]]
     """The probabilities of fixing and spoiling, by person and `Votes.offered` + 1. The team's come last."""
     mistakes: list[list[float]]
-    """By person: how many of the model's mistakes they are expected to have met, and to have fixed."""
+    """By person: the model's mistakes that they met, those they fixed, and the right labels they spoiled."""
     prior: list[float]
     """Log-odds: without a score, the intercept and slope on a score's logit, and for an added concept."""
 
@@ -87,7 +92,10 @@ def measure_reliability(votes: Votes) -> Reliability:
         if unlisted_pairs:
             finds = chances[~is_fitted].sum()
             prior[_ADDED] = np.log((finds + 1) / ((~is_fitted).sum() - finds + unlisted_pairs))
-    mistakes = np.stack([each[:, [_UNTICKED, _TICKED], 0].sum(axis=1) for each in (met, made)], -1)
+    # People are judged on listed concepts alone, or one who adds what the others overlook would seem sloppy.
+    judged = is_fitted[votes.pair] & (votes.offered != 0)
+    counts = wrong, wrong * changed, (1 - wrong) * changed
+    mistakes = np.stack([np.bincount(person, each * judged, len(people)) for each in counts], -1)
     return {
         "people": people.tolist(),
         "rates": rates.round(3).tolist(),
@@ -102,23 +110,34 @@ def log_odds(votes: Votes, reliability: Reliability) -> LogOdds:
     return LogOdds(prior, weights, prior + votes.count(weights))
 
 
-def is_in_doubt(odds: Float64Array, more: Ints, reliability: Reliability) -> Flags:
-    """Whether up to `more` further answers, of the team's usual quality, would mend enough mistakes."""
-    fixes, spoils = reliability["rates"][-1][_DIRECT]
-    chance = expit(_INDEPENDENCE * odds)
-    wrong = np.minimum(chance, 1 - chance)
-    in_doubt = np.zeros(len(odds), bool)
-    for asked in range(1, _LOOK_AHEAD + 1):
-        still_wrong = sum(
-            comb(asked, yeses)
-            * np.minimum(
-                chance * fixes**yeses * (1 - fixes) ** (asked - yeses),
-                (1 - chance) * spoils**yeses * (1 - spoils) ** (asked - yeses),
-            )
-            for yeses in range(asked + 1)
-        )
-        in_doubt |= (asked <= more) & (wrong - still_wrong > asked * _WORTH_ASKING)
-    return in_doubt
+def answer_values(odds: LogOdds, more: Ints, next_people: Ints, reliability: Reliability) -> Float64Array:
+    """For each pair, the mistakes that an answer is expected to mend, if up to `more` are asked for.
+
+    `next_people` has the ids of those who would answer, in their order: a row for each pair, or one for all.
+    """
+    direct = np.array(reliability["rates"])[:, _DIRECT]
+    chance = expit(odds.prior + _INDEPENDENCE * (odds.total - odds.prior))
+    wrong, values = np.minimum(chance, 1 - chance), np.zeros(len(chance))
+    # By the answers so far, pair and truth: the probability of both.
+    outcomes = np.stack([chance, 1 - chance], -1)[None]
+    for asked, person_ids in enumerate(next_people.T, 1):
+        says_yes = direct[_rows(reliability, person_ids)]
+        outcomes = np.concatenate([outcomes * says_yes, outcomes * (1 - says_yes)])
+        still_wrong = np.minimum(outcomes[..., 0], outcomes[..., 1]).sum(axis=0)
+        values = np.maximum(values, (asked <= more) * (wrong - still_wrong) / asked)
+    return values
+
+
+def worth_asking(first_values: Float64Array) -> float:
+    """The value above which a label is in doubt, from the `answer_values` before any question.
+
+    Where few labels are in doubt, there is time to ask about smaller doubts too.
+    """
+    if not len(first_values):
+        return _WORTH_ASKING
+    return round(
+        float(np.quantile(first_values, 1 - _LEAST_SHARE_ASKED).clip(_NEVER_WORTH_ASKING, _WORTH_ASKING)), 3
+    )
 
 
 def answer_weights(reliability: Reliability, person_ids: Ints) -> Float64Array:
@@ -127,15 +146,29 @@ def answer_weights(reliability: Reliability, person_ids: Ints) -> Float64Array:
     return weights[_rows(reliability, person_ids)]
 
 
-def mistakes_fixed(reliability: Reliability) -> dict[int, float]:
-    """The share of the model's mistakes that each person corrected, for those who have met enough to tell."""
-    counts = zip(reliability["people"], reliability["mistakes"], strict=True)
-    return {person_id: fixed / met for person_id, (met, fixed) in counts if met >= _FEWEST_MISTAKES_MET}
-
-
 def inattentive(reliability: Reliability) -> list[int]:
     """The ids of the people who confirm without looking."""
-    return [person_id for person_id, share in mistakes_fixed(reliability).items() if share < _INATTENTIVE]
+    return [each for each, (met, fixed, _) in _measured(reliability).items() if fixed < _INATTENTIVE * met]
+
+
+def far_behind(reliability: Reliability, person_ids: Sequence[int], needed: int) -> list[int]:
+    """Those of these people whose corrections clearly mend far less than those of the `needed` best do.
+
+    What a person mends is the share of the model's mistakes that they fix, less what they spoil.
+    """
+    counts = {each: found for each, found in _measured(reliability).items() if each in person_ids}
+    mended = {each: (fixed - spoiled) / met for each, (met, fixed, spoiled) in counts.items()}
+    if len(mended) <= needed:
+        return []
+    bar = _FAR_BEHIND * max(0, sorted(mended.values())[-needed])
+    behind = sorted(mended, key=mended.__getitem__)[:-needed]
+    return sorted(each for each in behind if mended[each] + _BAD_LUCK / np.sqrt(counts[each][0]) < bar)
+
+
+def _measured(reliability: Reliability) -> dict[int, list[float]]:
+    """The `mistakes` of the people who have met enough to tell, by id."""
+    counts = zip(reliability["people"], reliability["mistakes"], strict=True)
+    return {person_id: each for person_id, each in counts if each[0] >= _FEWEST_MISTAKES_MET}
 
 
 def _rows(reliability: Reliability, person_ids: Ints) -> Ints:
@@ -201,7 +234,7 @@ def _lacks_plain_noes(votes: Votes) -> bool:
 
 
 def _prior(features: Float64Array, prior: Float64Array) -> Float64Array:
-    capped: Float64Array = np.minimum(features @ prior, _STRONGEST_SCORE)
+    capped: Float64Array = np.minimum(features @ prior, _STRONGEST_VOTE)
     return capped
 
 

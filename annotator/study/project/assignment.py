@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from random import Random
 from typing import TypeVar
 
 Item = TypeVar("Item", bound=Hashable)
@@ -15,13 +16,14 @@ def share(
     done: Iterable[tuple[Item, int]] = (),
     barred: Iterable[tuple[Item, int]] = (),
     load: Counter[int] | None = None,
+    mixed: bool = False,
 ) -> set[tuple[Item, int]]:
     """Who has which item, as (item, person) pairs: `needed[item]` people for each, or all who may.
 
     Work that is `done` counts whoever did it, never moves, and is part of the answer. Other work stays with
     whoever `held` it, unless they are no longer among `people`, or moving it makes the loads more even.
     A load includes finished work, so doing one's share never earns more. `load` has what people were given
-    before, and gains what they get here.
+    before, and gains what they get here. `mixed` varies who works together, so that all can be compared.
     """
     finished = {pair for pair in done if pair[0] in needed}
     closed = finished | set(barred)
@@ -45,10 +47,14 @@ def share(
     def free_for(item: Item) -> list[int]:
         return [person for person in people if person not in holders[item] and (item, person) not in closed]
 
+    chance = Random(0)
     for item, current in holders.items():
         missing = max(0, needed[item] - finishers[item]) - len(current)
         if missing > 0:
-            added = sorted(free_for(item), key=by_load)[:missing]
+            free = sorted(free_for(item))
+            if mixed:
+                chance.shuffle(free)
+            added = sorted(free, key=load.__getitem__)[:missing]
             current += added
             load.update(added)
         elif missing < 0:

@@ -158,7 +158,8 @@ class StudyFacts:
             return ""
         return (
             "Under the lean protocol, a label that the annotators leave in doubt goes to further people as a "
-            "yes-or-no question, so labels differ in their number of votes. Verdicts on a summary stop once "
+            "yes-or-no question, so labels differ in their number of votes. Photos go from annotators who "
+            "mend few of the model's mistakes to the others. Verdicts on a summary stop once "
             "its outcome cannot change, unless its task has a private set."
         )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.batches import batches
-from annotator.store import concepts, people, photos, scores
+from annotator.store import concepts, packets, people, photos, scores
 from annotator.store.project import Project
 from annotator.study.explore import features
 from annotator.study.labels.agreement import agreement_with_others, alpha, alphas, habits, known, ratio
@@ -94,7 +94,9 @@ def measure_agreement(
             for each in people.everyone(project)
             if each.id in agreeing or each.id in confirming
         ],
-        estimate_accuracy(*current.lean.audit()) if current.lean else None,
+        estimate_accuracy(*current.lean.audit(in_rounds=bool(packets.dispatches(project))))
+        if current.lean
+        else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""Which photos each annotator has. Shares follow changes to the people, the photos and the protocol."""
+"""Which photos each annotator has. Shares follow the people, the photos, the protocol and reliability."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from annotator.store import assignments, labels, packets, people, photos, settings
 from annotator.store.project import Project
 from annotator.study.labels.label_sheet import Ints
+from annotator.study.labels.lean import PassedOver, pass_over
 from annotator.study.project.assignment import share
 from annotator.study.project.people import Person, Role
 from annotator.study.project.photos import Collection, Photo
 from annotator.workflows.derived import ANNOTATORS, PHOTOS, PROTOCOL, Derived, MemberTable
-from annotator.workflows.labels.consensus import real_labels
+from annotator.workflows.labels.consensus import real_labels, team_reliability
 
 Pairs: TypeAlias = Ints
 """(image id, person id) pairs, each packed into one number, since a large study has millions."""
@@ -52,23 +53,39 @@ def unpaired(pairs: Pairs) -> tuple[Ints, Ints]:
     return pairs // _PEOPLE, pairs % _PEOPLE
 
 
+def _annotator_ids(project: Project) -> list[int]:
+    return [person.id for person in people.everyone(project) if person.takes_work(Role.ANNOTATOR)]
+
+
+def _find_passed_over(project: Project, _: int) -> PassedOver:
+    if not (reliability := team_reliability(project)):
+        return {"no_photos": [], "redone": []}
+    return pass_over(reliability, _annotator_ids(project), settings.protocol(project).annotators)
+
+
 def _share_photos(project: Project, collection_id: int) -> Pairs:
     """Share out a collection's photos, a block at a time. People keep what they hold where possible."""
-    team = people.everyone(project)
-    takers = [person.id for person in team if person.takes_work(Role.ANNOTATOR)]
+    passed = passed_over(project)
+    takers = [each for each in _annotator_ids(project) if each not in passed["no_photos"]]
     blocks = [np.empty(0, np.int64)]
     if annotators_of_everything(project) or not takers:
         return blocks[0]
     collection = next(each for each in photos.all_collections(project) if each.id == collection_id)
     image_ids = [photo.id for photo in photos.list_photos(project, collection)]
     sheet = real_labels(project, collection_id)
-    done = np.sort(paired(sheet.image[sheet.confirmed], sheet.person[sheet.confirmed]))
-    held, needed = _stored_shares(project, collection_id), settings.protocol(project).annotators
+    counts = sheet.confirmed & ~np.isin(sheet.person, passed["redone"])
+    done = np.sort(paired(sheet.image[counts], sheet.person[counts]))
+    held, protocol = _stored_shares(project, collection_id), settings.protocol(project)
     load: Counter[int] = Counter()
     for start in range(0, len(image_ids), _PHOTOS_A_BLOCK):
         block = image_ids[start : start + _PHOTOS_A_BLOCK]
         found = share(
-            dict.fromkeys(block, needed), takers, held=_of(block, held), done=_of(block, done), load=load
+            dict.fromkeys(block, protocol.annotators),
+            takers,
+            held=_of(block, held),
+            done=_of(block, done),
+            load=load,
+            mixed=protocol.is_lean,
         )
         blocks.append(paired(*np.array(list(found)).reshape(-1, 2).T))
     return np.sort(np.concatenate(blocks))
@@ -96,11 +113,19 @@ def _as_tuples(pairs: Pairs) -> Iterator[tuple[int, int]]:
     return (divmod(int(pair), _PEOPLE) for pair in pairs)
 
 
-# Votes move a share only when someone confirms a photo that is not theirs, so no reader waits for them.
+passed_over = Derived(
+    "passed_over",
+    _find_passed_over,
+    (*ANNOTATORS, *PROTOCOL, team_reliability),
+    per_collection=False,
+    as_json=True,
+)
+"""Only the lean protocol passes anyone over."""
+# Votes seldom move a share, so no reader waits for them.
 photo_shares = Derived(
     "photo_shares",
     _share_photos,
-    (*PHOTOS, *ANNOTATORS, *PROTOCOL),
+    (*PHOTOS, *ANNOTATORS, *PROTOCOL, passed_over),
     lagging=("work.labels",),
     table=MemberTable(_stored_shares, _store_shares),
 )

@@ -194,7 +194,7 @@ all_settled_labels = Derived(
 )
 # It rests on every collection's votes, and a few more hardly move it, so no reader waits for them.
 team_reliability = Derived(
-    "team_reliability",
+    "annotator_reliability",
     _team_reliability,
     (*PHOTOS, *ANNOTATORS, *PROTOCOL, *SCORES),
     lagging=("work.labels",),

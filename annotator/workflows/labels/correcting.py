@@ -75,6 +75,11 @@ class CorrectionSession:
                 Step(changes, step.concept) for step in theirs if (changes := self._still_here(step.changes))
             ]
 
+    def has_share_changed(self) -> bool:
+        """Read whether the person now has other photos. Call it on another thread."""
+        now = assigned_photos(self.project, self.person, self.collection)
+        return {photo.id for photo in now} != self.position_of.keys()
+
     def labels(self, photo: Photo) -> PhotoLabels:
         return self._labels.get(photo.id) or PhotoLabels(photo.id, self.person.id)
 

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from annotator.store import photos, scores, settings
+from annotator.store import packets, photos, scores, settings
 from annotator.store.project import Project
 from annotator.study.labels.agreement import habits
 from annotator.workflows.derived import PHOTOS, SCORES, Derived
@@ -63,7 +63,7 @@ def _count_labels(project: Project, collection_id: int) -> LabelCounts:
         "settled": len(real.complete.difference(votes.image[found.undecided].tolist())),
         "disputes": int(found.disputed.sum()),
         "questions": [(each, answered[each], asked[each]) for each in sorted(asked + answered)],
-        "audited": real.lean.audit() if real.lean else (0, 0.0),
+        "audited": real.lean.audit(in_rounds=bool(packets.dispatches(project))) if real.lean else (0, 0.0),
         "shares": [
             (person_id, finished, total, seconds)
             for person_id, total in zip(holders.tolist(), totals.tolist(), strict=True)
@@ -77,5 +77,8 @@ photo_counts = Derived(
 )
 """For each collection: its id, the photos that the model has scored, and all its photos."""
 label_counts = Derived(
-    "label_counts", _count_labels, (*COLLECTION_SOURCES, photo_shares, label_questions), as_json=True
+    "label_counts",
+    _count_labels,
+    (*COLLECTION_SOURCES, photo_shares, label_questions, "settings.dispatches"),
+    as_json=True,
 )

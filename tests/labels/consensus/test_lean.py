@@ -1,6 +1,7 @@
 """The lean protocol in a project file, and by packets."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -21,11 +22,11 @@ from annotator.workflows.project.overview import study_overview
 from annotator.workflows.project.people import add_person, drop_out
 from annotator.workflows.project.projects import open_project
 from annotator.workflows.refresh import refresh
-from annotator.workflows.team.packets.making import make_packets
+from annotator.workflows.team.packets.making import make_packet, make_packets
 from annotator.workflows.team.packets.merging import merge
-from support.correcting import stored_labels, wait_until
+from support.correcting import press_seeing, stored_labels, wait_for_photo, wait_until
 from support.gold import Team
-from support.lean import CAREFUL, ENTER_ONLY, LAZY, LeanStudy
+from support.lean import CAREFUL, ENTER_ONLY, LAZY, SLOPPY, LeanStudy
 from support.projects import write_photo
 from support.voting import confirm, first_photos, rule
 from support.window import go_to, press, settle
@@ -34,9 +35,8 @@ from support.window import go_to, press, settle
 def corrected(project, team):
     study = LeanStudy(project, team)
     refresh(project)
-    for person in study.team:
-        study.correct(project, person)
-    refresh(project)
+    while sum(study.correct(project, person) for person in study.team):
+        refresh(project)
     return study
 
 
@@ -52,17 +52,16 @@ def test_a_study_ends_with_few_votes_few_mistakes_and_an_estimate_that_leaves_wi
     album, pickset, tmp_path
 ):
     study = corrected(album, [CAREFUL] * 4 + [LAZY])
-    assert len(labels.current_labels(album)) == 200
     assert "quick questions" in study_overview(album).next_step(None)[1].text
     assert answer_everything(study, album) < len(tally(album).consensus.state)
     before, after = study.mistakes(album)
     assert after < before / 10
     overview = study_overview(album)
-    assert (overview.whole.questions.left, overview.whole.stages[Stage.CORRECT][:2]) == (0, (200, 200))
+    assert (overview.whole.questions.left, overview.whole.stages[Stage.CORRECT][:2]) == (0, (240, 240))
     assert overview.inattentive == [study.team[4]]
     assert overview.accuracy.low < 0.97 <= overview.accuracy.high
     [collection] = photos.all_collections(album)
-    assert len(assigned_photos(album, study.team[0], collection)) == 40
+    assert len(assigned_photos(album, study.team[4], collection)) == 40
     assert pickset("export", album.file, "--format", "dataset", tmp_path / "set").status == 0
     assert pickset("export", album.file, "--format", "report", tmp_path / "report.html").status == 0
     for page in ("set/README.md", "report.html"):
@@ -90,6 +89,61 @@ def test_two_people_who_only_press_enter_settle_no_tick(album, others):
     assert study_overview(album).inattentive == study.team
 
 
+def test_photos_move_away_from_the_careless_and_those_of_the_lazy_are_corrected_again(album):
+    study = LeanStudy(album, [CAREFUL, LAZY, CAREFUL, SLOPPY, CAREFUL])
+    careful, lazy, sloppy = study.team[::2], study.team[1], study.team[3]
+    refresh(album)
+    for person in study.team:
+        study.correct(album, person, most=25)
+    refresh(album)
+    assert study_overview(album).passed_over == [lazy, sloppy]
+    assert (study.correct(album, lazy), study.correct(album, sloppy)) == (0, 0)
+    assert not {each.image_id for each in label_questions(album, 1)} & stored_labels(album, lazy.id).keys()
+    drop_out(album, lazy)
+    refresh(album)
+    for person in careful:
+        study.correct(album, person)
+    corrections = Counter(each.image_id for each in labels.current_labels(album) if each.person_id != lazy.id)
+    assert list(corrections.values()) == [2] * 100
+
+
+def test_people_who_add_what_the_others_overlook_put_nobody_behind(album):
+    study = LeanStudy(album, [CAREFUL] * 5)
+    refresh(album)
+    for person in study.team[2:]:
+        study.correct(album, person)
+    unlisted = {"windmill", "castle", "kite", "pizza", "violin"}
+    study.scenes = {key: each._replace(truth=each.truth | unlisted) for key, each in study.scenes.items()}
+    for person in study.team[:2]:
+        study.correct(album, person)
+    refresh(album)
+    assert (study_overview(album).passed_over, study_overview(album).inattentive) == ([], [])
+
+
+def test_an_open_window_follows_when_its_photos_go_to_others(window, album):
+    study = LeanStudy(album, [LAZY] + [CAREFUL] * 4)
+    refresh(album)
+    study.correct(album, study.team[0], most=29)
+    window.show_project(album, study.team[0])
+    settle()
+    correct = go_to(window, "Correct")
+    wait_for_photo(correct)
+    assert len(correct.corrections.photos) == 40
+    for person in study.team[1:]:
+        study.correct(album, person, most=30)
+    press_seeing(correct, "Return")
+    wait_until(lambda: len(correct.corrections.photos) == 30)
+    assert correct.finished.isVisible()
+
+
+def test_by_packets_a_parent_is_asked_about_together_with_its_child(album, tmp_path):
+    study, [photo] = LeanStudy(album, [CAREFUL] * 3), first_photos(album, 1)
+    make_packet(album, study.team[0], tmp_path / "first.pickset")
+    confirm(album, study.team[0], photo, ["goldfish", "fish"])
+    confirm(album, study.team[1], photo)
+    assert {each.concept for each in label_questions(album, 1)} == {"goldfish", "fish"}
+
+
 def test_a_question_stays_with_its_person_until_they_drop_out(album):
     study = corrected(album, [CAREFUL] * 5)
     first, second = study.team[:2]
@@ -103,8 +157,9 @@ def test_a_question_stays_with_its_person_until_they_drop_out(album):
     assert first.id not in {each.person_id for each in label_questions(album, 1)}
 
 
-def test_by_packets_it_takes_three_rounds_and_no_packet_tells_of_others(album, tmp_path):
-    study, rounds = LeanStudy(album, [CAREFUL] * 3 + [LAZY] * 2), 0
+@pytest.mark.parametrize(("lazy", "most_rounds"), [(0, 2), (2, 3)])
+def test_by_packets_it_takes_few_rounds_and_no_packet_tells_of_others(album, tmp_path, lazy, most_rounds):
+    study, rounds = LeanStudy(album, [CAREFUL] * (5 - lazy) + [LAZY] * lazy), 0
     while (whole := study_overview(album).whole).stages[Stage.CORRECT].left or whole.questions.left:
         rounds += 1
         make_packets(album, folder := tmp_path / str(rounds))
@@ -112,16 +167,13 @@ def test_by_packets_it_takes_three_rounds_and_no_packet_tells_of_others(album, t
             with open_project(str(file)) as packet:
                 person = identify(packet)
                 assert {each.person_id for each in labels.current_labels(packet)} <= {person.id}
-                if rounds == 1:
-                    study.correct(packet, person)
-                    continue
                 asked = open_questions(packet, person, photos.all_collections(packet)[0])
                 shown = {photo.hash for each in asked.values() for photo in each}
                 assert all(photos.stored_preview(packet, digest) for digest in shown)
                 assert not shown & scores.labelled_hashes(packet)
-                assert study.answer(packet, person)
+                assert study.correct(packet, person) + study.answer(packet, person)
         assert not merge(album, [folder]).refused
-    assert rounds <= 3
+    assert rounds == most_rounds
     before, after = study.mistakes(album)
     assert after < before / 5
 

@@ -120,11 +120,16 @@ class OverviewWorkspace(ProjectWorkspace):
         self.inbox.set_messages(found.inbox)
         self.accuracy.setText(f"Estimated accuracy of the labels: {found.accuracy}")
         self.accuracy.setVisible(found.accuracy is not None)
+        warnings = {
+            "Confirming without looking: {}.": found.inattentive,
+            "The photos of {} now go to others, who mend far more mistakes.": found.passed_over,
+        }
         self.inattentive.setText(
-            f"Confirming without looking: {', '.join(person.name for person in found.inattentive)}. This "
-            "makes more questions for the others. Talk to them, or drop them out."
+            " ".join(
+                text.format(", ".join(each.name for each in who)) for text, who in warnings.items() if who
+            )
         )
-        self.inattentive.setVisible(bool(found.inattentive))
+        self.inattentive.setVisible(any(warnings.values()))
 
     def _show_progress(self) -> None:
         if not (self.study_overview and self.collections.chosen):

@@ -22,6 +22,7 @@ from annotator.gui.workspaces.labels.correct.pane import Pane
 from annotator.gui.workspaces.labels.correct.photo_pane import PhotoPane
 from annotator.gui.workspaces.labels.correct.questions_pane import QuestionsPane
 from annotator.gui.workspaces.labels.correct.viewer import Viewer
+from annotator.study.labels.lean import PHOTOS_BETWEEN_REFRESHES
 from annotator.study.project.people import Role
 from annotator.study.wording import counted
 from annotator.workflows.labels.correcting import CorrectionSession, Step, storing_step
@@ -61,6 +62,7 @@ class CorrectWorkspace(ProjectWorkspace):
         self._loading: Latest[CorrectionSession] = Latest(
             self, self._show_corrections, lambda message: self.show_read_error(self.empty, message)
         )
+        self._checking_share: Latest[bool] = Latest(self, self._follow_share, lambda _: None)
         self.by_photo, self.by_concept, self.empty = PhotoPane(session), ConceptPane(session), EmptyState()
         self._panes: tuple[Pane, ...] = (self.by_photo, self.by_concept)
         self.questions = QuestionsPane(session)
@@ -90,8 +92,8 @@ class CorrectWorkspace(ProjectWorkspace):
         self.tabs.currentChanged.connect(self._show_page)
         self.questions.changed.connect(self._show_questions)
         self.questions.edited.connect(partial(setattr, self, "_unannounced", True))
-        session.refresher.refreshed.connect(self._look_for_questions)
-        session.changed_elsewhere.connect(self._look_for_questions)
+        session.refresher.refreshed.connect(self._look_for_work)
+        session.changed_elsewhere.connect(self._look_for_work)
         add_key(self, "Ctrl+Z", "Undo", undo)
         add_key(self, "Ctrl+Shift+Z | Ctrl+Y", "Redo", redo)
         add_key(self, "Ctrl+G", "Switch between the tabs", self._next_tab)
@@ -157,10 +159,16 @@ class CorrectWorkspace(ProjectWorkspace):
         shown = sum(map(self.tabs.isTabVisible, range(self.tabs.count())))
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % shown)
 
-    def _look_for_questions(self) -> None:
-        """Read the open questions again, since others' work may have added some."""
+    def _look_for_work(self) -> None:
+        """Under the lean protocol, others' work may bring questions or move photos at any time."""
         if self.isVisible() and self.tabs.isTabVisible(_QUESTIONS):
             self.questions.read()
+            if self.corrections:
+                self._checking_share.request(self.corrections.has_share_changed)
+
+    def _follow_share(self, has_changed: bool) -> None:
+        if has_changed:
+            self.refresh()
 
     def _show_questions(self) -> None:
         questions, left = self.questions.questions, self.questions.left
@@ -244,6 +252,8 @@ class CorrectWorkspace(ProjectWorkspace):
         self._unannounced = True
         self.session.writes.submit(storing_step(corrections, step), on_refused=self._forget_edits)
         self._show_progress(corrections)
+        if self.tabs.isTabVisible(_QUESTIONS) and len(corrections.confirmed) % PHOTOS_BETWEEN_REFRESHES == 0:
+            self.session.refresher.request()
         if self.by_photo.adviser:
             self.by_photo.adviser.learn_in_next_pause()
 
