@@ -3,10 +3,10 @@ from dataclasses import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel
 
-from annotator.store import consensus as stored
 from annotator.store import flags, labels, people, photos, settings, work
 from annotator.study.project.people import Role
 from annotator.workflows.demo.demo import add_simulated_annotators
+from annotator.workflows.labels.consensus import settled_labels
 from annotator.workflows.project import folders
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.instructions import instructions
@@ -49,7 +49,7 @@ def test_the_lead_rules_with_one_key_most_doubtful_first(window, album):
     press("Return", "N")
     window.close_project()
     settle()
-    assert stored.stored_labels(album)[agreed.id].absent == {"moat"}
+    assert settled_labels(album)[agreed.id].absent == {"moat"}
 
 
 def test_a_ruling_carries_to_the_labels_that_follow_from_it(window, album):
