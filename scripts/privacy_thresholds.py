@@ -38,7 +38,7 @@ def main() -> None:
         examples = np.sort(best[(labels[:, covered] == Label.SHOWN).any(axis=1)])
         if len(examples) < _FEWEST_EXAMPLES:
             continue
-        safe = examples[int(_MISSED * len(examples))] * (0.99 if len(examples) >= _ENOUGH_EXAMPLES else 0.5)
+        safe = examples[int(_MISSED * len(examples))] * (0.9 if len(examples) >= _ENOUGH_EXAMPLES else 0.5)
         threshold = min(safe, np.quantile(best[(labels[:, covered] == Label.ABSENT).all(axis=1)], _REMAINING))
         if threshold > LOWEST_OBJECT_THRESHOLD:
             rows.append((name, f"{min(threshold, _HIGHEST_THRESHOLD):.5f}"))

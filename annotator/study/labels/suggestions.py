@@ -21,9 +21,9 @@ MOST_PAIRS = 1_000_000
 """The most examples × concepts to learn from, which bounds the memory."""
 _NEIGHBOURS = 32
 """A photo is adjusted by this many examples, the most like it."""
-_SCORE_RANGE = 0.003, 0.75
+_SCORE_RANGE = 0.003, 0.8
 """Once a concept is corrected, its scores count as no surer than this, so that a few edits overrule any."""
-_SURE = 3.0
+_SURE = 4.0
 """Each example asks for log-odds at least this far on the side of its label."""
 _LIKENESS_RANGE = 0.2
 """Photos share less of an adjustment, by a factor of e, with each fall of their cosine by this much."""
