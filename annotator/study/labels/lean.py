@@ -96,6 +96,11 @@ def _best_of(person_ids: Sequence[int], reliability: Reliability) -> Ints:
     return np.full((1, LOOK_AHEAD), people[answer_weights(reliability, people).argmax()])
 
 
+def not_looking(reliability: TeamReliability) -> set[int]:
+    """The ids of the people who confirm photos, or answer questions, without looking."""
+    return {*inattentive(reliability["before_questions"]), *inattentive(reliability["overall"])}
+
+
 class PassedOver(TypedDict):
     """People's ids."""
 
@@ -243,7 +248,7 @@ class LeanLabels:
     @cached_property
     def _askable(self) -> list[int]:
         """Answers from someone who confirms without looking would cost time and settle nothing."""
-        careless = inattentive(self.reliability["before_questions"])
+        careless = not_looking(self.reliability)
         return [each for each in self.annotators if each not in careless]
 
     @cached_property

@@ -53,7 +53,7 @@ class Reliability(TypedDict):
     rates: list[list[list[float]]]
     """The probabilities of fixing and spoiling, by person and `Votes.offered` + 1. The team's come last."""
     mistakes: list[list[float]]
-    """By person: the model's mistakes that they met, those they fixed, and the right labels they spoiled."""
+    """By person: the wrong defaults that they met, those they fixed, and the right ones they spoiled."""
     prior: list[float]
     """Log-odds: without a score, the intercept and slope on a score's logit, and for an added concept."""
 
@@ -93,8 +93,7 @@ def measure_reliability(votes: Votes) -> Reliability:
             finds = chances[~is_fitted].sum()
             prior[_ADDED] = np.log((finds + 1) / ((~is_fitted).sum() - finds + unlisted_pairs))
     # People are judged on listed concepts alone, or one who adds what the others overlook would seem sloppy.
-    judged = is_fitted[votes.pair] & (votes.offered != 0)
-    counts = wrong, wrong * changed, (1 - wrong) * changed
+    judged, counts = is_fitted[votes.pair], (wrong, wrong * changed, (1 - wrong) * changed)
     mistakes = np.stack([np.bincount(person, each * judged, len(people)) for each in counts], -1)
     return {
         "people": people.tolist(),

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from annotator.store import flags, packets, people, photos, settings
 from annotator.store.flags import Flag
 from annotator.store.project import Project
-from annotator.study.labels.lean import Accuracy, estimate_accuracy
-from annotator.study.labels.reliability import inattentive
+from annotator.study.labels.lean import Accuracy, estimate_accuracy, not_looking
 from annotator.study.project.people import Person, Protocol, Role
 from annotator.study.project.photos import Collection, Photo
 from annotator.study.project.progress import (
@@ -151,7 +150,7 @@ def study_overview(project: Project) -> StudyOverview:
     texts = {role: instructions(project, role) for role in Role}
     audits = [count["audited"] for count in counts.values()]
     accuracy = estimate_accuracy(sum(labels for labels, _ in audits), sum(wrong for _, wrong in audits))
-    careless = inattentive(reliability["before_questions"]) if reliability else []
+    careless = not_looking(reliability) if reliability else set()
     named = [person for person in team if person.id in careless and person.takes_work(Role.ANNOTATOR)]
     idle = [person for person in team if person.id in behind]
     method = consensus.project_method(project)

@@ -122,7 +122,7 @@ class OverviewWorkspace(ProjectWorkspace):
         self.accuracy.setVisible(found.accuracy is not None)
         warnings = {
             "Confirming without looking: {}.": found.inattentive,
-            "The photos of {} now go to others, who mend far more mistakes.": found.passed_over,
+            "No more photos go to {}, since the others correct far better.": found.passed_over,
         }
         self.inattentive.setText(
             " ".join(
