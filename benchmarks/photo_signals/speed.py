@@ -51,7 +51,7 @@ def for_a_collection(count: int) -> tuple[str, str]:
     photos = [Photo(row, owner, f"{row}.jpg", str(row)) for row in range(count)]
     found = PhotoSignals(photos, stored, embeddings)
     seconds = processor_seconds(lambda: (found.appeal, found.groups))
-    return f"quality and groups of {count:,} ({found.groups.max() + 1:,} groups)", duration(seconds)
+    return f"appeal and groups of {count:,} ({found.groups.max() + 1:,} groups)", duration(seconds)
 
 
 def main() -> None:
