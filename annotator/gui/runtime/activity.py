@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
-from annotator.gui.runtime.background import in_background
+from annotator.gui.runtime.background import dispatcher, in_background
 from annotator.progress import CancelledError, Progress
 
 T = TypeVar("T")
@@ -63,6 +63,11 @@ class Activity(QObject):
         super().__init__(parent)
         self.jobs: list[Job] = []
         self._failed_at = ""
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether any background work other than a job, such as a screen's read, is under way."""
+        return dispatcher().unanswered > len(self.jobs)
 
     def notify(self, text: str) -> None:
         """Show a notice in the footer for a few seconds. Safe from any thread."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.gui.runtime.activity import Activity
-from annotator.gui.runtime.background import Latest, dispatcher
+from annotator.gui.runtime.background import Latest
 from annotator.store import concepts, photos, revisions
 from annotator.store.project import Project, StoreError
 from annotator.study.labels.vocabulary import Vocabulary
@@ -140,7 +140,7 @@ class Refresher(QObject):
 
     def _start(self) -> None:
         # A screen that is reading may be computing the same values, which are then found in memory.
-        if dispatcher().unanswered > len(self._activity.jobs):
+        if self._activity.is_reading:
             self._timer.start(_RETRY_MS)
         elif not self.signalsBlocked():
             self.is_due, self._started = False, time.monotonic()

@@ -115,7 +115,7 @@ class Session(QObject):
         """Pick up photos that were added, renamed or edited while the project was closed."""
 
         def check(progress: Progress) -> str:
-            self._wait_for_first_photos(progress)
+            self._wait_for_first_screen(progress)
             try_back_up(self.project, "on opening", self.activity.fail)
             return folders.refresh(self.project, progress)
 
@@ -179,11 +179,11 @@ class Session(QObject):
             is_lead = Role.LEAD in self.person.roles
             self.activity.notify(f"{found} Ctrl+L labels those that are new or edited." if is_lead else found)
 
-    def _wait_for_first_photos(self, progress: Progress) -> None:
-        """Wait until the visible photos have loaded, since reading a whole folder takes every core."""
+    def _wait_for_first_screen(self, progress: Progress) -> None:
+        """Wait until the screen has its data and photos, since reading a whole folder takes every core."""
         started = time.monotonic()
         while (waited := time.monotonic() - started) < _MOST_HEAD_START_SECONDS:
-            if waited > _LEAST_HEAD_START_SECONDS and not self.loader.busy:
+            if waited > _LEAST_HEAD_START_SECONDS and not (self.loader.busy or self.activity.is_reading):
                 return
             progress("Opening", 0, 0)
             time.sleep(_SECONDS_BETWEEN_CHECKS)
