@@ -9,7 +9,8 @@ from annotator.store.project import Project
 from annotator.store.schema import people
 from annotator.study.project.people import Person, Role
 
-_GUESTS = "guests"
+_LISTS = {"guest": "guests", "reinstated": "reinstated"}
+"""The fields of `Person` that are stored as a setting, which lists the ids of those for whom it is true."""
 taking_part = ~people.c.withdrawn & (people.c.id > 0)
 """Negative ids stand in for the authors that a packet hides."""
 
@@ -19,9 +20,17 @@ def everyone(project: Project) -> list[Person]:
     query = select(people).where(taking_part).order_by(people.c.id)
     with project.reading() as connection:
         rows = connection.execute(query).all()
-    guests = set(settings.get(project, _GUESTS, []))
+    guests, reinstated = (set(settings.get(project, key, [])) for key in _LISTS.values())
     return [
-        Person(row.id, row.name, frozenset(map(Role, row.roles)), row.simulated, row.active, row.id in guests)
+        Person(
+            row.id,
+            row.name,
+            frozenset(map(Role, row.roles)),
+            row.simulated,
+            row.active,
+            guest=row.id in guests,
+            reinstated=row.id in reinstated,
+        )
         for row in rows
     ]
 
@@ -54,8 +63,9 @@ def update(project: Project, *changed: Person) -> None:
         for person in changed:
             values = {"name": person.name, "roles": sorted(person.roles), "active": person.active}
             connection.execute(people.update().where(people.c.id == person.id).values(values))
-        others = set(settings.get(project, _GUESTS, [])) - {person.id for person in changed}
-        settings.put(project, _GUESTS, sorted(others | {person.id for person in changed if person.guest}))
+        for field, key in _LISTS.items():
+            others = set(settings.get(project, key, [])) - {person.id for person in changed}
+            settings.put(project, key, sorted(others | {each.id for each in changed if getattr(each, field)}))
 
 
 def withdraw(project: Project, person: Person) -> None:

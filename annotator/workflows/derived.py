@@ -248,7 +248,9 @@ def _team_revisions(project: Project) -> dict[str, int]:
     parts = {
         "people.left_out": [people.withdrawn_names(project), [each.id for each in team if each.simulated]],
         "people.annotators": [
-            (each.id, each.active, each.guest) for each in team if Role.ANNOTATOR in each.roles
+            (each.id, each.active, each.guest, each.reinstated)
+            for each in team
+            if Role.ANNOTATOR in each.roles
         ],
         "people.gold": [
             [each.id for each in team if each.guest],

@@ -17,11 +17,12 @@ _ROLES = "annotator, summarizer, verifier or lead"
 def people(
     project: ProjectArgument,
     action: Annotated[
-        Literal["add", "roles", "drop"] | None,
+        Literal["add", "roles", "drop", "reinstate", "judge"] | None,
         typer.Argument(
             case_sensitive=False,
             help="add a person or a role; set their roles; or drop them, which moves their unfinished work "
-            "to others. To leave their work out too, use pickset withdraw.",
+            "to others. To leave their work out too, use pickset withdraw. reinstate an annotator whom the "
+            "lean protocol passes over; or let it judge them again.",
         ),
     ] = None,
     name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
@@ -45,10 +46,13 @@ def people(
             person = team.find_person(current, name or "")
             if action == "roles":
                 team.change_person(current, replace(person, roles=roles))
-            else:
+            elif action == "drop":
                 team.drop_out(current, person)
+            else:
+                team.set_reinstated(current, person, reinstated=action == "reinstate")
         overview = study_overview(current)
     workloads, is_lean = overview.whole.people, overview.protocol.is_lean
+    careless = {each.person.id: f"{each.why}: {each.evidence}; {each.outcome}." for each in overview.careless}
     if as_json:
         result_json(
             [
@@ -59,6 +63,7 @@ def people(
                 }
                 | {"work": {role: part._asdict() for role, part in each.parts.items()}}
                 | ({"questions": each.questions._asdict()} if is_lean else {})
+                | ({"careless": careless[each.person.id]} if each.person.id in careless else {})
                 for each in workloads
             ]
         )
@@ -69,6 +74,8 @@ def people(
         for each in workloads
     ]
     result_table(["name", "roles", "photos", "tasks", "verdicts"] + ["questions"] * is_lean, rows)
+    for each in overview.careless:
+        result(f"{each.person.name}: {careless[each.person.id]}")
 
 
 @commands.command()

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypedDict
@@ -27,7 +27,7 @@ from annotator.study.labels.reliability import (
 )
 from annotator.study.labels.votes import Votes
 from annotator.study.numerics import expit
-from annotator.study.project.people import Protocol
+from annotator.study.project.people import Person, Protocol
 from annotator.study.wording import counted
 
 AUDIT_SHARE = 0.03
@@ -110,15 +110,67 @@ class PassedOver(TypedDict):
     """Those who confirmed without looking, so that someone else corrects their photos again."""
 
 
-def pass_over(reliability: TeamReliability, annotators: Sequence[int], needed: int) -> PassedOver:
-    """At least the `needed` annotators always stay."""
+def pass_over(
+    reliability: TeamReliability, annotators: Sequence[int], needed: int, reinstated: Container[int] = ()
+) -> PassedOver:
+    """At least the `needed` annotators always stay, and so do those whom the lead has `reinstated`."""
     measured = reliability["before_questions"]
-    careless = inattentive(measured)
+    careless = [each for each in inattentive(measured) if each not in reinstated]
     attentive = [each for each in annotators if each not in careless]
     if len(attentive) < needed:
         return {"no_photos": [], "redone": []}
-    staying = set(attentive).difference(far_behind(measured, attentive, needed))
+    behind = far_behind(measured, attentive, needed)
+    staying = [each for each in attentive if each in reinstated or each not in behind]
     return {"no_photos": [each for each in annotators if each not in staying], "redone": careless}
+
+
+class CarelessAnnotator(NamedTuple):
+    """Someone who seems careless, with the evidence and what follows from it."""
+
+    person: Person
+    is_looking: bool
+    """False if they fix hardly any mistakes. True if they only mend far less than the others."""
+    gets_photos: bool
+    gets_questions: bool
+    met: float
+    """The model's mistakes that they met. This and the next two are estimates."""
+    fixed: float
+    spoiled: float
+
+    @property
+    def why(self) -> str:
+        return "Mends far less than others" if self.is_looking else "Confirms without looking"
+
+    @property
+    def evidence(self) -> str:
+        return f"fixed {self.fixed:,.0f} of {self.met:,.0f} mistakes, made {self.spoiled:,.0f}"
+
+    @property
+    def outcome(self) -> str:
+        if self.person.reinstated:
+            return "reinstated"
+        withheld = ["photos"] * (not self.gets_photos) + ["questions"] * (not self.gets_questions)
+        return f"gets no {' or '.join(withheld)}"
+
+
+def careless_annotators(
+    reliability: TeamReliability, annotators: Sequence[Person], needed: int
+) -> list[CarelessAnnotator]:
+    """Those who are passed over, or would be if the lead had not reinstated them."""
+    ids, reinstated = [each.id for each in annotators], {each.id for each in annotators if each.reinstated}
+    no_photos = pass_over(reliability, ids, needed, reinstated)["no_photos"]
+    no_questions = not_looking(reliability)
+    behind = {*no_photos, *reinstated.intersection(pass_over(reliability, ids, needed)["no_photos"])}
+    by_answers = no_questions.difference(inattentive(reliability["before_questions"]))
+    found = []
+    for person in annotators:
+        is_looking = person.id not in no_questions
+        if person.id in behind or not is_looking:
+            measured = reliability["overall"] if person.id in by_answers else reliability["before_questions"]
+            counts = measured["mistakes"][measured["people"].index(person.id)]
+            gets = person.id not in no_photos, is_looking or person.reinstated
+            found.append(CarelessAnnotator(person, is_looking, *gets, *counts))
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +189,8 @@ class LeanLabels:
     ancestors: Ancestors | None = None
     by_majority: bool = False
     """Whether the head count, and not reliability, says which side an uneven split settles on."""
+    reinstated: Container[int] = ()
+    """The ids of those who get work however careless they seem. Their votes still count as measured."""
 
     @cached_property
     def consensus(self) -> Consensus:
@@ -249,7 +303,7 @@ class LeanLabels:
     def _askable(self) -> list[int]:
         """Answers from someone who confirms without looking would cost time and settle nothing."""
         careless = not_looking(self.reliability)
-        return [each for each in self.annotators if each not in careless]
+        return [each for each in self.annotators if each in self.reinstated or each not in careless]
 
     @cached_property
     def _answer_weights(self) -> Float64Array:
@@ -264,7 +318,7 @@ class LeanLabels:
     def _is_corrected(self) -> Flags:
         """Whether everyone who corrects the pair's photo has done so. Questions wait for that."""
         votes, needed = self.votes, self.protocol.annotators
-        redone = pass_over(self.reliability, self.annotators, needed)["redone"]
+        redone = pass_over(self.reliability, self.annotators, needed, self.reinstated)["redone"]
         return votes.count((votes.offered != 0) & ~np.isin(votes.person, redone)) >= needed
 
     @cached_property

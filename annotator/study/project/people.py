@@ -27,6 +27,8 @@ class Person:
     """False for a dropout, who keeps their finished work and gets no more."""
     guest: bool = False
     """Known only from an imported file. Their work counts, but they get no share until the lead adds them."""
+    reinstated: bool = False
+    """The lead has ruled that the lean protocol gives them their share, however careless they seem."""
 
     def takes_work(self, role: Role) -> bool:
         return role in self.roles and self.active and not (self.simulated or self.guest)

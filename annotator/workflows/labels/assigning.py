@@ -60,7 +60,8 @@ def _annotator_ids(project: Project) -> list[int]:
 def _find_passed_over(project: Project, _: int) -> PassedOver:
     if not (reliability := team_reliability(project)):
         return {"no_photos": [], "redone": []}
-    return pass_over(reliability, _annotator_ids(project), settings.protocol(project).annotators)
+    reinstated = {person.id for person in people.everyone(project) if person.reinstated}
+    return pass_over(reliability, _annotator_ids(project), settings.protocol(project).annotators, reinstated)
 
 
 def _share_photos(project: Project, collection_id: int) -> Pairs:

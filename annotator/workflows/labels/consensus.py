@@ -128,6 +128,7 @@ def _tally(project: Project, collection_id: int | None, method: str, *, simulate
             rulings,
             ancestors,
             by_majority=collection_id is None and method == "majority",
+            reinstated={person.id for person in team if person.reinstated},
         )
         reached = lean.consensus
     else:

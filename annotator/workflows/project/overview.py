@@ -8,7 +8,7 @@ from typing import NamedTuple
 from annotator.store import flags, packets, people, photos, settings
 from annotator.store.flags import Flag
 from annotator.store.project import Project
-from annotator.study.labels.lean import Accuracy, estimate_accuracy, not_looking
+from annotator.study.labels.lean import Accuracy, CarelessAnnotator, careless_annotators, estimate_accuracy
 from annotator.study.project.people import Person, Protocol, Role
 from annotator.study.project.photos import Collection, Photo
 from annotator.study.project.progress import (
@@ -28,7 +28,6 @@ from annotator.study.wording import counted
 from annotator.workflows.derived import reading_together
 from annotator.workflows.gold.progress import CollectionGold, gold_progress
 from annotator.workflows.labels import consensus
-from annotator.workflows.labels.assigning import passed_over
 from annotator.workflows.labels.label_progress import label_counts, photo_counts
 from annotator.workflows.project.instructions import instructions
 
@@ -53,10 +52,8 @@ class StudyOverview:
     method: str
     instructions: dict[Role, str]
     accuracy: Accuracy | None
-    inattentive: list[Person]
-    """The active annotators who confirm without looking. Only the lean protocol measures these."""
-    passed_over: list[Person]
-    """Those whose photos the lean protocol has given to others."""
+    careless: list[CarelessAnnotator]
+    """Only the lean protocol finds any."""
     packets_out: set[int] | None
     """The ids of the people who have a packet. None if the study uses no packets."""
 
@@ -87,7 +84,6 @@ def study_overview(project: Project) -> StudyOverview:
         gold, counts = gold_progress(project), label_counts.everywhere(project)
         labelled = {key: Completion(scored, total) for key, scored, total in photo_counts(project)}
         reliability = consensus.team_reliability(project)
-        behind = passed_over(project)["no_photos"]
     protocol, team = settings.protocol(project), people.everyone(project)
     collections = {each.id: each for each in photos.all_collections(project) if each.id in counts}
     shares = gold.shares + [
@@ -150,13 +146,12 @@ def study_overview(project: Project) -> StudyOverview:
     texts = {role: instructions(project, role) for role in Role}
     audits = [count["audited"] for count in counts.values()]
     accuracy = estimate_accuracy(sum(labels for labels, _ in audits), sum(wrong for _, wrong in audits))
-    careless = not_looking(reliability) if reliability else set()
-    named = [person for person in team if person.id in careless and person.takes_work(Role.ANNOTATOR)]
-    idle = [person for person in team if person.id in behind]
+    annotators = [person for person in team if person.takes_work(Role.ANNOTATOR)]
+    careless = careless_annotators(reliability, annotators, protocol.annotators) if reliability else []
     method = consensus.project_method(project)
     sent = packets.dispatches(project)
     out = {person_id for person_id, each in sent.items() if each.is_out} if sent else None
-    return StudyOverview(protocol, progress_rows, whole, inbox, method, texts, accuracy, named, idle, out)
+    return StudyOverview(protocol, progress_rows, whole, inbox, method, texts, accuracy, careless, out)
 
 
 class _SecondsPerItem:

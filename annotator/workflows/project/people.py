@@ -49,6 +49,15 @@ def drop_out(project: Project, person: Person) -> Person:
     return change_person(project, replace(person, active=False))
 
 
+def set_reinstated(project: Project, person: Person, *, reinstated: bool) -> None:
+    """Give an annotator their share however careless they seem, or let the lean protocol decide again."""
+    with project.transaction():
+        person = find_person(project, person.name)
+        if not person.takes_work(Role.ANNOTATOR):
+            raise UserError(f'"{person.name}" is not an active annotator. Add them as one first.')
+        change_person(project, replace(person, reinstated=reinstated))
+
+
 def withdraw_person(project: Project, person: Person) -> None:
     """Leave the person and all their work out of every screen, result and export."""
     with project.transaction():

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from annotator.store import labels, photos, scores, settings
+from annotator.store import labels, people, photos, scores, settings
 from annotator.study.gold.verification import SummaryStatus
 from annotator.study.labels.consensus import State
 from annotator.study.labels.lean import AUDIT_SHARE, estimate_accuracy, lottery
@@ -29,7 +29,7 @@ from support.gold import Team
 from support.lean import CAREFUL, ENTER_ONLY, LAZY, SLOPPY, LeanStudy
 from support.projects import write_photo
 from support.voting import confirm, first_photos, rule
-from support.window import go_to, press, settle
+from support.window import click, go_to, press, settle
 
 
 def corrected(project, team):
@@ -58,7 +58,7 @@ def test_a_study_ends_with_few_votes_few_mistakes_and_an_estimate_that_leaves_wi
     assert after < before / 10
     overview = study_overview(album)
     assert (overview.whole.questions.left, overview.whole.stages[Stage.CORRECT][:2]) == (0, (240, 240))
-    assert overview.inattentive == [study.team[4]]
+    assert [(each.person, each.is_looking) for each in overview.careless] == [(study.team[4], False)]
     assert overview.accuracy.low < 0.97 <= overview.accuracy.high
     [collection] = photos.all_collections(album)
     assert len(assigned_photos(album, study.team[4], collection)) == 40
@@ -86,25 +86,75 @@ def test_two_people_who_only_press_enter_settle_no_tick(album, others):
     ticked = found.votes.was_ticked
     assert ticked.sum() > 100
     assert set(found.state[ticked]) == {State.OPEN if others else State.DOUBTFUL}
-    assert study_overview(album).inattentive == study.team
+    assert [each.why for each in study_overview(album).careless] == ["Confirms without looking"] * 2
 
 
 def test_photos_move_away_from_the_careless_and_those_of_the_lazy_are_corrected_again(album):
-    study = LeanStudy(album, [CAREFUL, LAZY, CAREFUL, SLOPPY, CAREFUL])
-    careful, lazy, sloppy = study.team[::2], study.team[1], study.team[3]
-    refresh(album)
-    for person in study.team:
-        study.correct(album, person, most=25)
-    refresh(album)
-    assert study_overview(album).passed_over == [lazy, sloppy]
+    study, lazy, sloppy = with_two_passed_over(album)
+    assert [each.person for each in study_overview(album).careless if not each.gets_photos] == [lazy, sloppy]
     assert (study.correct(album, lazy), study.correct(album, sloppy)) == (0, 0)
     assert not {each.image_id for each in label_questions(album, 1)} & stored_labels(album, lazy.id).keys()
     drop_out(album, lazy)
     refresh(album)
-    for person in careful:
+    for person in study.team[::2]:
         study.correct(album, person)
     corrections = Counter(each.image_id for each in labels.current_labels(album) if each.person_id != lazy.id)
     assert list(corrections.values()) == [2] * 100
+
+
+def with_two_passed_over(project):
+    study = LeanStudy(project, [CAREFUL, LAZY, CAREFUL, SLOPPY, CAREFUL])
+    refresh(project)
+    for person in study.team:
+        study.correct(project, person, most=25)
+    refresh(project)
+    return study, study.team[1], study.team[3]
+
+
+def test_the_lead_sees_why_someone_is_passed_over_and_reinstates_them_with_a_click(window, album):
+    _, lazy, sloppy = with_two_passed_over(album)
+    [collection] = photos.all_collections(album)
+    window.show_project(album, people.everyone(album)[0])
+    settle()
+    careless = go_to(window, "Overview").careless
+    table, cell = careless.table, careless.table.model().index
+
+    def shown(column):
+        return [cell(row, column).data() for row in range(table.count)]
+
+    def has_photos_left():
+        return [len(assigned_photos(album, person, collection)) > 25 for person in (lazy, sloppy)]
+
+    assert shown(0) == [lazy.name, sloppy.name]
+    assert shown(1) == ["Confirms without looking", "Mends far less than others"]
+    assert shown(3) == ["gets no photos or questions", "gets no photos"]
+    click(table.viewport(), table.visualRect(cell(1, 0)).center())
+    click(careless.button)
+    wait_until(lambda: shown(3) == ["gets no photos or questions", "reinstated"])
+    assert (has_photos_left(), careless.button.text()) == ([False, True], "Pass over again")
+    press("Shift+R")
+    wait_until(lambda: shown(3)[1] == "gets no photos")
+    assert has_photos_left() == [False, False]
+
+
+def test_someone_reinstated_gets_photos_and_questions_in_a_packet_that_does_not_say_so(
+    album, pickset, tmp_path
+):
+    study, lazy, _ = with_two_passed_over(album)
+    assert f"{lazy.name}: Confirms without looking: fixed" in pickset("people", album.file).out
+    assert "reinstated." in pickset("people", album.file, "reinstate", lazy.name).out
+    for person in study.team[::2]:
+        study.correct(album, person)
+    left = make_packet(album, lazy, tmp_path / "packet.pickset").left
+    assert left.photos
+    assert left.questions
+    assert b"reinstated" not in (tmp_path / "packet.pickset").read_bytes()
+    pickset("people", album.file, "judge", lazy.name)
+    assert not any(make_packet(album, lazy, tmp_path / "packet.pickset").left)
+    assert (
+        "not an active annotator"
+        in pickset("people", album.file, "reinstate", people.everyone(album)[0].name).err
+    )
 
 
 def test_people_who_add_what_the_others_overlook_put_nobody_behind(album):
@@ -117,7 +167,7 @@ def test_people_who_add_what_the_others_overlook_put_nobody_behind(album):
     for person in study.team[:2]:
         study.correct(album, person)
     refresh(album)
-    assert (study_overview(album).passed_over, study_overview(album).inattentive) == ([], [])
+    assert not study_overview(album).careless
 
 
 def test_an_open_window_follows_when_its_photos_go_to_others(window, album):

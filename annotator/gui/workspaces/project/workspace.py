@@ -10,6 +10,7 @@ from annotator.gui.widgets.keys import add_key
 from annotator.gui.widgets.row_table import Column, RowTable, TableRow
 from annotator.gui.widgets.theme import GAP
 from annotator.gui.workspaces.base import ProjectWorkspace
+from annotator.gui.workspaces.project.careless import Careless
 from annotator.gui.workspaces.project.dialogs import InstructionsDialog, ProtocolDialog
 from annotator.gui.workspaces.project.inbox import Inbox
 from annotator.gui.workspaces.project.team import Team, part_cell
@@ -48,17 +49,17 @@ class OverviewWorkspace(ProjectWorkspace):
         self.briefing = Briefing(session)
         self.step_text = label("Reading the project…", "heading", wrap=True)
         self.work_left = label(role="faint")
-        self.accuracy, self.inattentive = label(wrap=True), label(role="danger", wrap=True)
+        self.accuracy = label(wrap=True)
         self.accuracy.setToolTip(tooltip(_ACCURACY_TIP))
         self.step_button = button("", self.take_step, primary=True, tip="N")
-        for each in (self.step_button, self.accuracy, self.inattentive):
+        for each in (self.step_button, self.accuracy):
             each.hide()
         stages = [Column(stage, 0, tip) for stage, tip in _STAGE_TIPS.items()]
         time = Column("Time left", 84, "Working time, at each person's own pace")
         self.collections = RowTable("Collections", [Column("Collection", 150), *stages, time], _row)
-        self.team, self.inbox = Team(session), Inbox(session)
+        self.team, self.careless, self.inbox = Team(session), Careless(session), Inbox(session)
         step = row(
-            (column(self.step_text, self.work_left, self.accuracy, self.inattentive, spacing=2), 1),
+            (column(self.step_text, self.work_left, self.accuracy, spacing=2), 1),
             self.step_button,
             margin=2 * GAP,
         )
@@ -68,7 +69,9 @@ class OverviewWorkspace(ProjectWorkspace):
             button("Protocol…", self.edit_protocol, tip="P"),
             button("Instructions…", self.edit_instructions, tip="I"),
         )
-        study = column(self.briefing, panel(step, "card"), settings, self.collections, (self.team, 1))
+        study = column(
+            self.briefing, panel(step, "card"), settings, self.collections, (self.team, 1), self.careless
+        )
         self.setLayout(row((study, 1), self.inbox, margin=2 * GAP, spacing=2 * GAP))
         self.setFocusProxy(self.collections)
         session.refresher.refreshed.connect(self._catch_up)
@@ -79,6 +82,13 @@ class OverviewWorkspace(ProjectWorkspace):
         add_key(self, "F5", "Read the project again", self.refresh)
         add_key(self, "Escape", "", self.briefing.dismiss)
         self.team.add_keys(self)
+        add_key(
+            self,
+            "Shift+R",
+            "Reinstate the careless annotator, or undo that",
+            self.careless.toggle,
+            repeats=False,
+        )
         self.inbox.add_keys(self)
 
     def instructions(self) -> str:
@@ -120,16 +130,7 @@ class OverviewWorkspace(ProjectWorkspace):
         self.inbox.set_messages(found.inbox)
         self.accuracy.setText(f"Estimated accuracy of the labels: {found.accuracy}")
         self.accuracy.setVisible(found.accuracy is not None)
-        warnings = {
-            "Confirming without looking: {}.": found.inattentive,
-            "No more photos go to {}, since the others correct far better.": found.passed_over,
-        }
-        self.inattentive.setText(
-            " ".join(
-                text.format(", ".join(each.name for each in who)) for text, who in warnings.items() if who
-            )
-        )
-        self.inattentive.setVisible(any(warnings.values()))
+        self.careless.set_annotators(found.careless)
 
     def _show_progress(self) -> None:
         if not (self.study_overview and self.collections.chosen):
