@@ -1,5 +1,6 @@
 """The `pickset` command. Each module in `commands` adds its own, and imports its workflows only when run."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -29,6 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status. A user's mistake is one line, never a traceback."""
     # Commands make many objects and few cycles. At the default threshold, collecting takes 25 % of the time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or Python would search every module for cycles before it exits
     # Windows would write to a file or a pipe in a code page, which lacks the letters of many file names.
     in_code_page = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
     for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from annotator.batches import garbage_collection_paused
 from annotator.errors import UserError, describe
 from annotator.exchange.answers import SUFFIX
 from annotator.exchange.text_files import open_zip
@@ -91,6 +92,7 @@ def _unpacked(file: Path, *, must_hold_work: bool) -> Iterator[tuple[str, Path]]
             yield f"{paths[name].name} in {file.name}", unpacked
 
 
+@garbage_collection_paused()
 def _merge(project: Project, index: PhotoIndex, file: Path) -> MergeReport:
     answers = answers_from(file)
     with project.transaction():

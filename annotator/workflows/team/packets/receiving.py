@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from annotator.batches import garbage_collection_paused
 from annotator.errors import UserError
 from annotator.exchange.answers import is_covered, read_answers, write_answers
 from annotator.exchange.output import new_file
@@ -16,6 +17,7 @@ from annotator.workflows.team.packets.merge_entries import MergeReport, merge_in
 from annotator.workflows.team.packets.recovery_log import RecoveryLog, all_answers
 
 
+@garbage_collection_paused()
 def send_work(packet: Project, file: Path, *, replace: bool = False) -> int:
     """Write a work file, over an earlier one if no answer is lost. Returns how many questions it answers."""
     answers, keeps_answers = all_answers(packet), False
