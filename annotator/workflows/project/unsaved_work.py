@@ -67,8 +67,10 @@ def store_votes(project: Project, votes: Sequence[work.Entry]) -> None:
         name = history.current(vote.subject)
         if present is None or name in history.retired:
             after = before.voting(name, present=present)
-        else:
+        elif before.confirmed:
             after = editor.vote(before, name, present=present, proposed=False)
+        else:  # if it dropped a contradicting answer about a relative, that question would come back for ever
+            after = replace(before.voting(name, present=present), shown=before.shown | {name})
         if after != before:
             after = after.to_store(history)
             if present is False:  # it says nothing of a concept that was merged in after the question
