@@ -52,7 +52,7 @@ def people(
                 team.set_reinstated(current, person, reinstated=action == "reinstate")
         overview = study_overview(current)
     workloads, is_lean = overview.whole.people, overview.protocol.is_lean
-    careless = {each.person.id: f"{each.why}: {each.evidence}; {each.outcome}." for each in overview.careless}
+    careless = {each.person: {"outcome": each.outcome, "why": each.why} for each in overview.careless}
     if as_json:
         result_json(
             [
@@ -63,7 +63,7 @@ def people(
                 }
                 | {"work": {role: part._asdict() for role, part in each.parts.items()}}
                 | ({"questions": each.questions._asdict()} if is_lean else {})
-                | ({"careless": careless[each.person.id]} if each.person.id in careless else {})
+                | ({"careless": careless[each.person]} if each.person in careless else {})
                 for each in workloads
             ]
         )
@@ -75,7 +75,7 @@ def people(
     ]
     result_table(["name", "roles", "photos", "tasks", "verdicts"] + ["questions"] * is_lean, rows)
     for each in overview.careless:
-        result(f"{each.person.name}: {careless[each.person.id]}")
+        result(f"{each.person.name} ({each.outcome}). {each.why}")
 
 
 @commands.command()

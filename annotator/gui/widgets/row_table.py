@@ -123,7 +123,8 @@ class RowTable(QTableView, Generic[T]):
 
     def fit_height(self, *, most_rows: int) -> None:
         self.ensurePolished()  # the theme sets the frame and the header
-        frame = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
+        header = self.horizontalHeader()
+        frame = (0 if header.isHidden() else header.sizeHint().height()) + 2 * self.frameWidth()
         self.setFixedHeight(frame + min(self.count, most_rows) * _ROW_HEIGHT)
 
     def redraw(self) -> None:

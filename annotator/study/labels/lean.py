@@ -139,18 +139,19 @@ class CarelessAnnotator(NamedTuple):
 
     @property
     def why(self) -> str:
-        return "Mends far less than others" if self.is_looking else "Confirms without looking"
-
-    @property
-    def evidence(self) -> str:
-        return f"fixed {self.fixed:,.0f} of {self.met:,.0f} mistakes, made {self.spoiled:,.0f}"
+        fault = "Mends far less than the others" if self.is_looking else "Confirms without looking"
+        return (
+            f"{fault}: fixed {self.fixed:,.0f} of about {self.met:,.0f} mistakes of the model, "
+            f"and spoiled {counted(round(self.spoiled), 'right label')}."
+        )
 
     @property
     def outcome(self) -> str:
         if self.person.reinstated:
             return "reinstated"
-        withheld = ["photos"] * (not self.gets_photos) + ["questions"] * (not self.gets_questions)
-        return f"gets no {' or '.join(withheld)}"
+        if self.gets_photos:
+            return "gets no questions"
+        return "gets no photos" if self.gets_questions else "gets no work"
 
 
 def careless_annotators(

@@ -16,7 +16,7 @@ from annotator.study.project.progress import Stage
 from annotator.workflows.gold.task_shares import task_shares
 from annotator.workflows.labels.assigning import assigned_photos
 from annotator.workflows.labels.consensus import settled_labels, tally
-from annotator.workflows.labels.questions import label_questions, open_questions
+from annotator.workflows.labels.questions import QuestionSession, label_questions, open_questions
 from annotator.workflows.project.identity import identify
 from annotator.workflows.project.overview import study_overview
 from annotator.workflows.project.people import add_person, drop_out
@@ -29,7 +29,7 @@ from support.gold import Team
 from support.lean import CAREFUL, ENTER_ONLY, LAZY, SLOPPY, LeanStudy
 from support.projects import write_photo
 from support.voting import confirm, first_photos, rule
-from support.window import click, go_to, press, settle
+from support.window import click, go_to, press, rows, settle
 
 
 def corrected(project, team):
@@ -86,7 +86,7 @@ def test_two_people_who_only_press_enter_settle_no_tick(album, others):
     ticked = found.votes.was_ticked
     assert ticked.sum() > 100
     assert set(found.state[ticked]) == {State.OPEN if others else State.DOUBTFUL}
-    assert [each.why for each in study_overview(album).careless] == ["Confirms without looking"] * 2
+    assert [each.person for each in study_overview(album).careless if not each.is_looking] == study.team
 
 
 def test_photos_move_away_from_the_careless_and_those_of_the_lazy_are_corrected_again(album):
@@ -117,23 +117,20 @@ def test_the_lead_sees_why_someone_is_passed_over_and_reinstates_them_with_a_cli
     window.show_project(album, people.everyone(album)[0])
     settle()
     careless = go_to(window, "Overview").careless
-    table, cell = careless.table, careless.table.model().index
-
-    def shown(column):
-        return [cell(row, column).data() for row in range(table.count)]
+    table = careless.table
 
     def has_photos_left():
         return [len(assigned_photos(album, person, collection)) > 25 for person in (lazy, sloppy)]
 
-    assert shown(0) == [lazy.name, sloppy.name]
-    assert shown(1) == ["Confirms without looking", "Mends far less than others"]
-    assert shown(3) == ["gets no photos or questions", "gets no photos"]
-    click(table.viewport(), table.visualRect(cell(1, 0)).center())
+    assert rows(table) == [[lazy.name, "gets no work"], [sloppy.name, "gets no photos"]]
+    assert careless.why.text().startswith("Confirms without looking: fixed ")
+    click(table.viewport(), table.visualRect(table.model().index(1, 0)).center())
+    assert careless.why.text().startswith("Mends far less than the others: fixed ")
     click(careless.button)
-    wait_until(lambda: shown(3) == ["gets no photos or questions", "reinstated"])
+    wait_until(lambda: rows(table) == [[lazy.name, "gets no work"], [sloppy.name, "reinstated"]])
     assert (has_photos_left(), careless.button.text()) == ([False, True], "Pass over again")
     press("Shift+R")
-    wait_until(lambda: shown(3)[1] == "gets no photos")
+    wait_until(lambda: rows(table)[1][1] == "gets no photos")
     assert has_photos_left() == [False, False]
 
 
@@ -141,8 +138,8 @@ def test_someone_reinstated_gets_photos_and_questions_in_a_packet_that_does_not_
     album, pickset, tmp_path
 ):
     study, lazy, _ = with_two_passed_over(album)
-    assert f"{lazy.name}: Confirms without looking: fixed" in pickset("people", album.file).out
-    assert "reinstated." in pickset("people", album.file, "reinstate", lazy.name).out
+    assert f"{lazy.name} (gets no work). Confirms without looking: fixed" in pickset("people", album.file).out
+    assert "(reinstated)" in pickset("people", album.file, "reinstate", lazy.name).out
     for person in study.team[::2]:
         study.correct(album, person)
     left = make_packet(album, lazy, tmp_path / "packet.pickset").left
@@ -192,6 +189,19 @@ def test_by_packets_a_parent_is_asked_about_together_with_its_child(album, tmp_p
     confirm(album, study.team[0], photo, ["goldfish", "fish"])
     confirm(album, study.team[1], photo)
     assert {each.concept for each in label_questions(album, 1)} == {"goldfish", "fish"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_answers_that_contradict_each_other_both_stand_and_are_not_asked_again(album, tmp_path, order):
+    study, [photo] = LeanStudy(album, [CAREFUL] * 3), first_photos(album, 1)
+    make_packet(album, study.team[0], tmp_path / "first.pickset")
+    confirm(album, study.team[0], photo, ["goldfish", "fish"])
+    confirm(album, study.team[1], photo)
+    session = QuestionSession(album, study.team[2], photo.collection)
+    for concept, present in [("goldfish", True), ("fish", False)][::order]:
+        session.answer(concept, {photo: present}, 1)()
+    said = stored_labels(album, study.team[2].id)[photo.id]
+    assert (said.yes, said.no, label_questions(album, 1)) == ({"goldfish"}, {"fish"}, [])
 
 
 def test_a_question_stays_with_its_person_until_they_drop_out(album):

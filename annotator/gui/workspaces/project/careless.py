@@ -7,26 +7,16 @@ from operator import attrgetter
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.runtime.session import Session
-from annotator.gui.widgets.basics import STRETCH, button, column, label, row
+from annotator.gui.widgets.basics import STRETCH, button, column, label, row, tooltip
 from annotator.gui.widgets.row_table import Column, RowTable, TableRow
 from annotator.study.labels.lean import CarelessAnnotator
 from annotator.workflows.project import people
 
-_COLUMNS = [
-    Column("Name"),
-    Column("Why", 200),
-    Column(
-        "Evidence", 230, "The model's mistakes that they fixed, and their own, judged by everyone's votes"
-    ),
-    Column("So now", 210),
-]
-_TIP = (
-    "Someone who is reinstated gets photos and questions again. Their votes still count as measured (Shift+R)"
-)
+_TIP = "They get photos and questions again, but their votes still count as measured (Shift+R)"
 
 
 def _row(each: CarelessAnnotator) -> TableRow:
-    return [each.person.name, each.why, each.evidence, each.outcome]
+    return [each.person.name, each.outcome]
 
 
 class Careless(QWidget):
@@ -35,15 +25,17 @@ class Careless(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.table = RowTable("Annotators who seem careless", _COLUMNS, _row, key=attrgetter("person.id"))
-        self.button = button("Reinstate", self.toggle, tip=_TIP)
-        self.setLayout(
-            column(row(label("Annotators who seem careless", "danger"), STRETCH, self.button), self.table)
-        )
-        self.table.moved.connect(self._name_button)
+        columns = [Column("Name"), Column("Outcome", 130)]
+        self.table = RowTable("Annotators who seem careless", columns, _row, key=attrgetter("person.id"))
+        self.table.horizontalHeader().hide()
+        self._heading, self.why = label(role="danger"), label(wrap=True)
+        self.button = button("Reinstate", self.toggle)
+        self.setLayout(column(row(self._heading, STRETCH, self.button), self.table, self.why))
+        self.table.moved.connect(self._show_current)
         self.hide()
 
     def set_annotators(self, annotators: Sequence[CarelessAnnotator]) -> None:
+        self._heading.setText(f"Seem careless ({len(annotators):,})")
         self.table.set_items(annotators)
         self.table.fit_height(most_rows=3)
         self.setVisible(bool(annotators))
@@ -61,6 +53,8 @@ class Careless(QWidget):
         change = partial(people.set_reinstated, session.project, person, reinstated=not person.reinstated)
         session.writes.submit(change, announce)
 
-    def _name_button(self) -> None:
-        if self.table.chosen:
-            self.button.setText("Pass over again" if self.table.chosen.person.reinstated else "Reinstate")
+    def _show_current(self) -> None:
+        if chosen := self.table.chosen:
+            self.why.setText(chosen.why)
+            self.button.setText("Pass over again" if chosen.person.reinstated else "Reinstate")
+            self.button.setToolTip(tooltip("Shift+R" if chosen.person.reinstated else _TIP))

@@ -13,7 +13,6 @@ from annotator.gui.widgets.row_table import Column, RowTable
 from annotator.workflows.project.flags import LONGEST_ANSWER, resolving
 from annotator.workflows.project.overview import Message
 
-_WIDTH = 280
 _NOTE_LETTERS = 400
 
 
@@ -45,7 +44,6 @@ class Inbox(QWidget):
         layout = column(self.heading, self._empty, (self._full, 100))
         layout.addStretch()
         self.setLayout(layout)
-        self.setFixedWidth(_WIDTH)
         self.table.moved.connect(self._show_current)
         self.table.doubleClicked.connect(lambda: self.open())
 

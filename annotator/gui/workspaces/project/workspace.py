@@ -31,6 +31,7 @@ _ACCURACY_TIP = (
     "Of the labels that the model or an annotator ticked, a random few go to further people. The estimate "
     "cannot see a mistake that all of them make, or a concept that nobody found."
 )
+_SIDE_WIDTH = 280
 _ROLE_OF = {stage: role for role, stage in STAGE_OF.items()}
 
 
@@ -69,10 +70,9 @@ class OverviewWorkspace(ProjectWorkspace):
             button("Protocol…", self.edit_protocol, tip="P"),
             button("Instructions…", self.edit_instructions, tip="I"),
         )
-        study = column(
-            self.briefing, panel(step, "card"), settings, self.collections, (self.team, 1), self.careless
-        )
-        self.setLayout(row((study, 1), self.inbox, margin=2 * GAP, spacing=2 * GAP))
+        study = column(self.briefing, panel(step, "card"), settings, self.collections, (self.team, 1))
+        side = panel(column(self.careless, (self.inbox, 1), spacing=2 * GAP), width=_SIDE_WIDTH)
+        self.setLayout(row((study, 1), side, margin=2 * GAP, spacing=2 * GAP))
         self.setFocusProxy(self.collections)
         session.refresher.refreshed.connect(self._catch_up)
         self.collections.moved.connect(self._show_progress)
