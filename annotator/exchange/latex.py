@@ -15,13 +15,24 @@ _ESCAPES = str.maketrans(
     | {"–": "--", "−": "$-$", "ℓ": r"$\ell$", "“": "``", "”": "''", '"': "''"}
 )
 _FIGURE = re.compile(r"[-+−]?[\d.,]*%?|–")
+_ROWS_A_PAGE = 40
 
 
 def latex_table(rows: Sequence[Sequence[str]], caption: str) -> str:
-    """Format the rows, header first, as a LaTeX table. Empty columns are left out."""
+    """Format the rows, header first, as a LaTeX table. Empty columns are left out.
+
+    LaTeX cannot break a table across pages, so a long one becomes several.
+    """
     columns = [column for column in zip(*rows, strict=True) if any(column)]
     alignment = "".join("r" if all(map(_FIGURE.fullmatch, column[1:])) else "l" for column in columns)
     header, *body = (" & ".join(map(_escaped, row)) + r" \\" for row in zip(*columns, strict=True))
+    return "\n".join(
+        _table(alignment, header, body[start : start + _ROWS_A_PAGE], caption + " Continued." * bool(start))
+        for start in range(0, max(1, len(body)), _ROWS_A_PAGE)
+    )
+
+
+def _table(alignment: str, header: str, body: Sequence[str], caption: str) -> str:
     lines = [
         r"\begin{table}  % needs \usepackage{booktabs,graphicx}",
         r"  \centering\small",

@@ -108,3 +108,11 @@ def test_one_ruling_does_not_settle_a_photo(album, export):
     confirm(album, me, confirmed, ["cat"])
     work.append(album, [labels.ruling_entry(me.id, ruled, "cat", present=True)])
     assert "| 100 | 1 | 1 | 0 | 0 |" in (export(album, "dataset") / "README.md").read_text("utf-8")
+
+
+def test_a_long_table_comes_as_several_that_each_fit_a_page():
+    rows = [["Concept", "Photos"], *([f"concept {number}", "1"] for number in range(81))]
+    tables = latex_table(rows, "Concepts.").split(r"\begin{table}")[1:]
+    assert [(each.count("concept "), "Concept & Photos" in each) for each in tables] == [
+        (40, True), (40, True), (1, True),
+    ]  # fmt: skip
