@@ -26,7 +26,7 @@ OPTIONAL_LIBRARIES = (
     "|rouge_score|spacy|sphinx|submodlib"
 )
 ABSENT = re.compile(
-    rf"^E +\w+Error: (No module named '({OPTIONAL_LIBRARIES})'|DLL load failed while importing Qt\w+)",
+    rf"^E +\w+Error: (No module named '({OPTIONAL_LIBRARIES})[\w.]*'|DLL load failed while importing Qt\w+)",
     re.MULTILINE,
 )
 
@@ -106,9 +106,8 @@ def album(album_file, tmp_path):
 @pytest.fixture
 def offline_datasets(tmp_path, monkeypatch):
     """Hugging Face's `datasets`, with a cache of its own. Offline, it also sends no download count."""
+    import datasets.config  # not `datasets`, which the checkout's folder of that name would satisfy
     import huggingface_hub.constants
-
-    import datasets
 
     for module in (datasets.config, huggingface_hub.constants):
         monkeypatch.setattr(module, "HF_HUB_OFFLINE", True)

@@ -35,6 +35,7 @@ def run_sql(file, statement):
 
 def write_raw(file, photo, *, orientation=1, preview=True):
     """A DNG with the photo as its Bayer data and, if asked, as its embedded JPEG."""
+    import imagecodecs  # noqa: F401  (tifffile needs it for JPEG, and `pytest --basic` skips without it)
     import tifffile
 
     pixels = np.asarray(photo)
