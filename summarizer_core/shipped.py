@@ -13,8 +13,8 @@ _GENERIC = (
     Measure("TimeCoverage", 0.2),
     Measure("Redundancy", 0.4, lam=0.5),
 )
-_QUERY = (Measure("Relevance", 3.0), Measure("MatchCoverage", 1.0))
-_AVOIDING = (Measure("Avoidance", 0.5),)
+_QUERY = (Measure("Relevance", 4.5), Measure("MatchCoverage", 1.0))
+_AVOIDING = (Measure("Avoidance", 1.0),)
 _DEFAULTS: dict[Mode, tuple[Measure, ...]] = {
     "generic": _GENERIC,
     "query": (*_GENERIC, *_QUERY),

@@ -86,9 +86,10 @@ class Avoidance(MeanScore):
 
 @register("Redundancy", "lam", title="Penalty on similar picks")
 class Redundancy(Objective):
-    """−2λ Σ (vᵢⱼ³ + 30 max(vᵢⱼ − 0.6, 0)²) over the unordered pairs in A.
+    """−2λ Σ (vᵢⱼ³ + 30 max(vᵢⱼ − 0.6, 0)² + 5 vᵢⱼ / k) over the unordered pairs in A.
 
     The cube leaves most pairs nearly free. The second term outweighs a query for two takes of one scene.
+    The third penalizes ordinary likeness, which is all that the picks of a short summary have.
     """
 
     for_photos = works_on_shortlist = True
@@ -101,7 +102,7 @@ class Redundancy(Objective):
         return self.measure.lam * self.gradient(items)["lam"]
 
     def gradient(self, items: Indices) -> dict[Parameter, float]:
-        penalties = _penalty(self.collection.visual.among(items))
+        penalties = self._penalty(self.collection.visual.among(items))
         return {"lam": -self._price * float(penalties.sum() - penalties.trace()) / 2}
 
     def gains(self) -> Floats:
@@ -109,10 +110,9 @@ class Redundancy(Objective):
 
     def add(self, item: int) -> float:
         gain, row = float(self._gains[item]), self.collection.visual.row(item)
-        self._gains = self._gains - np.float64(self.measure.lam * self._price) * _penalty(row)
+        self._gains = self._gains - np.float64(self.measure.lam * self._price) * self._penalty(row)
         return gain
 
-
-def _penalty(similarities: Floats) -> Floats:
-    excess = np.maximum(similarities - 0.6, 0)
-    return np.asarray(similarities * similarities * similarities + 30 * excess * excess)
+    def _penalty(self, similarities: Floats) -> Floats:
+        excess = np.maximum(similarities - 0.6, 0)
+        return np.asarray(similarities * (similarities * similarities + 5 / self.k) + 30 * excess * excess)

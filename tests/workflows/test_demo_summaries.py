@@ -53,6 +53,7 @@ def test_nu_decides_whether_the_avoided_appears(picks):
     [
         ("eta", (0, 0.2, 0.5, 1, 2, 5), {"query": ("fish",)}),
         ("nu", range(6), {"k": 20, "avoid": ("windmill",)}),
+        ("lam", (0, 0.5, 1, 1.5, 2), {"k": 10}),
     ],
 )
 def test_a_slider_changes_the_summary_along_most_of_its_travel(picks, parameter, values, asked):
