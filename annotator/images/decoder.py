@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
 
 from annotator.errors import UserError, require_extra
 from annotator.images import other_formats
@@ -30,6 +30,8 @@ SUFFIXES = (
 )
 FORMAT_NAMES = "JPEG, PNG, WebP, AVIF, TIFF, BMP, GIF, HEIC, JPEG XL and camera RAW"
 _END_OF_JPEG = b"\xff\xd9"
+_BYTES_A_READ = 1 << 20
+"""After each read Pillow waits for Python's lock, so with its own 64 KB many threads hold one another up."""
 
 # Pillow's own limit is under what medium-format cameras and phones produce; `opened` applies ours.
 Image.MAX_IMAGE_PIXELS = None
@@ -93,6 +95,8 @@ def _decode(source: Path | BinaryIO, shorter_side: int, fit: int) -> Image.Image
             stored.draft(None, (max(1, int(stored.width * scale)), max(1, int(stored.height * scale))))
         elif shorter_side:
             stored.draft(None, (shorter_side, shorter_side))
+        if isinstance(stored, ImageFile.ImageFile):
+            stored.decodermaxblock = _BYTES_A_READ
         stored.load()
         loaded = stored
         if isinstance(source, Path) and _lost_its_low_bits(stored):
