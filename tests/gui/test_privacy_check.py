@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 from annotator.store import concepts, labels, work
 from annotator.store.opening import open_file
 from annotator.store.project import StoreError
+from annotator.study.labels.photo_labels import PhotoLabels
+from annotator.workflows.project.unsaved_work import appending
 from support.window import answer_file_dialog, press, refusing_edits, settle, tap, type_text
 
 
@@ -206,3 +208,17 @@ def test_nothing_is_shown_while_a_yes_waits_to_be_stored(explore, answer, window
     press("F5")
     assert QApplication.activeModalWidget() is explore.check.dialog is not None
     press("Escape")
+
+
+def test_nor_while_a_yes_from_another_screen_waits(explore, album, answer, window, monkeypatch):
+    keep_private("Rex")
+    press("Ctrl+Return")
+    answer("NNNNN")
+    pick, session = shown(explore)[0], window.session
+    said = PhotoLabels(pick.id, session.person.id, frozenset({"Rex"}))
+    with drive_away(monkeypatch):
+        session.writes.submit(appending(album, [labels.labels_entry(said, pick)]))
+        press("Escape", "F5")
+        assert QApplication.activeModalWidget() is None
+    session.writes.retry()
+    settle()

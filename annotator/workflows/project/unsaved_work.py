@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -10,7 +12,17 @@ from functools import partial
 from annotator.errors import UserError
 from annotator.exchange.output import new_file
 from annotator.folders import data_folder
-from annotator.store import concepts, labels, people, photos, summaries, tasks, work
+from annotator.store import (
+    concept_changes,
+    concepts,
+    labels,
+    people,
+    photos,
+    settings,
+    summaries,
+    tasks,
+    work,
+)
 from annotator.store.project import Project, StoreError
 from annotator.study.labels.concept_history import ConceptHistory
 from annotator.study.labels.label_editing import LabelEditor
@@ -113,7 +125,7 @@ class UnsavedWork:
     def __init__(self, project: Project, person: Person) -> None:
         self._project, self._person = project, person
         # Another project may take a file's place, and give its people the same names.
-        who = people.uids(project)[person.id] if project.file else person.name
+        who = (settings.get(project, "id"), people.uids(project)[person.id]) if project.file else person.name
         owner = hashlib.sha256(repr((project.location, person.id, who)).encode()).hexdigest()[:16]
         self.left_over = sorted(data_folder("unsaved-work").glob(f"{owner}-*.json"))
         """The files of the person's earlier windows on this project."""
@@ -124,45 +136,84 @@ class UnsavedWork:
         if not entries:
             self._file.unlink(missing_ok=True)
             return
-        with new_file(self._file, replace=True) as draft:
-            draft.write_text(json.dumps(list(map(asdict, entries))), encoding="utf-8")
+        with new_file(self._file, replace=True) as draft, draft.open("wb") as stream:
+            stream.write(json.dumps(list(map(asdict, entries))).encode())
+            stream.flush()
+            os.fsync(stream.fileno())  # or a power cut could leave it empty
 
     def store_left_over(self) -> None:
         """Store what earlier windows left, except where the person has since answered on another computer."""
-        project, refused = self._project, []
-        entries = [
-            work.Entry(**fields)
-            for file in self.left_over
-            if file.exists()
-            for fields in json.loads(file.read_bytes())
-        ]
-        latest = {_about(each): each.created_at for each in work.history(project, person_id=self._person.id)}
+        project, entries, damaged, refused = self._project, [], [], []
+        for file in self.left_over:
+            try:
+                entries += [work.Entry(**fields) for fields in json.loads(file.read_bytes())]
+            except FileNotFoundError:  # another window has stored it
+                continue
+            except (ValueError, TypeError):
+                damaged.append(file)
+        own = defaultdict(list)
+        for each in work.history(project, person_id=self._person.id):
+            if not each.imported:
+                own[_about(each)].append(each)
+        history = concept_changes.history(project)
         image_ids = {None, *photos.hashes(project, filter(None, (each.image_id for each in entries)))}
         task_ids = {None, *(task.id for task in tasks.list_tasks(project))}
         for entry in sorted(entries, key=lambda each: each.created_at):
             try:
                 if entry.image_id not in image_ids or entry.task_id not in task_ids:
                     raise UserError("Its photo or task is no longer here.")
-                if entry.created_at < latest.get(_about(entry), 0):
-                    continue
-                if entry.kind == _VOTE:
-                    store_votes(project, [entry])
-                elif entry.kind == _ANSWER:
-                    store_answer(project, entry)
-                else:
-                    work.append(project, summaries.with_contents(project, [entry]))
+                if not _is_overtaken(entry, own[_about(entry)], history):
+                    _store(project, entry)
             except StoreError:
                 raise
             except UserError as error:
                 refused.append(error)
+        problems = [
+            f"Edits from last time could not be saved: {file.replace(file.with_suffix('.bad'))} is damaged."
+            for file in damaged
+        ]
         for file in self.left_over:
             file.unlink(missing_ok=True)
         if refused:
-            raise UserError(
+            problems.append(
                 f"{counted(len(refused), 'edit')} from last time could not be saved. {refused[0]}"
             )
+        if problems:
+            raise UserError(" ".join(problems))
+
+
+def _store(project: Project, entry: work.Entry) -> None:
+    if entry.kind == _VOTE:
+        store_votes(project, [entry])
+    elif entry.kind == _ANSWER:
+        store_answer(project, entry)
+    else:
+        work.append(project, summaries.with_contents(project, [entry]))
 
 
 def _about(entry: work.Entry) -> tuple[object, ...]:
     kind, subject = (labels.LABELS, "") if entry.kind in {_VOTE, _ANSWER} else (entry.kind, entry.subject)
     return kind, entry.image_id, entry.task_id, subject
+
+
+def _is_overtaken(entry: work.Entry, stored: Sequence[work.Entry], history: ConceptHistory) -> bool:
+    """Whether the person answered the same question later. `stored` has their entries about the same thing.
+
+    Later work on a photo overtakes a single vote only if it changed the vote on that concept.
+    """
+    earlier = [each for each in stored if each.created_at <= entry.created_at]
+    if len(earlier) == len(stored):
+        return False
+    if entry.kind not in {_VOTE, _ANSWER}:
+        return True
+    then, now = (
+        {
+            (side, history.current(name))
+            for each in some[-1:]
+            for side in ("yes", "no")
+            for name in each.body[side]
+        }
+        for some in (earlier, stored)
+    )
+    asked = entry.body["shows"] if entry.kind == _ANSWER else [entry.subject]
+    return not {name for _, name in then ^ now}.isdisjoint(map(history.current, asked))

@@ -49,7 +49,6 @@ class PrivacyCheck(QObject):
         self._replies: list[_Reply] = []
         self._asked_again: list[_Reply] = []
         self._asks_suspects = False
-        self._unstored = 0
         self._then: Callable[[], object] | None = None
         private.box.person_chosen.connect(partial(self._add_person, private))
 
@@ -84,7 +83,8 @@ class PrivacyCheck(QObject):
         """Call `then` once every pick is checked."""
         if self.proposal and self.proposal.result.unchecked:
             self.start(then)
-        elif self._unstored:  # the summary may hold a photo that the person has just called private
+        elif self.proposal and self.proposal.result.barring and self._session.writes.busy:
+            # The summary may hold a photo that the person has just called private, on any screen.
             self._session.activity.notify("Your last answer is not saved yet. Try again once it is.")
         else:
             then()
@@ -207,11 +207,4 @@ class PrivacyCheck(QObject):
             return
         # The first answer about a phrase adds a tag to the vocabulary.
         stored = session.reload if any(map(is_phrase, shows)) else session.announce_change
-
-        def ended(then: Callable[[], object] | None) -> None:
-            self._unstored -= 1
-            if then:
-                then()
-
-        self._unstored += 1
-        session.writes.submit(write, partial(ended, stored), partial(ended, on_refused))
+        session.writes.submit(write, stored, on_refused)
