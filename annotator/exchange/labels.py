@@ -25,6 +25,8 @@ class LabelTable:
 
     def __init__(self, consensus: Consensus, images: Mapping[int, ImageName]) -> None:
         self.consensus = consensus
+        self.vote_count, self.compared = len(consensus.votes.pair), consensus.votes.voters > 0
+        """How many votes people gave, and the pairs on which their agreement is measured."""
         self._images = images
         self._passed_over: list[str] = []
         self.header = ["image", "concept", "present", "confidence"]

@@ -49,8 +49,8 @@ def consensus(
         result(csv_text(table.header, table.rows()).removesuffix("\n"))
     votes = table.consensus.votes
     decided = counted(int(table.consensus.decided.sum()), "label")
-    agreement = _figure(alpha(votes.yeses, votes.voters))
-    notice(f"{decided} settled from {counted(len(votes.pair), 'vote')}. Krippendorff's alpha: {agreement}")
+    agreement = _figure(alpha(votes.yeses[table.compared], votes.voters[table.compared]))
+    notice(f"{decided} settled from {counted(table.vote_count, 'vote')}. Krippendorff's alpha: {agreement}")
     for line in notices + table.notices():
         notice(line)
 

@@ -57,6 +57,12 @@ class Votes:
         names = "pair", "person", "present", "offered", "aware"
         return replace(self, **{name: getattr(self, name)[kept] for name in names})
 
+    def stated(self, sheet: LabelSheet) -> "Votes":
+        """Only the votes on pairs with a "yes", or an explicit "no" in the `sheet`. The rest is silence."""
+        codes, width = {name: code for code, name in enumerate(self.concepts)}, len(self.concepts)
+        denied = [image_id * width + codes[name] for image_id, name in sheet.pairs(sheet.no, codes)]
+        return self.only(((self.yeses > 0) | np.isin(self.image * width + self.concept, denied))[self.pair])
+
     def still_to_come(self, most: int, person_ids: Sequence[int]) -> Ints:
         """For each pair, how many of these people can still vote on it, if it gets at most `most` votes."""
         free = len(person_ids) - self.count(np.isin(self.person, person_ids)).astype(np.int64)

@@ -23,7 +23,7 @@ from annotator.study.labels.vocabulary import Vocabulary
 from annotator.study.project.photos import Photo
 from annotator.study.wording import counted
 from annotator.workflows.exchange.export_options import ExportOptions
-from annotator.workflows.exchange.vote_export import denied_labels, left_out
+from annotator.workflows.exchange.vote_export import left_out
 from annotator.workflows.project.collection_data import CollectionData
 from annotator.workflows.project.previews import previews_of
 from summarizer_core import PRESENT
@@ -120,8 +120,10 @@ def _labelled(
         for row, code, score in zip(rows.tolist(), codes.tolist(), values.tolist(), strict=True):
             if _leaves_open(settled.get(row, _UNSETTLED), vocabulary, code):
                 seen[row].append((code, score))
-    ruled_out = (each for each in collection_data.human_evidence.rulings if not each.present)
-    denied = denied_labels(collection_data) | {(each.image_id, each.concept) for each in ruled_out}
+    # An imported "no" clears a photo for privacy, so an export must not pass silence off as one.
+    sheet, rulings = collection_data.human_evidence.labels, collection_data.human_evidence.rulings
+    denied = set(sheet.pairs(sheet.no, set(sheet.concepts)))
+    denied |= {(each.image_id, each.concept) for each in rulings if not each.present}
     labelled = [
         LabelledPhoto(
             photo,

@@ -122,7 +122,7 @@ class StudyFacts:
         found = self._tally.consensus
         return {
             "photos": len(self.photos),
-            "votes": len(found.votes.pair),
+            "votes": self._tally.votes_by_person.total(),
             "labels settled": int(found.decided.sum()),
             "labels disputed": int(found.disputed.sum()),
             "summaries": len(self._assessed),
@@ -177,7 +177,6 @@ class StudyFacts:
 
     @cached_property
     def people(self) -> list[PersonFacts]:
-        votes = Counter(self._tally.consensus.votes.person.tolist())
         agreeing = {each.name: each.agreement for each in self.agreement.annotators}
         authors = agreement.by_author(self._assessed)
         verifiers = agreement.by_verifier(self._assessed)
@@ -191,7 +190,7 @@ class StudyFacts:
                 PersonFacts(
                     name,
                     person.roles,
-                    votes[person.id],
+                    self._tally.votes_by_person[person.id],
                     agreeing.get(name),
                     *picked,
                     judged.verdicts,

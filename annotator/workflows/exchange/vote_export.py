@@ -37,21 +37,9 @@ def vote_records(project: Project) -> list[dict[str, Any]]:
     ]
 
 
-def denied_labels(collection_data: CollectionData) -> set[tuple[int, str]]:
-    """The image id and the concept of each "no" that a person gave on that very concept.
-
-    An imported "no" clears a photo for privacy, so an export must not pass silence off as one.
-    """
-    sheet = collection_data.human_evidence.labels
-    return set(sheet.pairs(sheet.no, set(sheet.concepts)))
-
-
 def _vote_rows(project: Project, names: Pseudonyms) -> list[tuple[ImageName, str, str, bool]]:
-    votes = tally(project).consensus.votes
-    denied = denied_labels(CollectionData(project))
-    pairs = zip(votes.image.tolist(), map(votes.concepts.__getitem__, votes.concept.tolist()), strict=True)
-    answered = (votes.yeses > 0) | np.array([pair in denied for pair in pairs], bool)
-    votes = votes.only(answered[votes.pair])
+    # An imported "no" clears a photo, so only those are written that the privacy rule counts here too.
+    votes = tally(project).consensus.votes.stated(CollectionData(project).human_evidence.labels)
     images, concepts = _image_names(project), names.concepts(votes.concepts)
     order = np.lexsort((votes.pair, votes.person, votes.image[votes.pair]))
     columns = (votes.image[votes.pair], votes.person, votes.concept[votes.pair], votes.present)
@@ -77,7 +65,10 @@ def export_labels(
 
 
 def project_labels(project: Project, method: str | None = None) -> LabelTable:
-    return LabelTable(tally(project, method=method).consensus, _image_names(project))
+    found = tally(project, method=method)
+    table = LabelTable(found.consensus, _image_names(project))
+    table.vote_count, table.compared = found.votes_by_person.total(), found.proposed
+    return table
 
 
 def left_out(project: Project) -> list[str]:

@@ -1,5 +1,6 @@
 """How good the labels are: agreement among people, and the model against their consensus."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -59,9 +60,7 @@ def measure_agreement(
     votes, vocabulary = current.consensus.votes, concepts.vocabulary(project)
     listed = photos.list_photos(project, collection)
     image_ids = [photo.id for photo in listed]
-    pairs = np.isin(votes.image, image_ids) & (votes.voters > 0)
-    if current.lean:  # it also lists what was only shown, on which everyone would agree
-        pairs &= votes.was_ticked | (votes.yeses > 0)
+    pairs = np.isin(votes.image, image_ids) & current.proposed
     yeses, voters, codes = votes.yeses[pairs], votes.voters[pairs], votes.concept[pairs]
     count = len(votes.concepts)
     proposed, by_concept = np.bincount(codes, minlength=count), alphas(yeses, voters, codes, count)
@@ -71,7 +70,8 @@ def measure_agreement(
     hits, claimed, true = _model_against(current, project, vocabulary, listed)
     precision, recall = ratio(hits, claimed), ratio(hits, true)
     agreeing = agreement_with_others(votes, pairs)
-    cast = dict(enumerate(np.bincount(votes.person[pairs[votes.pair]]).tolist()))
+    stated = votes.stated(current.sheet)
+    cast = Counter(stated.person[np.isin(votes.image, image_ids)[stated.pair]].tolist())
     confirming = habits(current.sheet, np.isin(current.sheet.image, image_ids))
     return Agreement(
         alpha(yeses, voters),
@@ -88,9 +88,7 @@ def measure_agreement(
             for column in [vocabulary.index(votes.concepts[code])]
         ],
         [
-            AnnotatorAgreement(
-                each.name, cast.get(each.id, 0), agreeing.get(each.id), *confirming.get(each.id, ())
-            )
+            AnnotatorAgreement(each.name, cast[each.id], agreeing.get(each.id), *confirming.get(each.id, ()))
             for each in people.everyone(project)
             if each.id in agreeing or each.id in confirming
         ],

@@ -1,5 +1,6 @@
 """A project's votes, and the consensus that follows from them."""
 
+from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from annotator.store.project import Project
 from annotator.study.explore import features
 from annotator.study.labels.consensus import DEFAULT_METHOD, Consensus, check_method, reach_consensus
 from annotator.study.labels.label_editing import LabelEditor
-from annotator.study.labels.label_sheet import Float64Array, LabelSheet
+from annotator.study.labels.label_sheet import Flags, Float64Array, LabelSheet
 from annotator.study.labels.lean import LeanLabels, TeamReliability, lottery, measure_team
 from annotator.study.labels.photo_labels import Settled
 from annotator.study.labels.votes import Votes, votes_from_sheet
@@ -50,6 +51,18 @@ class Tally:
         """The ids of the photos that a quorum has confirmed."""
         image_ids, confirmations = np.unique(self.sheet.image[self.sheet.confirmed], return_counts=True)
         return set(image_ids[confirmations >= self.quorum].tolist())
+
+    @cached_property
+    def votes_by_person(self) -> Counter[int]:
+        """How many votes each person gave, counted as in the votes export."""
+        return Counter(self.consensus.votes.stated(self.sheet).person.tolist())
+
+    @cached_property
+    def proposed(self) -> Flags:
+        """The pairs on which agreement is measured."""
+        votes = self.consensus.votes
+        # The lean protocol also lists what was only shown, on which everyone would agree.
+        return votes.was_ticked | (votes.yeses > 0) if self.lean else votes.voters > 0
 
     @cached_property
     def settled(self) -> dict[int, Settled]:

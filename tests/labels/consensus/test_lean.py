@@ -13,6 +13,8 @@ from annotator.study.labels.consensus import State
 from annotator.study.labels.lean import AUDIT_SHARE, estimate_accuracy, lottery
 from annotator.study.project.people import LEAN, Role
 from annotator.study.project.progress import Stage
+from annotator.workflows.exchange.pseudonyms import Pseudonyms
+from annotator.workflows.exchange.study_facts import StudyFacts
 from annotator.workflows.gold.task_shares import task_shares
 from annotator.workflows.labels.assigning import assigned_photos
 from annotator.workflows.labels.consensus import settled_labels, tally
@@ -325,3 +327,17 @@ def test_a_parent_is_asked_about_when_its_child_turns_out_wrong(album):
     assert {each.concept for each in label_questions(album, 1)} == {"goldfish"}
     rule(album, photo, "goldfish", False)
     assert {each.concept for each in label_questions(album, 1)} == {"fish"}
+
+
+def test_every_total_of_votes_and_every_alpha_agree(album, pickset, tmp_path):
+    study = corrected(album, [CAREFUL] * 4)
+    assert sum(study.answer(album, person) for person in study.team)
+    pickset("export", album.file, file := tmp_path / "votes.csv", "--format", "votes")
+    rows = Counter(line.split(",")[1] for line in file.read_text(encoding="utf-8").splitlines()[1:])
+    found = json.loads(pickset("agreement", album.file, "--json").out)
+    facts = StudyFacts(album, Pseudonyms(album, real_names=True))
+    assert {each["name"]: each["votes"] for each in found["annotators"]} == rows
+    assert {each.name: each.votes for each in facts.people if each.votes} == rows
+    assert facts.totals["votes"] == rows.total()
+    said = pickset("consensus", album.file).err
+    assert f"from {rows.total():,} votes. Krippendorff's alpha: {found['alpha']:.2f}" in said

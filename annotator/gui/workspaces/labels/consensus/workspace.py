@@ -32,7 +32,7 @@ _HEADLINES = {
 _ANNOTATORS = (
     Column("Annotator"),
     Column("Photos", 72, "Confirmed"),
-    Column("Votes", 72),
+    Column("Votes", 72, "Their votes on the labels that anyone ticked or said no to"),
     Column("Agreement", 100, "How often other people voted the same way on the same label"),
     Column("Pace", 64, "The median time for a photo"),
     Column("Unedited", 88, "Photos confirmed just as the model proposed them"),
