@@ -40,7 +40,7 @@ _KIND_OF = {suffix: kind for kind in _KINDS for suffix in kind.suffixes.split()}
 
 
 @dataclass(frozen=True)
-class PassedOver:
+class OtherFiles:
     """Files of one kind that are not read as photos."""
 
     kind: str
@@ -69,12 +69,12 @@ class PassedOver:
         return f"{self.described}. {self.advice}".strip()
 
 
-def by_kind(suffix_counts: Mapping[str, int]) -> list[PassedOver]:
+def by_kind(suffix_counts: Mapping[str, int]) -> list[OtherFiles]:
     found: dict[_Kind, Counter[str]] = defaultdict(Counter)
     for suffix, count in sorted(suffix_counts.items()):
         found[_KIND_OF.get(suffix, _OTHER)][suffix] = count
     return [
-        PassedOver(
+        OtherFiles(
             kind.noun,
             found[kind].total(),
             tuple(suffix for suffix, _ in found[kind].most_common() if suffix.startswith(".")),

@@ -9,7 +9,7 @@ from pathlib import Path
 from annotator.errors import UserError
 from annotator.images.decoder import FORMAT_NAMES
 from annotator.images.finder import find_photos
-from annotator.images.other_files import SIDECAR, PassedOver, by_kind
+from annotator.images.other_files import SIDECAR, OtherFiles, by_kind
 from annotator.progress import Progress, silent
 from annotator.store import photos, withdrawals
 from annotator.store.project import Project, StoreError
@@ -84,7 +84,7 @@ def up_to_date(project: Project, progress: Progress = silent) -> Project:
     return project
 
 
-def passed_over(project: Project) -> list[PassedOver]:
+def passed_over(project: Project) -> list[OtherFiles]:
     """Count, by kind, the files in the project's folders that are not read as photos."""
     others = (find_photos(Path(each.root)).others for each in photos.collections_here(project))
     return by_kind(sum(others, Counter[str]()))
