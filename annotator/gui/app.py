@@ -9,6 +9,12 @@ from typing import TYPE_CHECKING
 
 from annotator.errors import UserError
 
+if TYPE_CHECKING:
+    from annotator.gui.shell.main_window import MainWindow
+
+
+_TITLE_BAR_HEIGHT = 48
+
 
 def has_display() -> bool:
     if sys.platform in {"win32", "darwin"}:
@@ -19,13 +25,6 @@ def has_display() -> bool:
 def has_screen() -> bool:
     """Whether anyone could see the window."""
     return has_display() and not os.environ.get("QT_QPA_PLATFORM", "").startswith(("offscreen", "minimal"))
-
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.main_window import MainWindow
-
-
-_TITLE_BAR_HEIGHT = 48
 
 
 def run_window(start: Callable[["MainWindow"], object] | None = None) -> None:

@@ -178,16 +178,24 @@ def drive_away(monkeypatch):
         yield
 
 
+def close_and_keep_edits(window):
+    window.close()
+    buttons = {each.text(): each for each in QApplication.activeModalWidget().buttons()}
+    assert "Discard and go on" not in buttons
+    buttons["Keep them and go on"].click()
+    settle()
+
+
 def test_answers_that_wait_for_a_drive_outlive_their_window(explore, album, answer, window, monkeypatch):
     keep_private("Rex")
     press("Ctrl+Return")
     with drive_away(monkeypatch):
         cleared, private = answer("NY", tap)
         tap("Escape")
-        window.close()
-        dialog = QApplication.activeModalWidget()
-        next(each for each in dialog.buttons() if each.text() == "Keep them and go on").click()
-        settle()
+        close_and_keep_edits(window)
+        window.show()
+        window.show_project(open_file(album.file))
+        close_and_keep_edits(window)
     assert not votes(album)
     window.show()
     window.show_project(project := open_file(album.file))

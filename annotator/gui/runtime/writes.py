@@ -63,7 +63,8 @@ class WriteQueue(QObject):
         """Copy work that has to wait to this computer's disk, and store what an earlier window left there."""
         self._on_disk = on_disk
         if on_disk.left_over:
-            self.submit(on_disk.store_left_over, on_recovered, on_recovered)
+            # It needs no entries of its own, since the earlier files stay until it has succeeded.
+            self.submit(WorkWrite([], on_disk.store_left_over), on_recovered, on_recovered)
 
     def save_waiting_to_disk(self) -> bool:
         """Copy the waiting edits to this computer's disk, and return whether all of them could be."""

@@ -85,7 +85,7 @@ class PrivacyCheck(QObject):
             self.start(then)
         elif self.proposal and self.proposal.result.barring and self._session.writes.busy:
             # The summary may hold a photo that the person has just called private, on any screen.
-            self._session.activity.notify("Your last answer is not saved yet. Try again once it is.")
+            self._session.activity.notify("Your last edit is not saved yet. Try again once it is.")
         else:
             then()
 
