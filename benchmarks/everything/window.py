@@ -32,6 +32,7 @@ from benchmarks.timing import peak_megabytes
 from benchmarks.window_probe import (
     is_filled,
     is_idle,
+    is_painted,
     run_until,
     scroll,
     shown_window,
@@ -55,6 +56,11 @@ def solo(kept: Path, scratch: Path) -> Figures:
             "catch up with a corrected photo": partial(_correct_a_pick, window, explore),
         }.items():
             visit.step(f"Explore: {name}", change, partial(_has_changed, explore, explore.result))
+        visit.press("Ctrl+Return")
+        for answer, key in {"no": "N", "yes": "Y"}.items():
+            run_until(partial(is_painted, window))
+            visit.key(f"Explore: answer {answer} in the privacy check", key)
+        visit.dismiss()
         controls.private.set_names([])
         run_until(is_idle)
         _edit_and_share(visit, scratch)
@@ -148,6 +154,8 @@ def _edit_and_share(visit: Visit, scratch: Path) -> None:
         visit.key(f"Explore: {name}", key)
     if popup := QApplication.activePopupWidget():
         popup.close()
+    visit.dismiss()
+    visit.step("Explore: start a slideshow", partial(visit.press, "F5"), partial(is_painted, visit.window))
     visit.dismiss()
     for key, file in {"Ctrl+S": "sheet.png", "Ctrl+Shift+H": "sheet.html"}.items():
         visit.press(key)

@@ -139,7 +139,7 @@ class OverviewWorkspace(ProjectWorkspace):
         collection, step = self.study_overview.next_step(chosen)
         is_running = step.stage is Stage.LABEL and self.session.labelling
         text = "Photos are being labelled. You can add people meanwhile." if is_running else step.text
-        self.step_text.setText(text if chosen else f"{collection.name}: {text}")
+        self.step_text.setText(text if chosen else f"{collection.name}  ·  {text}")
         self.step_button.setText("" if is_running else self._step_name(step))
         self.step_button.setVisible(bool(self.step_button.text()))
         self.work_left.setText(f"{progress.work_left()}   ·   {self.study_overview.protocol.title}")
