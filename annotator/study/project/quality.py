@@ -63,7 +63,7 @@ class QualityModel(NamedTuple):
     ) -> NDArray[np.float32]:
         """Return 1 for each photo of an album that seems upright, and less for one that seems sideways."""
         factors = np.zeros(len(groups), np.float32)
-        if embeddings is None or embeddings.shape[1] != len(self.sideways) - 1:
+        if embeddings is None or embeddings.shape[1] != len(self.sideways) - 1 or not embeddings.any():
             return factors + 1
         embedded, log_odds = embeddings.any(axis=1), embeddings @ self.sideways[:-1] + self.sideways[-1]
         log_odds -= max(0, np.quantile(log_odds[embedded], 0.25) - _USUAL_QUARTILE)

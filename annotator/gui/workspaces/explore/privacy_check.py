@@ -151,7 +151,10 @@ class PrivacyCheck(QObject):
         if not ((dialog := self.dialog) and (proposal := self.proposal)):
             return
         dialog.undo_button.setEnabled(bool(self._replies))
-        questions = self._questions(proposal)
+        is_stale = self._session.writes.busy or self._is_changing()
+        cleared = {reply.photo for reply in self._replies if not any(reply.shows.values())}
+        # A cleared photo that this summary lacks will displace a pick in the next, which then needs no key.
+        questions = {} if is_stale and cleared - {*proposal.result.photos} else self._questions(proposal)
         if on_screen := dialog.view.photo:
             # A new summary must not swap the photo that the person is about to answer for.
             questions = {on_screen: dialog.terms} | questions
@@ -160,7 +163,7 @@ class PrivacyCheck(QObject):
             suspect = " It is suspected, and joins the summary if you say no." * (photo in proposal.suspects)
             dialog.ask(photo, questions[photo], f"{len(questions)} left to check.{suspect}")
             self._session.loader.prefetch(list(questions)[:3], PreviewSize.LARGE)
-        elif self._session.writes.busy or self._is_changing():
+        elif is_stale:
             dialog.wait()
         else:
             dialog.accept()
