@@ -1,6 +1,5 @@
 """People's labels and the lead's rulings, as entries of the ledger."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
@@ -216,4 +215,4 @@ def _latest(
         rows = connection.execute(query).all()
     keys = ((*row[:2], same_subject(row[2]), row[3]) if same_subject else row[:4] for row in rows)
     last = dict(zip(keys, rows, strict=True)).values()
-    return zip(last, json.loads(f"[{','.join([row[-1] for row in last])}]"), strict=True)
+    return zip(last, work.decode_bodies([row[-1] for row in last]), strict=True)

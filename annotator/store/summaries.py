@@ -3,7 +3,6 @@
 A verdict's subject is the id of a summary's entry, so a summary that is changed starts with none.
 """
 
-import json
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
@@ -143,7 +142,7 @@ def _entries(
         query = query.where(work.c.person_id + 0 == person_id)
     with project.reading() as connection:
         rows = connection.execute(query).all()
-    bodies = json.loads(f"[{','.join([row[-1] for row in rows])}]")  # one call is faster than many
+    bodies = ledger.decode_bodies([row[-1] for row in rows])
     return [(*row[:-1], body) for row, body in zip(rows, bodies, strict=True)]
 
 

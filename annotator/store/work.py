@@ -90,12 +90,18 @@ def history(
     query = query.where(*(work.c[name] == value for name, value in wanted.items() if value is not None))
     entries = []
     for rows in batches(list(project.rows(query.order_by(~work.c.imported, work.c.sequence, work.c.id)))):
-        bodies = json.loads(f"[{','.join([row[2] for row in rows])}]")  # one call is twice as fast as many
+        bodies = decode_bodies([row[2] for row in rows])
         entries += [
             Entry(kind, person, body, *rest)
             for (kind, person, _, *rest), body in zip(rows, bodies, strict=True)
         ]
     return entries
+
+
+def decode_bodies(texts: Sequence[str]) -> list[Any]:
+    """Parse the JSON bodies of many entries in one call, which is twice as fast as a call for each."""
+    bodies: list[Any] = json.loads(f"[{','.join(texts)}]")
+    return bodies
 
 
 def last_sequence(project: Project, person_id: int) -> int:
