@@ -74,8 +74,7 @@ def album_phrases(sets: Sets) -> Iterator[Case]:
 def scored(sets: Sets, case: Case) -> Result:
     explorer, query, truth = case
     request = SummaryRequest(K, query=(query,)).resolved(explorer.collection_data.vocabulary)
-    features = explorer.features(request)
-    scores = features.matrix[:, [features.column_of[request.query[0]]]].toarray()[:, 0]
+    scores = explorer.features(request).scores(request.query[0])
     summaries = (
         picked_rows(explorer, request),
         picked_rows(explorer, sets.earlier_default(request)),

@@ -144,7 +144,7 @@ def _risk_of_any(explorer: Explorer, request: SummaryRequest, barring: Barring) 
     features, safe = explorer.features(request), np.ones(len(barring.barred), np.float32)
     for term, finding in zip(request.private, barring.findings, strict=True):
         if is_phrase(term):
-            score = features.matrix[:, [features.column_of[term]]].toarray()[:, 0]
+            score: Risks | None = features.scores(term)
         else:
             score = None if finding.concept.kind == "tag" else finding.score
         safe *= 1 - risks(finding, score, explorer.collection_data.model_embeddings)

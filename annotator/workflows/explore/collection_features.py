@@ -65,9 +65,13 @@ class CollectionFeatures:
         rows[range(len(names)), [self.column_of[name] for name in names]] = 1
         return rows
 
+    def scores(self, name: str) -> NDArray[np.float32]:
+        """Return each photo's score for one concept or phrase."""
+        return np.asarray(self.matrix[:, [self.column_of[name]]].toarray()[:, 0])
+
     def matches(self, names: Sequence[str]) -> NDArray[np.bool_]:
         """Return which photos clearly show any of the concepts."""
         for name in set(names).difference(self._showing):
-            self._showing[name] = self.matrix[:, [self.column_of[name]]].toarray()[:, 0] >= PRESENT
+            self._showing[name] = self.scores(name) >= PRESENT
         columns = [np.zeros(len(self.photos), bool), *(self._showing[name] for name in names)]
         return np.asarray(np.any(columns, axis=0))
